@@ -1,0 +1,59 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tooltape/tooltape/internal/testenv"
+)
+
+// programs can be run by scripts with exec, and commands by name. Other test
+// files add to both.
+var (
+	programs = map[string]func(){"tooltape": main}
+	commands = map[string]func(*testscript.TestScript, bool, []string){"exits": exits}
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
+
+func TestScripts(t *testing.T) {
+	root := testenv.Root(t)
+	testscript.Run(t, testscript.Params{
+		Dir:                 root + "/testdata/script",
+		Cmds:                commands,
+		UpdateScripts:       *testenv.Update,
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("TESTDATA", root+"/testdata")
+			env.Setenv("HOME", env.WorkDir+"/home")
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return os.Mkdir(env.WorkDir+"/home", 0o700)
+		},
+	})
+}
+
+// exits CODE PROGRAM ARGS... is exec with a check of the exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exit, ok := err.(interface{ ExitCode() int })
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		got = exit.ExitCode()
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit code %d, want %s", got, args[0])
+	}
+}
+
+// tooltape runs a command in this process.
+func tooltape(args ...string) (stdout, stderr string, code int) {
+	var out, errs bytes.Buffer
+	code = run(args, &out, &errs)
+	return out.String(), errs.String(), code
+}
