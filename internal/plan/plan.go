@@ -10,6 +10,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/grid"
+	"github.com/tooltape/tooltape/internal/suite"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -19,6 +20,7 @@ type Plan struct {
 	// Fingerprint is a hash of all that shapes the requests.
 	Fingerprint string `json:"fingerprint"`
 	Sweep       *Sweep `json:"sweep,omitempty"`
+	Suite       *Suite `json:"suite,omitempty"`
 }
 
 // Settings are what sweeps and suites have in common.
@@ -53,6 +55,17 @@ type Sweep struct {
 	CatalogSHA256 string           `json:"catalog_sha256"`
 	Catalog       *catalog.Catalog `json:"catalog"`
 }
+
+// A Suite is a resolved suite and the rows of it that were planned.
+type Suite struct {
+	// Selections holds the choice of each run that planned new rows.
+	Selections []suite.Selection `json:"selections"`
+	MaxTurns   int               `json:"max_turns"`
+	suite.Suite
+}
+
+// Planned returns the rows of all the runs, in plan order.
+func (s *Suite) Planned() []suite.Row { return s.Rows(s.Selections...) }
 
 // Of returns the plan in a manifest, or nil for plain traffic.
 func Of(m cassettes.Manifest) (*Plan, error) {
