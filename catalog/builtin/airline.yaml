@@ -80,7 +80,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: I'm bringing a ski bag on booking VC41MK, can you add it?
-        query_implied: I'm racing slalom in Kitzbühel and want to check in my own gear. Booking VC41MK.
+        query_implied: I'm spending a week on the pistes at Kitzbühel and want to check in my own gear. Booking VC41MK.
       - name: add_golf_baggage
         qualifier: golf
         description: Add one golf bag to a flight booking. The passenger hands it in at the oversize baggage desk for the hold.
@@ -96,7 +96,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Please register a bicycle as luggage on EY07RT.
-        query_implied: I'm riding a Tour de France stage and won't do it on a rental. Get mine onto the plane, booking EY07RT.
+        query_implied: I'm going to ride a Tour de France stage on my own carbon Bianchi. Get it onto the plane for me, booking EY07RT.
       - name: add_instrument_baggage
         qualifier: instrument
         description: Add a musical instrument in a hard case to the passenger's flight booking, carried in the hold as oversize baggage.

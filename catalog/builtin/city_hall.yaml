@@ -134,8 +134,8 @@ families:
         parameters:
           full_name: {type: string, description: Person named on the certificate}
         required: [full_name]
-        query: Please send for a copy of Harold Finch's death certificate.
-        query_implied: The life insurer won't pay out without the official document for my late uncle, Harold Finch.
+        query: Please send for a copy of Edwin Marsh's death certificate.
+        query_implied: The life insurer won't pay out without the official document for my late uncle, Edwin Marsh.
       - name: order_residency_certificate
         qualifier: residency
         description: Order a residency certificate, a certified copy of the address that the city council's register shows for a resident.

@@ -115,7 +115,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: How much protein is in the Lentil Soup?
-        query_implied: I'm trying to build muscle. How much of the macro that matters is in a portion of Turkey Chili?
+        query_implied: I'm trying to build muscle. How many grams of the stuff in whey shakes would I get from a portion of Turkey Chili?
       - name: count_recipe_sodium
         qualifier: sodium
         description: Count the sodium in a cookbook recipe, in milligrams per serving of the dish, ingredient by ingredient.

@@ -19,7 +19,7 @@ families:
           plate: {type: string, description: Vehicle license plate}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [plate, date]
-        query: The exhaust on BD19 XRT needs fixing. Is 2 February 2027 free? Book it if so.
+        query: The exhaust on BD19 XRT needs fixing. Put it in the diary for 2 February 2027.
         query_implied: The muffler's hanging off BD19 XRT and it roars like a tractor. I'll bring it in on 9 February 2027.
       - name: book_clutch_repair
         qualifier: clutch
@@ -92,7 +92,7 @@ families:
           plate: {type: string, description: Vehicle license plate}
         required: [plate]
         query: Quote me offroad tires for my truck, plate 3XUM970.
-        query_implied: I take my Jeep, 3XUM970, through mud and over boulders every weekend. What would suitable tires cost?
+        query_implied: I take my Jeep, 3XUM970, through mud and over boulders every weekend. What would a set of tires for that cost?
       - name: quote_racing_tires
         qualifier: racing
         description: Quote a set of soft-compound racing tires for a vehicle, fitted at the garage. They are not street legal.
@@ -128,8 +128,8 @@ families:
           plate: {type: string, description: Vehicle license plate}
           location: {type: string, description: Where the vehicle is}
         required: [plate, location]
-        query: Can you bring fuel to 4NDH508? I'm on Route 9 at mile marker 31.
-        query_implied: The needle was on E and I thought I'd make it. I didn't. 4NDH508, shoulder of I-84 by exit 12.
+        query: Can you bring fuel to 4NDH508? I'm on Route 9 at mile marker 31, just north of Poughkeepsie.
+        query_implied: The needle was on E and I thought I'd make it. I didn't. 4NDH508, on the shoulder of I-84 east at exit 48 in Hartford.
       - name: send_lockout_help
         qualifier: lockout
         description: Send the garage's roadside mechanic to help with a lockout, opening the stranded vehicle without damage.
@@ -137,7 +137,7 @@ families:
           plate: {type: string, description: Vehicle license plate}
           location: {type: string, description: Where the vehicle is}
         required: [plate, location]
-        query: I need lockout service for 9BEP734 at Northgate Mall, level 2.
+        query: I need lockout service for 9BEP734 at Northgate Mall, Seattle, parking level 2.
         query_implied: My keys are on the driver's seat and the doors won't budge. Plate 9BEP734, outside 220 Pine Avenue, Tacoma.
       - name: send_winch_help
         qualifier: winch

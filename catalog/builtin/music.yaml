@@ -104,7 +104,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: I need the piano stem of Coldplay's Clocks.
-        query_implied: Give me only the keys from Elton John's Tiny Dancer; I'm learning it on my Steinway.
+        query_implied: Mute everything in Tiny Dancer except Elton John tickling the ivories.
   - id: song_details
     description_terse: Show one detail of a song.
     variants:

@@ -131,7 +131,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: I'd like the boundary record for 62 Foxglove Lane, Eugene.
-        query_implied: Where exactly does the yard of 62 Foxglove Lane, Eugene, end and next door's begin?
+        query_implied: Where exactly does the yard at 62 Foxglove Lane, Eugene, end and the one next door begin?
       - name: pull_lien_record
         qualifier: lien
         description: Pull the lien record on a property address from the land registry, listing claims that a buyer would inherit.

@@ -115,7 +115,7 @@ families:
           shipment_id: {type: string, description: Shipment number}
         required: [shipment_id]
         query: Show me the signature for delivery SH-68193.
-        query_implied: Whose scribble is on the driver's pad for SH-68193?
+        query_implied: Let me see what the recipient scribbled on the driver's pad on taking SH-68193.
       - name: get_photo_proof
         qualifier: photo
         description: Get the photo that the carrier took of a shipment's parcel as proof of delivery. It is kept for ninety days.

@@ -53,7 +53,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Could you start the dryer in the laundry room?
-        query_implied: I've moved the wet towels over to the other machine in the basement. Switch it on.
+        query_implied: The towels are washed but still wet, so I've moved them to the other machine in the basement. Switch it on.
       - name: start_vacuum_appliance
         qualifier: vacuum
         description: Start the robot vacuum on its default program in one room. The smart home hub docks the appliance afterwards.
@@ -123,7 +123,7 @@ families:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [date]
         query: Show our gas usage for December 1, 2026.
-        query_implied: How much did the boiler and the stove burners burn through on December 5, 2026?
+        query_implied: How many therms did the furnace burn on December 5, 2026?
       - name: report_water_meter
         qualifier: water
         description: Report the water meter's hourly totals for a day. The smart home hub logs them at the mains inlet.

@@ -45,7 +45,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Who are Arsenal's goalkeepers?
-        query_implied: Who do Everton have to put on the gloves and stand between the posts?
+        query_implied: Who are Everton's options between the posts?
       - name: list_squad_defenders
         qualifier: defenders
         description: List a soccer club's defenders. Every player registered in the league squad this season appears with a shirt number.

@@ -129,7 +129,7 @@ families:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
         query: I need the sunset time for Santorini on 22 August 2027.
-        query_implied: We're hiking near Keswick on 30 October 2027. By when will we start losing the daylight?
+        query_implied: We're hiking near Keswick on 30 October 2027. What time does it get dark?
       - name: get_moonrise_time
         qualifier: moonrise
         description: Look up the local time of moonrise, and the phase, that the weather service's almanac gives for a location and date.
