@@ -2,7 +2,6 @@ package suite
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -141,6 +140,3 @@ func (f *File) CheckNames(tools []string) (warnings Problems, err error) {
 	}
 	return warnings, problems.Err()
 }
-
-// Load reads a suite file.
-func Load(path string) (*File, error) { return nil, errors.New(path + ": suites cannot be loaded yet") }
