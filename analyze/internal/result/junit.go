@@ -1,0 +1,86 @@
+package result
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/tooltape/tooltape/internal/plain"
+)
+
+// A Test is a graded row as a CI system shows it.
+type Test struct {
+	Group    string // becomes the test suite and the class name
+	Name     string
+	Duration time.Duration
+	// A test that did not pass has a one-line reason in one of these three.
+	Failure, Error, Skipped string
+	Detail                  string // more on the failure or error
+}
+
+type junitTotals struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+type junitSuite struct {
+	junitTotals
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string       `xml:"classname,attr"`
+	Name    string       `xml:"name,attr"`
+	Time    string       `xml:"time,attr"`
+	Failure *junitReason `xml:"failure"`
+	Error   *junitReason `xml:"error"`
+	Skipped *junitReason `xml:"skipped"`
+}
+
+type junitReason struct {
+	Message string `xml:"message,attr"`
+	Detail  string `xml:",chardata"`
+}
+
+func writeJUnit(w io.Writer, tests []Test) error {
+	root := struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitTotals
+		Suites []*junitSuite `xml:"testsuite"`
+	}{junitTotals: junitTotals{Name: "tooltape", Tests: len(tests)}}
+	suites := map[string]*junitSuite{}
+	for _, t := range tests {
+		suite := suites[t.Group]
+		if suite == nil {
+			suite = &junitSuite{junitTotals: junitTotals{Name: plain.Line(t.Group)}}
+			suites[t.Group] = suite
+			root.Suites = append(root.Suites, suite)
+		}
+		c := junitCase{Class: suite.Name, Name: plain.Line(t.Name), Time: fmt.Sprintf("%.3f", t.Duration.Seconds())}
+		switch {
+		case t.Error != "":
+			c.Error = &junitReason{plain.Line(t.Error), plain.Text(t.Detail)}
+			suite.Errors++
+			root.Errors++
+		case t.Failure != "":
+			c.Failure = &junitReason{plain.Line(t.Failure), plain.Text(t.Detail)}
+			suite.Failures++
+			root.Failures++
+		case t.Skipped != "":
+			c.Skipped = &junitReason{Message: plain.Line(t.Skipped)}
+			suite.Skipped++
+		}
+		suite.Tests++
+		suite.Cases = append(suite.Cases, c)
+	}
+	data, err := xml.MarshalIndent(root, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+	return err
+}
