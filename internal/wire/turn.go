@@ -121,5 +121,5 @@ type Tool struct {
 	Description string
 	Schema      json.RawMessage
 	Deferred    bool // behind the provider's tool search
-	Server      bool // run by the provider; it has a name only
+	Server      bool // defined by the provider; it has a name only
 }
