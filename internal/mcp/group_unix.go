@@ -1,0 +1,23 @@
+//go:build unix
+
+package mcp
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// A group is a process and its descendants: here, a process group.
+type group int
+
+func startGroup(cmd *exec.Cmd) (group, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	return group(cmd.Process.Pid), nil
+}
+
+// A signal fails only if the group is already empty.
+func (g group) terminate() { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
+func (g group) kill()      { _ = syscall.Kill(-int(g), syscall.SIGKILL) }
