@@ -47,11 +47,13 @@ func parseJSON(data []byte, p *Problems) *yaml.Node {
 		case '"':
 			n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
 		case '0':
-			if n.Tag = n.ShortTag(); n.Tag != "!!int" {
+			if n.Tag = "!!int"; strings.ContainsAny(n.Value, ".eE") {
 				n.Tag = "!!float"
 			}
+		case 'n':
+			n.Tag = "!!null"
 		default:
-			n.Tag = n.ShortTag()
+			n.Tag = "!!bool"
 		}
 		parent := open[len(open)-1]
 		parent.Content = append(parent.Content, n)

@@ -61,7 +61,9 @@ func Parse(name string, data []byte) (*yaml.Node, error) {
 		return nil, p
 	}
 	var root *yaml.Node
-	switch {
+	switch conflict := conflictMarker.FindIndex(data); {
+	case conflict != nil:
+		p.Add(lineAt(data, conflict[0]), "the file holds a merge conflict; resolve it")
 	case len(bytes.TrimSpace(data)) == 0:
 		p.Add(0, "the file is empty")
 	case strings.EqualFold(filepath.Ext(name), ".json") || json.Valid(data):
@@ -70,10 +72,6 @@ func Parse(name string, data []byte) (*yaml.Node, error) {
 		root = parseYAML(data, p)
 	}
 	if root == nil {
-		if at := conflictMarker.FindIndex(data); at != nil {
-			p = &Problems{File: name}
-			p.Add(lineAt(data, at[0]), "the file holds a merge conflict; resolve it")
-		}
 		return nil, p
 	}
 	root = resolve(root, p)
