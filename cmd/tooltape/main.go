@@ -75,7 +75,7 @@ not be finished.`,
 
 	// sweep
 
-	// init
+	root.AddCommand(newInit())
 
 	// eval
 

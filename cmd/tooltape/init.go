@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/mcp"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/suite"
+)
+
+type initOptions struct {
+	path, target string
+	headers      []string
+	timeout      time.Duration
+}
+
+func newInit() *cobra.Command {
+	o := initOptions{path: "suite.yaml"}
+	cmd := &cobra.Command{
+		Use:     "init --mcp COMMAND|URL [FILE]",
+		Short:   "Write a starter suite from an MCP server's tools",
+		GroupID: groupRun,
+		Args:    arguments(0, 1),
+		Long: `Write a commented starter suite, with a case for each of an MCP server's tools.
+
+FILE is suite.yaml unless you name another, and is never overwritten. A command
+runs in the current folder with your environment and no shell. A URL is reached
+by streamable HTTP. The server's tools are listed and never called.`,
+		Example: `  tooltape init --mcp 'node dist/server.js'
+  tooltape init --mcp http://localhost:3000/mcp evals/suite.yaml \
+    --header 'Authorization: Bearer ${TOKEN}'`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				o.path = args[0]
+			}
+			return runInit(cmd, o)
+		},
+	}
+	cmd.Flags().StringVar(&o.target, "mcp", "", "the server's `COMMAND|URL`, in quotes")
+	cmd.Flags().StringArrayVar(&o.headers, "header", nil, "a `'NAME: VALUE'` to send to a URL")
+	cmd.Flags().DurationVar(&o.timeout, "timeout", mcp.DefaultTimeout, "how long to wait for it")
+	return cmd
+}
+
+func runInit(cmd *cobra.Command, o initOptions) error {
+	server, err := o.server()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(o.path); err == nil {
+		return fmt.Errorf("%s exists, and init overwrites nothing; name another file, or if it belongs to the command, put quotes around all of that: --mcp 'PROGRAM ARGUMENT'", o.path)
+	}
+	if strings.EqualFold(filepath.Ext(o.path), ".json") {
+		return fmt.Errorf("%s: the starter suite is YAML, for its comments; name a .yaml file", o.path)
+	}
+	root, err := wayBack(filepath.Dir(o.path))
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	listing, err := mcp.List(ctx, server, ".")
+	if err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	if err := (suite.Starter{Root: root, Server: server, Name: listing.Name, Tools: listing.Tools}).Write(&text); err != nil {
+		return err
+	}
+	if err := createFile(o.path, text.Bytes()); err != nil {
+		return fault.WithCode(fault.CodeUnfinished, err)
+	}
+
+	if strings.ContainsAny(server.URL, "?@") {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: the suite holds the URL as typed; if it has a key, do not commit it")
+	}
+	fmt.Fprint(cmd.OutOrStdout(), plain.Text(fmt.Sprintf(`Wrote %s, with %s for %s.
+
+Replace its prompts with what your users really type. Then:
+
+  tooltape lint %s
+  tooltape eval routing --suite %[4]s --model MODEL --dry-run
+
+Without --dry-run, eval asks the model and records its answers in routing.yaml.
+`, o.path, plain.Count(len(listing.Tools)+1, "case"), plain.Count(len(listing.Tools), "tool"), plain.Quote(o.path))))
+	return nil
+}
+
+var credentialHeader = regexp.MustCompile(`(?i)auth|cookie|key|secret|token`)
+
+// server returns the server that the flags describe.
+func (o initOptions) server() (*suite.Server, error) {
+	if o.target == "" {
+		return nil, errors.New("--mcp is required, as in: tooltape init --mcp 'node dist/server.js'")
+	}
+	server, err := mcp.Parse(o.target)
+	if err != nil {
+		return nil, fmt.Errorf("--mcp: %w", err)
+	}
+	if o.timeout <= 0 {
+		return nil, errors.New("--timeout must be more than 0s")
+	}
+	if o.timeout != mcp.DefaultTimeout {
+		server.Timeout = o.timeout
+	}
+	server.Headers = map[string]string{}
+	for _, header := range o.headers {
+		name, value, ok := strings.Cut(header, ":")
+		switch {
+		case server.URL == "":
+			return nil, errors.New("--header goes with a URL; a command inherits your environment")
+		case !ok || strings.Contains(suite.Variable.ReplaceAllString(value, ""), "${"):
+			return nil, errors.New("--header takes 'NAME: VALUE', with any variable written as ${VAR}")
+		case credentialHeader.MatchString(name) && !suite.Variable.MatchString(value):
+			return nil, fmt.Errorf("--header: the value of %s would be saved in the suite; export it and write ${VAR} in its place, inside single quotes", name)
+		}
+		server.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return server, nil
+}
+
+// wayBack returns the path from dir to the current folder.
+func wayBack(dir string) (string, error) {
+	here, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(here, dir)
+	}
+	way, err := filepath.Rel(dir, here)
+	return filepath.ToSlash(way), err
+}
+
+// createFile writes a new file whole or not at all.
+func createFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
+}
