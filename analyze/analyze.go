@@ -10,8 +10,11 @@ import (
 	"io"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/sweeps"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/withhold"
 )
 
 // Options change how a recording is graded. The zero value grades it by the
@@ -56,8 +59,34 @@ func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 }
 
 func grade(r *cassettes.Recording, p *plan.Plan, o Options) (*result.Report, error) {
-	_, _ = r, o.price(p)
+	isSweep := p != nil && p.Sweep != nil
+	switch {
+	case isSweep && o.Suite != "":
+		return nil, errors.New("--suite: this recording is a sweep, which is graded by a catalog; leave out --suite")
+	case !isSweep && o.Catalog != "":
+		return nil, errors.New("--catalog: this recording is not a sweep; leave out --catalog, or grade it with --suite")
+	case isSweep:
+		sweep, err := gradeSweep(r, p, o)
+		if err != nil {
+			return nil, err
+		}
+		return sweep.Report(), nil
+	}
 	return nil, errors.New("this recording cannot be graded")
+}
+
+func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweeps.Sweep, error) {
+	options := sweeps.Options{Price: o.price(p), Reveal: o.Reveal}
+	if o.Catalog != "" {
+		var err error
+		if options.Catalog, err = catalog.Load(o.Catalog); err != nil {
+			if p.Sweep.Private && !o.Reveal {
+				err = withhold.Error(err)
+			}
+			return nil, err
+		}
+	}
+	return sweeps.Grade(r, p, options)
 }
 
 // Write writes the report as "text", "markdown", "html", "json", "csv" or

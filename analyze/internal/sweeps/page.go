@@ -1,0 +1,239 @@
+package sweeps
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/internal/grid"
+	"github.com/tooltape/tooltape/internal/page"
+	"github.com/tooltape/tooltape/internal/plain"
+)
+
+// document lays the report out: the answer, then the evidence, then the detail.
+func (a *analysis) document(s *summary) *page.Document {
+	d := &page.Document{Title: "Tool-selection sweep: " + a.Settings.Model, Subtitle: a.subtitle()}
+	var headline page.Headline
+	for _, rate := range Headline {
+		headline = append(headline, s.Metrics[rate.Name].Figure(rate.Label))
+	}
+	d.Add(headline)
+	if text := a.findings(s); text != "" {
+		d.Add(page.Paragraph{Text: text})
+	}
+	for _, warning := range s.Warnings {
+		d.Add(page.Paragraph{Text: warning, Tone: page.Warning})
+	}
+	if len(a.headline) > 0 && !a.ControlOnly {
+		d.Add(page.Heading("By tool count and similarity"))
+		d.Add(a.byCount()...)
+	}
+	if len(s.Effects) > 0 {
+		d.Add(page.Heading("Paired effects"))
+		d.Add(a.effectBlocks(s.Effects)...)
+	}
+	if len(a.headline) > 0 {
+		d.Add(page.Heading("Outcomes"), a.outcomeTable(s))
+	}
+	if len(a.Items) > 0 {
+		d.Add(a.detail(s))
+	}
+	d.Add(page.Heading("Run"), a.facts(s))
+	if len(s.Failures) > 0 {
+		d.Add(page.Brief{page.Paragraph{
+			Text: "For every cell, slice and failed item, add -o report.html or --format markdown.", Tone: page.Muted,
+		}})
+	}
+	if len(a.Items) > 0 {
+		d.Add(a.transcripts())
+	}
+	return d
+}
+
+func (a *analysis) subtitle() string {
+	text := fmt.Sprintf("%s on %s", plain.Count(len(a.headline), "item"), plain.Count(a.targets, "target"))
+	switch {
+	case a.ControlOnly:
+		text += ", each offered alone"
+	case len(a.control) > 0:
+		text += fmt.Sprintf(", and %s more in the control", plain.Number(len(a.control)))
+	}
+	return text
+}
+
+// findings says in words which pooled effects are marked.
+func (a *analysis) findings(s *summary) string {
+	var sentences []string
+	for _, rate := range Headline {
+		var names []string
+		tested := false
+		for _, e := range s.Effects {
+			if e.table() == rate.Name {
+				tested = tested || e.estimate != nil
+				if name := cmp.Or(axisNouns[e.Axis], e.Axis); e.Marked && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+		switch last := len(names) - 1; {
+		case last > 0:
+			sentences = append(sentences, fmt.Sprintf("%s depends on %s and %s.", rate.Label, strings.Join(names[:last], ", "), names[last]))
+		case last == 0:
+			sentences = append(sentences, fmt.Sprintf("%s depends on %s.", rate.Label, names[0]))
+		case tested && a.note(rate) == "":
+			sentences = append(sentences, fmt.Sprintf("%s shows no effect beyond chance.", rate.Label))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+var axisNouns = map[string]string{"count": "tool count", "cue": "the cue", "fillers": "filler density", "description": "the descriptions"}
+
+// label names a rate, with its caveat if it has one.
+func (a *analysis) label(rate Rate) string {
+	if note := a.note(rate); note != "" {
+		return fmt.Sprintf("%s (%s)", rate.Label, note)
+	}
+	return rate.Label
+}
+
+// byCount shows each rate against the tool count, by tier, as charts and as a
+// table for each density and description. Cues are pooled.
+func (a *analysis) byCount() []page.Block {
+	var blocks []page.Block
+	splits := varied(a.headline, byDescription, byDensity)
+	for _, panel := range groupBy(a.headline, splits...) {
+		var names []string
+		for _, ax := range splits {
+			names = append(names, ax.level(panel.cell)+" "+strings.TrimSuffix(ax.name, "s")+"s")
+		}
+		counts, tiers := groupBy(panel.items, byCount), groupBy(panel.items, bySimilarity)
+		measured := map[grid.Cell]metrics{}
+		for _, g := range groupBy(panel.items, byCount, bySimilarity) {
+			measured[g.cell] = a.measure(g.items, Headline...)
+		}
+		table := page.Table{Columns: page.Numbers("Tools")}
+		if len(names) > 0 {
+			table.Caption = "With " + strings.Join(names, " and ")
+		}
+		for _, g := range counts {
+			table.Add(page.Cell{Text: fmt.Sprint(g.cell.Count)})
+		}
+		for _, rate := range Headline {
+			chart := page.Chart{Title: strings.Join(append([]string{a.label(rate)}, names...), ", "), XLabel: "Tools offered"}
+			for _, tier := range tiers {
+				series := page.Series{Name: tier.cell.Similarity}
+				table.Columns = append(table.Columns, page.Column{Name: series.Name, Numeric: true, Group: a.label(rate)})
+				for row, g := range counts {
+					metric := measured[grid.Cell{Count: g.cell.Count, Similarity: series.Name}][rate.Name]
+					table.Rows[row] = append(table.Rows[row], metric.Cell())
+					if e := metric.Estimate(); e != nil {
+						series.Points = append(series.Points, page.Point{X: g.cell.Count, Rate: *e})
+					}
+				}
+				if len(series.Points) > 0 {
+					chart.Series = append(chart.Series, series)
+				}
+			}
+			if len(chart.Series) > 0 {
+				blocks = append(blocks, chart)
+			}
+		}
+		blocks = append(blocks, table)
+	}
+	return append(blocks, page.Paragraph{Tone: page.Muted, Text: "Beside the target are three tools from its own family (near), " +
+		"its domain (related) or other domains (distinct). Ranges are 95% intervals."})
+}
+
+func (a *analysis) effectBlocks(effects []effect) []page.Block {
+	var pooled, sliced []page.Block
+	for _, rate := range Headline {
+		main := page.Forest{Caption: a.label(rate)}
+		for _, e := range effects {
+			if e.table() == rate.Name {
+				main.Effects = append(main.Effects, page.Effect{Label: e.Axis + ": " + e.Contrast, Difference: result.Difference(e.estimate), Marked: e.Marked})
+			}
+		}
+		pooled = append(pooled, main)
+		for _, ax := range axes {
+			forest := page.Forest{Caption: fmt.Sprintf("%s: the effect of %s", a.label(rate), cmp.Or(axisNouns[ax.name], ax.name))}
+			for _, e := range effects {
+				for name, level := range e.Slice {
+					if e.Metric == rate.Name && e.Axis == ax.name {
+						forest.Effects = append(forest.Effects, page.Effect{
+							Group: e.Contrast, Label: name + " " + level, Difference: result.Difference(e.estimate), Marked: e.Marked,
+						})
+					}
+				}
+			}
+			if len(forest.Effects) > 0 {
+				sliced = append(sliced, forest)
+			}
+		}
+	}
+	pooled = append(pooled, page.Paragraph{Tone: page.Muted,
+		Text: "An effect with * is unlikely to be chance, after Holm's correction."})
+	if len(sliced) > 0 {
+		pooled = append(pooled, page.Fold{Summary: "Effects in each slice", Blocks: sliced})
+	}
+	return pooled
+}
+
+var meanings = map[Outcome]string{
+	Correct:        "called the target first",
+	WrongNeighbour: "called one of the three neighbours",
+	WrongFiller:    "called another tool in the list",
+	Hallucinated:   "called a tool that was not offered",
+	MalformedCall:  "made a call that the provider rejected",
+	NoCall:         "answered without a call",
+	Truncated:      "ran out of tokens before a call",
+	Error:          "gave no answer",
+}
+
+func (a *analysis) outcomeTable(s *summary) page.Table {
+	t := page.Table{Columns: slices.Concat(page.Columns("Outcome"), page.Numbers("Items", "Share"), page.Columns("The model"))}
+	for _, outcome := range Outcomes {
+		if n := s.Outcomes[outcome]; n > 0 {
+			t.Add(append(page.Cells(string(outcome), plain.Number(n), page.Percent(float64(n)/float64(len(a.headline)))),
+				page.Cell{Text: meanings[outcome], Tone: page.Muted})...)
+		}
+	}
+	if s.BadArguments > 0 {
+		t.Note = fmt.Sprintf("Arguments broke the tool's schema in %s, which changes no outcome.", plain.Count(s.BadArguments, "call"))
+	}
+	return t
+}
+
+func (a *analysis) facts(s *summary) page.Facts {
+	rate := func(m result.Metric) string {
+		if e := m.Estimate(); e != nil {
+			return fmt.Sprintf("%s (%s)", page.Percent(e.Value), strings.TrimSuffix(page.Ratio(m.K, m.N)+", "+m.Note, ", "))
+		}
+		return page.None
+	}
+	facts := page.Facts{{Name: "Score", Value: rate(s.Metrics[score.Name]) + " of all items correct"}}
+	if c := s.Control; c != nil {
+		facts = append(facts, page.Fact{Name: "Control", Value: fmt.Sprintf("with the target alone, accuracy %s and call rate %s",
+			rate(c.Metrics[accuracy.Name]), rate(c.Metrics[callRate.Name]))})
+	}
+	asked := []string{a.Settings.Model, a.Settings.API + " API"}
+	if t := a.Settings.Temperature; t != nil {
+		asked = append(asked, fmt.Sprintf("temperature %g", *t))
+	}
+	if n := a.Settings.MaxTokens; n > 0 {
+		asked = append(asked, "at most "+plain.Count(n, "token"))
+	}
+	catalog := fmt.Sprintf("version %s, SHA-256 %.12s", a.version, a.CatalogSHA256)
+	if a.Withheld {
+		catalog = fmt.Sprintf("private, SHA-256 %.12s; `report --reveal` shows its text", a.CatalogSHA256)
+	}
+	facts = append(facts, page.Fact{Name: "Catalog", Value: catalog}, page.Fact{Name: "Asked for", Value: strings.Join(asked, ", ")})
+	facts = append(facts, a.Usage.Facts()...)
+	if s.Items.Runs > 1 {
+		facts = append(facts, page.Fact{Name: "Recorded", Value: fmt.Sprintf(
+			"in %d runs, so cells may differ by a change at the provider between them", s.Items.Runs)})
+	}
+	return facts
+}
