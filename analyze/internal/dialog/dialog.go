@@ -96,3 +96,9 @@ func Usage(steps []*Step, price *plan.Price) usage.Totals {
 	}
 	return m.Totals(price)
 }
+
+// Has reports whether a tool of that name was offered.
+func (t *Toolset) Has(name string) bool {
+	_, ok := t.byName[name]
+	return ok
+}

@@ -1,8 +1,10 @@
 package graders
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +12,10 @@ import (
 
 	"github.com/tooltape/tooltape/internal/suite"
 )
+
+// word finds what may be a ref when the suite does not give their form. A
+// missing ref then goes unnoticed, but an invented one does not.
+var word = regexp.MustCompile(`[\pL\pN_]([^\s"'<>()\[\]{},\x60]*[\pL\pN_])?`)
 
 // refs holds when each call of the tool passes only refs that results handed
 // out, and at least one if any has been. A call cannot know the results of its
@@ -19,9 +25,11 @@ func (g *Set) refs(r *suite.CompiledRefs, t Trace) string {
 	known := map[string]bool{}
 	read := 0 // the calls whose results the model has seen
 	for _, c := range g.callsOf(r.Tool, t) {
-		for ; t.Calls[read].Turn < c.Turn && g.ref != nil; read++ {
-			for _, ref := range g.ref.FindAllString(t.Calls[read].Result, -1) {
-				handed, known[ref] = append(handed, ref), true
+		for ; t.Calls[read].Turn < c.Turn; read++ {
+			for _, ref := range cmp.Or(g.ref, word).FindAllString(t.Calls[read].Result, -1) {
+				if known[ref] = true; g.ref != nil {
+					handed = append(handed, ref)
+				}
 			}
 		}
 		passed := refsIn(c.Arguments, r.Argument)

@@ -1,0 +1,153 @@
+package suites
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltape/tooltape/internal/page"
+	"github.com/tooltape/tooltape/internal/plain"
+)
+
+// details says what went wrong with a row, and what the model did.
+func details(r *Row) []string {
+	lines := r.reasons()
+	if !r.Graded() {
+		lines = []string{r.Problem}
+	}
+	if len(r.Steps) > 0 && r.Status != Stale {
+		lines = append(lines, "trajectory: "+r.Steps.Trajectory())
+	}
+	if len(r.Flags) > 0 {
+		lines = append(lines, "flagged: "+strings.Join(r.Flags, ", "))
+	}
+	return lines
+}
+
+// list has an item for the reps of a case that have the same lines.
+func list(rows []*Row, lines func(*Row) []string) page.List {
+	var items page.List
+	for _, same := range groupBy(rows, func(r *Row) string { return r.CaseTag() + "\n" + strings.Join(lines(r), "\n") }) {
+		var reps []string
+		for _, row := range same {
+			reps = append(reps, strconv.Itoa(row.Rep))
+		}
+		item := page.Item{Text: same[0].Name(), Lines: lines(same[0])}
+		if len(same) > 1 {
+			item.Text = fmt.Sprintf("%s, reps %s", same[0].Label(), Some(reps))
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// section is a heading and a list, of which the terminal shows only the start.
+func section(heading string, items page.List) []page.Block {
+	if len(items) == 0 {
+		return nil
+	}
+	return append([]page.Block{page.Heading(heading)}, Shorten(items, 20)...)
+}
+
+// Shorten shows the first items of a list and folds the rest away.
+func Shorten(items page.List, most int) []page.Block {
+	if len(items) <= most {
+		return []page.Block{items}
+	}
+	more := plain.Number(len(items)-most) + " more"
+	return []page.Block{
+		items[:most],
+		page.Brief{page.Paragraph{Text: "And " + more + "; --format markdown or html lists them all.", Tone: page.Muted}},
+		page.Fold{Summary: more, Blocks: []page.Block{items[most:]}},
+	}
+}
+
+func (s *summary) where(keep func(*Row) bool) []*Row {
+	return slices.DeleteFunc(slices.Clone(s.run.Rows), func(r *Row) bool { return !keep(r) })
+}
+
+func (s *summary) failures() []page.Block {
+	var blocks []page.Block
+	add := func(heading string, keep func(*Row) bool) {
+		rows := s.where(keep)
+		blocks = append(blocks, section(fmt.Sprintf("%s (%s)", heading, plain.Count(len(rows), "row")), list(rows, details))...)
+	}
+	add("Failures", func(r *Row) bool { return r.Status == Fail })
+	add("Passed, but failed a check that is not required", func(r *Row) bool { return r.Status == Pass && len(r.Failures) > 0 })
+	add("Errors", func(r *Row) bool { return r.Status == Error })
+	add("Stale", func(r *Row) bool { return r.Status == Stale })
+	add("Missing", func(r *Row) bool { return r.Status == Missing })
+	return blocks
+}
+
+func (s *summary) changes() []page.Block {
+	if s.Regrading == nil {
+		return nil
+	}
+	if len(s.Regrading.Changes) == 0 {
+		return []page.Block{page.Paragraph{Text: "No grade differs from that of the recorded suite."}}
+	}
+	var rows []*Row
+	lines := map[*Row][]string{}
+	for _, c := range s.Regrading.Changes {
+		move := fmt.Sprintf("%s → %s", c.Before, c.After)
+		if c.Before == c.After {
+			move = "still " + string(c.After)
+		}
+		rows, lines[c.row] = append(rows, c.row), []string{move + ", " + c.Why}
+	}
+	heading := fmt.Sprintf("Grades that changed (%s)", plain.Count(len(rows), "row"))
+	return section(heading, list(rows, func(r *Row) []string { return lines[r] }))
+}
+
+// oddities lists the forbidden tools that were called and the flagged rows.
+func (s *summary) oddities() []page.Block {
+	var blocks []page.Block
+	if len(s.Forbidden) > 0 {
+		table := page.Table{Columns: append(page.Columns("Tool"), page.Numbers("Rows")...)}
+		for _, tool := range ByCount(s.Forbidden) {
+			table.Add(page.Cells(tool, plain.Number(s.Forbidden[tool]))...)
+		}
+		blocks = append(blocks, page.Heading("Forbidden tools called"), table)
+	}
+	var items page.List
+	for _, f := range flagMeanings {
+		rows := s.where(func(r *Row) bool { return slices.Contains(r.Flags, f.flag) })
+		if len(rows) == 0 {
+			continue
+		}
+		var cases []string
+		for _, rows := range groupBy(rows, (*Row).CaseTag) {
+			cases = append(cases, rows[0].Label())
+		}
+		item := page.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + Some(cases)}}
+		if f.flag == unstubbed {
+			var tools []string
+			for _, tool := range ByCount(s.Unstubbed) {
+				tools = append(tools, fmt.Sprintf("%s (%s)", tool, plain.Count(s.Unstubbed[tool], "call")))
+			}
+			item.Lines = append(item.Lines, "tools: "+Some(tools))
+		}
+		items = append(items, item)
+	}
+	return append(blocks, section("Graded but flagged", items)...)
+}
+
+// ByCount returns the names that were counted, the most frequent first.
+func ByCount(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+}
+
+func (s *summary) unplaced() []page.Block {
+	var items page.List
+	for _, o := range s.run.Unplaced.Openings {
+		items = append(items, page.Item{
+			Text:  cmp.Or(o.Text, "(no user message)"),
+			Lines: []string{fmt.Sprintf("%s, from exchange %d: %s", plain.Count(o.Conversations, "conversation"), o.Exchange, o.Reason)},
+		})
+	}
+	return section("Not placed", items)
+}

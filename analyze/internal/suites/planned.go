@@ -1,0 +1,46 @@
+package suites
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tooltape/tooltape/analyze/internal/dialog"
+	"github.com/tooltape/tooltape/analyze/internal/graders"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+// planRows makes a row for each that the plan has. The runner's tags say
+// exactly which steps are whose.
+func (run *Run) planRows() {
+	tagged := map[[2]string]dialog.Conversation{}
+	for _, step := range run.Log.Steps {
+		if tags := [2]string{step.Case, step.Rep}; !step.Retried {
+			// Only its last attempt says whether a row is in error.
+			steps := slices.DeleteFunc(tagged[tags], func(s *dialog.Step) bool { return s.Turn.Failure() != "" })
+			tagged[tags] = append(steps, step)
+		}
+	}
+	limit := run.Plan.Suite.MaxTurns
+	for _, planned := range run.Suite.Rows(run.Plan.Suite.Selections...) {
+		steps := tagged[[2]string{planned.CaseTag(), planned.RepTag()}]
+		if limit > 0 {
+			steps = steps[:min(len(steps), limit)]
+		}
+		row := &Row{Row: planned, Steps: steps, Trace: graders.TraceOf(steps)}
+		if len(steps) == 0 {
+			row.Status, row.Problem = Missing, "not recorded"
+		} else if len(steps) < limit && goesOn(steps.Last().Turn) {
+			row.Status, row.Problem = Missing, fmt.Sprintf("the recording stops after %s", plain.Count(len(steps), "turn"))
+		}
+		run.Rows = append(run.Rows, row)
+	}
+}
+
+// goesOn reports whether the runner follows t with another request, turns allowing.
+func goesOn(t wire.Turn) bool {
+	if t.Failure() != "" || t.Rejected || t.Stop == wire.StopLength || t.Stop == wire.StopRefusal {
+		return false
+	}
+	return len(t.Calls) > 0 || t.Stop == wire.StopPause
+}

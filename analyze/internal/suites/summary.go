@@ -1,0 +1,233 @@
+package suites
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tooltape/tooltape/analyze/internal/dialog"
+	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/analyze/internal/usage"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/suite"
+)
+
+// MetricNames returns the metrics of a suite, in the order in which they are shown.
+func MetricNames(s *suite.Suite) []string {
+	names := []string{suite.MetricPass, suite.MetricFirstOK, suite.MetricNoForbidden}
+	for _, check := range s.Checks {
+		names = append(names, check.Name)
+	}
+	return names
+}
+
+// A summary is all the figures of a report. It is the report's JSON too.
+type summary struct {
+	Kind       string                   `json:"kind"`
+	Settings   *plan.Settings           `json:"settings,omitempty"`
+	Metrics    map[string]result.Metric `json:"metrics"`
+	Outcomes   map[Status]int           `json:"outcomes"`
+	Categories []slice                  `json:"categories"`
+	Modes      []slice                  `json:"modes"`
+	// Flags and Forbidden count rows, and Unstubbed counts calls.
+	Flags     map[string]int `json:"flags"`
+	Forbidden map[string]int `json:"forbidden_tools"`
+	Unstubbed map[string]int `json:"unstubbed"`
+	Unplaced  *Unplaced      `json:"unplaced,omitempty"`
+	Regrading *Regrading     `json:"regraded,omitempty"`
+	Usage     usage.Totals   `json:"usage"`
+	Warnings  []string       `json:"warnings"`
+
+	run *Run
+}
+
+// A slice is the metrics of some of the rows.
+type slice struct {
+	Name    string                   `json:"name"`
+	Metrics map[string]result.Metric `json:"metrics"`
+}
+
+// Report presents a run. Regrading and price may be nil.
+func Report(run *Run, regrading *Regrading, price *plan.Price) *result.Report {
+	s := &summary{
+		Kind: "suite", run: run, Regrading: regrading, Usage: dialog.Usage(run.Log.Steps, price),
+		Outcomes: map[Status]int{Pass: 0, Fail: 0, Error: 0, Missing: 0, Stale: 0},
+		Flags:    map[string]int{}, Forbidden: map[string]int{}, Unstubbed: map[string]int{},
+	}
+	if run.Plan != nil {
+		s.Settings = &run.Plan.Settings
+	} else {
+		s.Unplaced = &run.Unplaced
+		s.Unplaced.Openings = append([]Opening{}, run.Unplaced.Openings...)
+	}
+	for _, row := range run.Rows {
+		s.Outcomes[row.Status]++
+		tally(s.Flags, row.Flags)
+		tally(s.Forbidden, row.Forbidden)
+		tally(s.Unstubbed, row.Unstubbed)
+	}
+	m := measurer{MetricNames(run.Suite), map[int]*stats.Bootstrap{}}
+	s.Metrics = m.measure(run.Rows)
+	s.Categories = m.slices(run.Rows, Category)
+	s.Modes = m.slices(run.Rows, func(r *Row) string { return string(r.Mode) })
+	s.Warnings = s.warnings()
+	return &result.Report{Metrics: s.Metrics, Gaps: Gaps(run.Rows), Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit}
+}
+
+// Category returns the name under which a row's category is shown.
+func Category(r *Row) string { return cmp.Or(r.Case.Category, "(none)") }
+
+func tally(counts map[string]int, names []string) {
+	for _, name := range names {
+		counts[name]++
+	}
+}
+
+// A measurer works out metrics with intervals that are clustered by case.
+type measurer struct {
+	names      []string
+	bootstraps map[int]*stats.Bootstrap // by number of clusters
+}
+
+func (m measurer) measure(rows []*Row) map[string]result.Metric {
+	cases := groupBy(rows, func(r *Row) string { return r.Case.ID })
+	slices.SortFunc(cases, func(a, b []*Row) int { return strings.Compare(a[0].Case.ID, b[0].Case.ID) })
+	if m.bootstraps[len(cases)] == nil {
+		m.bootstraps[len(cases)] = stats.NewBootstrap(len(cases))
+	}
+	metrics := map[string]result.Metric{}
+	for _, name := range m.names {
+		counts := make([]stats.Count, len(cases))
+		for i, rows := range cases {
+			counts[i] = Count(rows, name)
+		}
+		metrics[name] = result.Measure(m.bootstraps[len(cases)], counts)
+	}
+	return metrics
+}
+
+func (m measurer) slices(rows []*Row, name func(*Row) string) []slice {
+	parts := []slice{}
+	for _, rows := range groupBy(rows, name) {
+		parts = append(parts, slice{name(rows[0]), m.measure(rows)})
+	}
+	return parts
+}
+
+// Count counts the rows for which a metric held, among those that it applies to.
+func Count(rows []*Row, metric string) (c stats.Count) {
+	for _, row := range rows {
+		if held, applies := row.Metrics[metric]; applies {
+			c.Add(held)
+		}
+	}
+	return c
+}
+
+// groupBy keeps the order of the rows, within groups and between them.
+func groupBy(rows []*Row, key func(*Row) string) [][]*Row {
+	var groups [][]*Row
+	place := map[string]int{}
+	for _, row := range rows {
+		k := key(row)
+		if _, seen := place[k]; !seen {
+			place[k], groups = len(groups), append(groups, nil)
+		}
+		groups[place[k]] = append(groups[place[k]], row)
+	}
+	return groups
+}
+
+// Cases returns the rows of each case in each mode.
+func (run *Run) Cases() [][]*Row { return groupBy(run.Rows, (*Row).CaseTag) }
+
+// Gaps says how many of the rows have no grade, or returns "" if all have one.
+func Gaps(rows []*Row) string {
+	counts := map[Status]int{}
+	for _, row := range rows {
+		counts[row.Status]++
+	}
+	var parts []string
+	for _, gap := range []struct {
+		status Status
+		words  string
+	}{{Error, "in error"}, {Missing, "missing"}, {Stale, "stale"}} {
+		if n := counts[gap.status]; n > 0 {
+			parts = append(parts, plain.Number(n)+" "+gap.words)
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	ungraded := len(rows) - counts[Pass] - counts[Fail]
+	return fmt.Sprintf("no grade for %s of %s (%s)", plain.Number(ungraded), plain.Count(len(rows), "row"), strings.Join(parts, ", "))
+}
+
+// Models returns the models that the run asked for, sorted.
+func (run *Run) Models() []string {
+	if run.Plan != nil {
+		return []string{run.Plan.Settings.Model}
+	}
+	models := map[string]bool{}
+	for _, step := range run.Steps() {
+		models[step.Model] = true
+	}
+	return slices.Sorted(maps.Keys(models))
+}
+
+// Steps returns the steps of all the rows, which leaves out retries and the
+// traffic of no case, such as a judge's.
+func (run *Run) Steps() []*dialog.Step {
+	var steps []*dialog.Step
+	for _, row := range run.Rows {
+		steps = append(steps, row.Steps...)
+	}
+	return steps
+}
+
+func (s *summary) warnings() []string {
+	warnings := []string{}
+	if gaps := Gaps(s.run.Rows); gaps != "" {
+		advice := ""
+		if s.Outcomes[Stale] > 0 {
+			advice = " `tooltape eval --approve` records them, and pays only for what changed."
+		} else if s.run.Plan != nil {
+			advice = " The same `tooltape eval` command records them."
+		}
+		warnings = append(warnings, fmt.Sprintf("There is %s. They are left out of every rate.%s", gaps, advice))
+	}
+	if warning := s.run.Unplaced.Warning(len(s.run.Log.Conversations)); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	if models := s.run.Models(); len(models) > 1 {
+		warnings = append(warnings, fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", Some(models)))
+	} else if warning := dialog.Usage(s.run.Steps(), nil).ModelWarning(strings.Join(models, "")); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	if r := s.Regrading; r != nil && len(r.Dropped) > 0 {
+		warnings = append(warnings, fmt.Sprintf("The suite lacks %s that the recording has, left out here: %s.", plain.Count(len(r.Dropped), "case"), Some(r.Dropped)))
+	}
+	return warnings
+}
+
+// Warning says how much traffic is unplaced, or returns "" if none is.
+func (u Unplaced) Warning(conversations int) string {
+	if u.Conversations == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s of %s (%s) could not be placed in a case, and went ungraded.",
+		plain.Number(u.Conversations), plain.Count(conversations, "conversation"), plain.Count(u.Requests, "request"))
+}
+
+// Some lists names, or the first few of many.
+func Some(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), plain.Number(len(names)-most))
+	}
+	return strings.Join(names, ", ")
+}
