@@ -44,26 +44,8 @@ func list(rows []*Row, lines func(*Row) []string) page.List {
 	return items
 }
 
-// section is a heading and a list, of which the terminal shows only the start.
-func section(heading string, items page.List) []page.Block {
-	if len(items) == 0 {
-		return nil
-	}
-	return append([]page.Block{page.Heading(heading)}, Shorten(items, 20)...)
-}
-
-// Shorten shows the first items of a list and folds the rest away.
-func Shorten(items page.List, most int) []page.Block {
-	if len(items) <= most {
-		return []page.Block{items}
-	}
-	more := plain.Number(len(items)-most) + " more"
-	return []page.Block{
-		items[:most],
-		page.Brief{page.Paragraph{Text: "And " + more + "; --format markdown or html lists them all.", Tone: page.Muted}},
-		page.Fold{Summary: more, Blocks: []page.Block{items[most:]}},
-	}
-}
+// shown is how many items of a list a reader sees at first.
+const shown = 20
 
 func (s *summary) where(keep func(*Row) bool) []*Row {
 	return slices.DeleteFunc(slices.Clone(s.run.Rows), func(r *Row) bool { return !keep(r) })
@@ -73,7 +55,7 @@ func (s *summary) failures() []page.Block {
 	var blocks []page.Block
 	add := func(heading string, keep func(*Row) bool) {
 		rows := s.where(keep)
-		blocks = append(blocks, section(fmt.Sprintf("%s (%s)", heading, plain.Count(len(rows), "row")), list(rows, details))...)
+		blocks = append(blocks, list(rows, details).Section(fmt.Sprintf("%s (%s)", heading, plain.Count(len(rows), "row")), shown)...)
 	}
 	add("Failures", func(r *Row) bool { return r.Status == Fail })
 	add("Passed, but failed a check that is not required", func(r *Row) bool { return r.Status == Pass && len(r.Failures) > 0 })
@@ -100,7 +82,7 @@ func (s *summary) changes() []page.Block {
 		rows, lines[c.row] = append(rows, c.row), []string{move + ", " + c.Why}
 	}
 	heading := fmt.Sprintf("Grades that changed (%s)", plain.Count(len(rows), "row"))
-	return section(heading, list(rows, func(r *Row) []string { return lines[r] }))
+	return list(rows, func(r *Row) []string { return lines[r] }).Section(heading, shown)
 }
 
 // oddities lists the forbidden tools that were called and the flagged rows.
@@ -108,7 +90,7 @@ func (s *summary) oddities() []page.Block {
 	var blocks []page.Block
 	if len(s.Forbidden) > 0 {
 		table := page.Table{Columns: append(page.Columns("Tool"), page.Numbers("Rows")...)}
-		for _, tool := range ByCount(s.Forbidden) {
+		for _, tool := range byCount(s.Forbidden) {
 			table.Add(page.Cells(tool, plain.Number(s.Forbidden[tool]))...)
 		}
 		blocks = append(blocks, page.Heading("Forbidden tools called"), table)
@@ -126,18 +108,18 @@ func (s *summary) oddities() []page.Block {
 		item := page.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + Some(cases)}}
 		if f.flag == unstubbed {
 			var tools []string
-			for _, tool := range ByCount(s.Unstubbed) {
+			for _, tool := range byCount(s.Unstubbed) {
 				tools = append(tools, fmt.Sprintf("%s (%s)", tool, plain.Count(s.Unstubbed[tool], "call")))
 			}
 			item.Lines = append(item.Lines, "tools: "+Some(tools))
 		}
 		items = append(items, item)
 	}
-	return append(blocks, section("Graded but flagged", items)...)
+	return append(blocks, items.Section("Graded but flagged", shown)...)
 }
 
-// ByCount returns the names that were counted, the most frequent first.
-func ByCount(counts map[string]int) []string {
+// byCount returns the names that were counted, the most frequent first.
+func byCount(counts map[string]int) []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }
 
@@ -149,5 +131,5 @@ func (s *summary) unplaced() []page.Block {
 			Lines: []string{fmt.Sprintf("%s, from exchange %d: %s", plain.Count(o.Conversations, "conversation"), o.Exchange, o.Reason)},
 		})
 	}
-	return section("Not placed", items)
+	return items.Section("Not placed", shown)
 }
