@@ -10,7 +10,9 @@ import (
 	"io"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/suites"
 	"github.com/tooltape/tooltape/analyze/internal/sweeps"
+	"github.com/tooltape/tooltape/analyze/internal/traffic"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan"
@@ -71,8 +73,14 @@ func grade(r *cassettes.Recording, p *plan.Plan, o Options) (*result.Report, err
 			return nil, err
 		}
 		return sweep.Report(), nil
+	case p == nil && o.Suite == "":
+		return traffic.Report(r, o.price(p))
 	}
-	return nil, errors.New("this recording cannot be graded")
+	run, regrading, err := suites.Grade(r, p, o.Suite)
+	if err != nil {
+		return nil, err
+	}
+	return suites.Report(run, regrading, o.price(p)), nil
 }
 
 func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweeps.Sweep, error) {

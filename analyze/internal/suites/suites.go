@@ -31,7 +31,7 @@ type Source struct {
 // Read reads a recording, whose plan is p.
 func Read(r *cassettes.Recording, p *plan.Plan) (*Source, error) {
 	if p != nil && p.Suite == nil {
-		return nil, fmt.Errorf("%s is a sweep, which is graded by its catalog; leave out --suite", r.Name)
+		return nil, fmt.Errorf("the plan in the manifest of %s has no suite", r.Name)
 	}
 	log, err := dialog.Read(r)
 	return &Source{r.Name, p, log}, err
