@@ -66,11 +66,12 @@ func converse(ctx context.Context, t *tap, version string) (*Listing, error) {
 // add takes in the result of tools/list and returns its cursor.
 func (l *Listing) add(result []byte) (cursor string, err error) {
 	var page struct {
-		NextCursor string
+		NextCursor string `json:"nextCursor"`
 		Tools      []struct {
-			Name, Description string
-			InputSchema       json.RawMessage
-		}
+			Name        string          `json:"name"`
+			Description string          `json:"description"`
+			InputSchema json.RawMessage `json:"inputSchema"`
+		} `json:"tools"`
 	}
 	if err := json.Unmarshal(result, &page); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

@@ -103,12 +103,23 @@ func compilePattern(pattern string) (*regexp.Regexp, error) {
 // CompileSchema prepares a JSON Schema, such as one of [Expect.Arguments]. It
 // follows no $ref to a file or a URL.
 func CompileSchema(schema json.RawMessage) (*jsonschema.Schema, error) {
+	return compileSchema(schema, func(pattern string) (jsonschema.Regexp, error) { return compilePattern(pattern) })
+}
+
+// checkParameters checks a schema that only the provider will use. Its
+// patterns need not be ones that Go can match.
+func checkParameters(schema json.RawMessage) (*jsonschema.Schema, error) {
+	return compileSchema(schema, func(string) (jsonschema.Regexp, error) { return regexp.Compile("") })
+}
+
+func compileSchema(schema json.RawMessage, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
 	const name = "tooltape:///schema"
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
 	if err != nil {
 		return nil, err
 	}
 	compiler := jsonschema.NewCompiler()
+	compiler.UseRegexpEngine(patterns)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	if err := compiler.AddResource(name, document); err != nil {
 		return nil, err

@@ -118,16 +118,16 @@ func (ps Problems) Err() error {
 func (f *File) CheckNames(tools []string) (warnings Problems, err error) {
 	s := Suite{Server: f.Suite.Server, HostTools: f.Suite.HostTools}
 	known := slices.Concat(tools, s.ToolNames())
-	exists := map[string]bool{}
+	exists, needs := map[string]bool{}, map[string][]string{}
+	for _, c := range f.Suite.Cases {
+		needs[c.ID] = c.NeedsTools
+	}
 	var problems Problems
 	for _, m := range f.Mentions {
 		if _, seen := exists[m.Name]; !seen {
 			exists[m.Name] = slices.ContainsFunc(known, func(tool string) bool { return s.Match(m.Name, tool) })
 		}
-		if exists[m.Name] || s.covers(f.Suite.NeedsTools, m.Name) {
-			continue
-		}
-		if c := f.Suite.Case(m.Case); c != nil && s.covers(c.NeedsTools, m.Name) {
+		if exists[m.Name] || s.covers(f.Suite.NeedsTools, m.Name) || s.covers(needs[m.Case], m.Name) {
 			continue
 		}
 		message := fmt.Sprintf("%s: no tool matches %q", m.Key, m.Name)

@@ -192,10 +192,10 @@ func (l *loader) hostTools(v value) {
 		item.read(fields{
 			"name":        into(&tool.Name, value.filled),
 			"description": into(&tool.Description, value.text),
-			"parameters":  into(&tool.Parameters, value.schema),
+			"parameters":  func(v value) { tool.Parameters = v.schema(checkParameters) },
 			"optional":    into(&tool.Optional, value.flag),
 		}, "name")
-		if claim(l.HostToolsAt, item, "the name", tool.Name) {
+		if claim(l.HostToolsAt, item, "host tool", tool.Name) {
 			l.Suite.HostTools = append(l.Suite.HostTools, tool)
 		}
 	}
@@ -205,7 +205,7 @@ func (l *loader) hostTools(v value) {
 func claim(taken map[string]Position, v value, what, name string) bool {
 	first, repeated := taken[name]
 	if repeated {
-		v.fail("duplicate: %s already has %s %q, on line %d", v.key, what, name, first.Line)
+		v.fail("duplicate %s %q, first used on line %d", what, name, first.Line)
 	} else if name != "" {
 		taken[name] = v.at
 	}

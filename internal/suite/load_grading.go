@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/theory/jsonpath"
 	"go.yaml.in/yaml/v4"
 
@@ -53,7 +54,7 @@ func (l *loader) oneCase(v value) {
 		},
 	}, "id", "prompt")
 	l.caseID = ""
-	if claim(l.CasesAt, v, "the id", c.ID) {
+	if claim(l.CasesAt, v, "case id", c.ID) {
 		l.Suite.Cases = append(l.Suite.Cases, c)
 	}
 }
@@ -79,7 +80,7 @@ func (l *loader) expect(v value) (e Expect) {
 		"arguments": func(v value) {
 			e.Arguments = map[string]json.RawMessage{}
 			for _, entry := range v.entries() {
-				e.Arguments[l.mention(entry, v.key, entry.key)] = entry.schema()
+				e.Arguments[l.mention(entry, v.key, entry.key)] = entry.schema(CompileSchema)
 				entry.onlyKeywords()
 			}
 		},
@@ -87,7 +88,7 @@ func (l *loader) expect(v value) (e Expect) {
 	return e
 }
 
-func (v value) schema() json.RawMessage {
+func (v value) schema(compile func(json.RawMessage) (*jsonschema.Schema, error)) json.RawMessage {
 	if !v.is(yaml.MappingNode, "a JSON Schema") {
 		return nil
 	}
@@ -95,7 +96,7 @@ func (v value) schema() json.RawMessage {
 	if schema == nil {
 		return nil
 	}
-	if _, err := CompileSchema(schema); err != nil {
+	if _, err := compile(schema); err != nil {
 		v.fail("%s is not a valid JSON Schema: %v", v.key, err)
 	}
 	return schema

@@ -93,7 +93,7 @@ func (v value) read(known fields, required ...string) {
 	for _, keys := range required {
 		given := slices.ContainsFunc(strings.Split(keys, " or "), func(key string) bool { return v.has(key) || meant[key] })
 		if !given && v.node.Kind == yaml.MappingNode {
-			v.fail("%s needs %s", v.key, keys)
+			v.fail("%s needs %s", v.key, strings.Replace(keys, " or ", ", ", max(0, strings.Count(keys, " or ")-1)))
 		}
 	}
 }
