@@ -1,0 +1,145 @@
+package lint
+
+import (
+	"bufio"
+	"bytes"
+	"io/fs"
+	"maps"
+	"math"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/answer"
+)
+
+// A shape is how one issuer's keys look. Searching for the prefix first is many
+// times faster than one regular expression for them all.
+type shape struct {
+	prefix string
+	rest   *regexp.Regexp
+	what   string
+}
+
+func shaped(prefix, rest, what string) shape {
+	return shape{prefix, regexp.MustCompile(`\A(?:` + rest + `)`), what}
+}
+
+// shapes has the more particular before the general.
+var shapes = []shape{
+	shaped("sk-ant-", `[\w-]{20,}`, "an Anthropic key"),
+	shaped("sk-", `(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|(?:[a-z]+-)?[A-Za-z0-9]{20,}`, "an OpenAI-style key"),
+	shaped("AIza", `[\w-]{35}`, "a Google key"),
+	shaped("AKIA", `[A-Z0-9]{16}\b`, "an AWS access key"),
+	shaped("gsk_", `[A-Za-z0-9]{40,}`, "a Groq key"),
+	shaped("xai-", `[A-Za-z0-9]{40,}`, "an xAI key"),
+	shaped("hf_", `[A-Za-z0-9]{30,}`, "a Hugging Face token"),
+	shaped("gh", `[pousr]_[A-Za-z0-9]{36,}`, "a GitHub token"),
+	shaped("github_pat_", `\w{40,}`, "a GitHub token"),
+	shaped("xox", `[abpr]-\d+-[\w-]{10,}`, "a Slack token"),
+	shaped("sk_live_", `[A-Za-z0-9]{20,}`, "a Stripe key"),
+	shaped("sk.eyJ", `[\w-]{20,}\.[\w-]{20,}`, "a Mapbox secret token"),
+	shaped("AGE-SECRET-KEY-", `1[A-Z0-9]{58}`, "an age key"),
+	shaped("-----BEGIN ", `[A-Z ]*PRIVATE KEY-----`, "a private key"),
+}
+
+var (
+	// inWord matches the end of text after which a prefix is only part of a word
+	// or of base64, unless that end is an escape such as \n or %3D.
+	inWord   = regexp.MustCompile(`[\w-]\z`)
+	escape   = regexp.MustCompile(`(\\[nrt]|\\u[[:xdigit:]]{4}|%[[:xdigit:]]{2})\z`)
+	maskTail = regexp.MustCompile(`(?i)(x{12}|0{12})\z`)
+)
+
+// A keyFinder reports each key once, where it is first seen, and never shows
+// more of it than its public prefix.
+type keyFinder struct {
+	findings
+	seen map[string]bool
+}
+
+func (k *keyFinder) scan(text []byte, at Position) {
+	for _, s := range shapes {
+		for end := 0; ; {
+			i := bytes.Index(text[end:], []byte(s.prefix))
+			if i < 0 {
+				break
+			}
+			start := end + i
+			end = start + len(s.prefix)
+			if before := text[max(start-6, 0):start]; inWord.Match(before) && !escape.Match(before) {
+				continue
+			}
+			rest := s.rest.Find(text[end:])
+			end += len(rest)
+			if key := string(text[start:end]); rest != nil && !k.seen[key] && !maskTail.MatchString(key) {
+				k.seen[key] = true
+				k.add(ruleAPIKey, Error, at, "%s… (%d characters) is shaped like %s; if it is real, revoke it and take it out",
+					s.prefix, len(key), s.what)
+			}
+		}
+	}
+}
+
+// files scans a cassette as it lies on disk, which gives line numbers and covers
+// what a reader drops. What is compressed or encoded is left to exchange.
+func (k *keyFinder) files(root string) {
+	// The recording has been opened, so a name that is no file is a take or lacks its extension.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path != root && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if path == root && !entry.IsDir() || filepath.Ext(path) == ".yaml" {
+			k.file(path)
+		}
+		return nil
+	})
+}
+
+func (k *keyFinder) file(path string) {
+	f, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	lines := bufio.NewScanner(f)
+	lines.Buffer(nil, math.MaxInt)
+	for n := 1; lines.Scan(); n++ {
+		if n == 1 && bytes.HasPrefix(lines.Bytes(), []byte(zstdMagic)) {
+			return // its literals hold pieces of keys, on no line
+		}
+		k.scan(lines.Bytes(), Position{File: path, Line: n})
+	}
+}
+
+func (k *keyFinder) exchange(e *cassettes.Exchange, at Position) {
+	part := func(path string, text []byte) {
+		at.Path = path
+		k.scan(text, at)
+	}
+	part("request URL", []byte(e.Request.URL))
+	part("request headers", values(e.Request.Header))
+	part("request body", e.Request.Body)
+	part("response headers", values(e.Response.Header))
+	part("response body", e.Response.Body)
+
+	// A stream delivers a key in pieces.
+	_, turn := answer.Of(e)
+	texts := []string{turn.Text, turn.Reasoning}
+	for _, call := range turn.Calls {
+		texts = append(texts, call.Arguments)
+	}
+	part("model's answer", []byte(strings.Join(texts, "\n")))
+}
+
+func values(h http.Header) []byte {
+	var all []string
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		all = append(all, h[name]...)
+	}
+	return []byte(strings.Join(all, "\n"))
+}
