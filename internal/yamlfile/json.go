@@ -16,8 +16,8 @@ import (
 
 // parseJSON builds the tree with a JSON parser, because a YAML parser refuses
 // some JSON: tabs, surrogate pairs and long keys.
-func parseJSON(data []byte, p *Problems) *yaml.Node {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))
+func parseJSON(data []byte, maxValues int, p *Problems) *yaml.Node {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	document := new(yaml.Node)
 	open := []*yaml.Node{document}
 	for line, offset, values := 1, 0, 0; ; {
@@ -60,8 +60,8 @@ func parseJSON(data []byte, p *Problems) *yaml.Node {
 		if n.Kind != yaml.ScalarNode {
 			open = append(open, n)
 		}
-		if values++; values > MaxValues {
-			p.Add(line, tooMany, plain.Number(MaxValues))
+		if values++; values > maxValues {
+			p.Add(line, tooMany, plain.Number(maxValues))
 			return nil
 		}
 		if len(document.Content) > 1 {

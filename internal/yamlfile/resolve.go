@@ -15,12 +15,13 @@ type extent struct{ values, bytes, depth int }
 type resolver struct {
 	problems *Problems
 	anchored map[*yaml.Node]extent
+	limit    extent
 	seen     extent // of the whole document so far
 	stopped  bool
 }
 
-func resolve(root *yaml.Node, p *Problems) *yaml.Node {
-	r := resolver{problems: p, anchored: map[*yaml.Node]extent{}}
+func resolve(root *yaml.Node, limit extent, p *Problems) *yaml.Node {
+	r := resolver{problems: p, limit: limit, anchored: map[*yaml.Node]extent{}}
 	root, _ = r.visit(root, 1)
 	return root
 }
@@ -54,12 +55,12 @@ func (r *resolver) count(n *yaml.Node, e extent, level int) {
 	r.seen.values += e.values
 	r.seen.bytes += e.bytes
 	switch {
-	case level-1+e.depth > MaxDepth:
-		r.stop(n, tooDeep, MaxDepth)
-	case r.seen.values > MaxValues:
-		r.stop(n, tooMany, plain.Number(MaxValues))
-	case r.seen.bytes > MaxBytes:
-		r.stop(n, "with its aliases written out, %v", ErrTooLarge)
+	case level-1+e.depth > r.limit.depth:
+		r.stop(n, tooDeep, r.limit.depth)
+	case r.seen.values > r.limit.values:
+		r.stop(n, tooMany, plain.Number(r.limit.values))
+	case r.seen.bytes > r.limit.bytes:
+		r.stop(n, "with its aliases written out, the file is larger than the limit of %d MiB", r.limit.bytes>>20)
 	}
 }
 

@@ -67,14 +67,14 @@ func Parse(name string, data []byte) (*yaml.Node, error) {
 	case len(bytes.TrimSpace(data)) == 0:
 		p.Add(0, "the file is empty")
 	case strings.EqualFold(filepath.Ext(name), ".json") || json.Valid(data):
-		root = parseJSON(data, p)
+		root = parseJSON(data, MaxValues, p)
 	default:
 		root = parseYAML(data, p)
 	}
 	if root == nil {
 		return nil, p
 	}
-	root = resolve(root, p)
+	root = resolve(root, extent{MaxValues, MaxBytes, MaxDepth}, p)
 	if err := p.Err(); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,121 @@
+package cassettes
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tooltape/tooltape/internal/yamlfile"
+)
+
+// readVCR reads an interaction of go-vcr, vcrpy or Ruby VCR. The three descend
+// from one layout and differ only in a few names and in how they wrap a body.
+func readVCR(n *yaml.Node) (*Exchange, error) {
+	request, response := yamlfile.Get(n, "request"), yamlfile.Get(n, "response")
+	status := yamlfile.Get(response, "code", "status_code", "status")
+	if code := yamlfile.Get(status, "code"); code != nil {
+		status = code
+	}
+	code, _, _ := strings.Cut(scalarText(status), " ")
+	e := &Exchange{
+		Request: Request{
+			Method: strings.TrimPrefix(scalarText(yamlfile.Get(request, "method")), ":"), // a Ruby symbol
+			URL:    scalarText(yamlfile.Get(request, "url", "uri")),
+			Header: vcrHeader(request),
+		},
+		Response: Response{Header: vcrHeader(response), Duration: vcrDuration(response)},
+	}
+	e.Response.Status, _ = strconv.Atoi(code) // settleForeign refuses 0
+	var requestErr, responseErr error
+	e.Request.Body, requestErr = vcrBody(request)
+	e.Response.Body, responseErr = vcrBody(response)
+	return e, errors.Join(requestErr, responseErr)
+}
+
+func vcrDuration(response *yaml.Node) time.Duration {
+	text := scalarText(yamlfile.Get(response, "duration"))
+	if nanoseconds, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return max(time.Duration(nanoseconds), 0)
+	}
+	d, _ := time.ParseDuration(text) // often empty
+	return max(d, 0)
+}
+
+// vcrHeader reads headers whose values are each one string or a list.
+func vcrHeader(message *yaml.Node) http.Header {
+	h, n := http.Header{}, yamlfile.Get(message, "headers")
+	for i := 0; n != nil && n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		name, values := scalarText(n.Content[i]), n.Content[i+1].Content
+		if n.Content[i+1].Kind == yaml.ScalarNode {
+			values = n.Content[i+1 : i+2]
+		}
+		for _, value := range values {
+			addForeignHeader(h, name, scalarText(value))
+		}
+	}
+	return h
+}
+
+func vcrBody(message *yaml.Node) ([]byte, error) {
+	if parsed := yamlfile.Get(message, "parsed_body"); parsed != nil {
+		return yamlfile.JSON(parsed)
+	}
+	body := yamlfile.Get(message, "body", "content")
+	if encoded := yamlfile.Get(body, "base64_string"); encoded != nil {
+		return decodeBase64(encoded.Value)
+	}
+	if wrapped := yamlfile.Get(body, "string"); wrapped != nil {
+		body = wrapped
+	}
+	switch {
+	case yamlfile.IsNull(body):
+		return nil, nil
+	case body.Kind == yaml.ScalarNode:
+		return scalarBytes(body)
+	case yamlfile.Get(body, "encoding") != nil && len(body.Content) == 2: // Ruby's, with the string filtered out
+		return nil, nil
+	case body.Kind == yaml.MappingNode: // what aiohttp was given to encode
+		return yamlfile.JSON(body)
+	}
+	var joined []byte
+	for _, chunk := range body.Content {
+		data, err := scalarBytes(chunk)
+		if err != nil {
+			return nil, err
+		}
+		joined = append(joined, data...)
+	}
+	return joined, nil
+}
+
+// scalarBytes returns a scalar's bytes. Ruby tags base64 with one exclamation
+// mark where YAML has two.
+func scalarBytes(n *yaml.Node) ([]byte, error) {
+	if n.Tag == "!binary" || n.ShortTag() == "!!binary" {
+		return decodeBase64(n.Value)
+	}
+	return []byte(n.Value), nil
+}
+
+// scalarText returns a scalar's text, or "" if it is missing, null or damaged.
+func scalarText(n *yaml.Node) string {
+	if yamlfile.IsNull(n) {
+		return ""
+	}
+	text, _ := scalarBytes(n)
+	return string(text)
+}
+
+func decodeBase64(text string) ([]byte, error) {
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(text), ""), "="))
+	if err != nil {
+		return nil, fmt.Errorf("a body is damaged: %w", err)
+	}
+	return data, nil
+}
