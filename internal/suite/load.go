@@ -42,7 +42,7 @@ type loader struct {
 	problems Problems
 	caseID   string // of the case being read
 	// What must be held against keys that may come later in the file.
-	refUses, hostToolUses []value
+	refUses, refChecks, hostToolUses []value
 }
 
 func (l *loader) top(path string, node *yaml.Node, what string) value {
@@ -75,6 +75,9 @@ func (l *loader) suite(v value) {
 		"cases":       l.cases,
 	}, "cases")
 
+	if l.Server != nil { // in other people's recordings, real results hand out the refs
+		l.refUses = append(l.refUses, l.refChecks...)
+	}
 	for _, use := range l.refUses {
 		if !v.has("ref") {
 			use.fail("%s needs the suite to say what a ref looks like; add a line such as ref: result://%s", use.key, placeMark)

@@ -169,7 +169,7 @@ func (l *loader) checks(v value) {
 
 func (l *loader) refs(v value) *Refs {
 	r := new(Refs)
-	l.refUses = append(l.refUses, v)
+	l.refChecks = append(l.refChecks, v)
 	v.read(fields{
 		"tool":     func(tool value) { r.Tool = l.mention(tool, v.key, tool.filled()) },
 		"argument": func(v value) { r.Argument = compiled(v, "JSONPath (such as $.refs)", jsonpath.Parse) },

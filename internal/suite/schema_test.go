@@ -93,6 +93,7 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 		"server: {url: 'https://a.example/mcp', headers: {A: b}}" + cases: true,
 		"server: {file: tools.json, name: a}" + cases:                     true,
 		"server: {name: a}" + cases:                                       true,
+		"checks: {a: {refs: {tool: b, argument: $.c}}}" + cases:           true,
 		"server: {}" + cases:                                              false,
 		"server: {file: a, command: b}" + cases:                           false,
 		"defaults: {reps: 1001}" + cases:                                  false,
