@@ -19,7 +19,7 @@ import (
 // runs nothing and reads nothing else. Mistakes in the content come all at
 // once, as [Problems]. Tools' names are left for [File.CheckNames].
 func Load(path string) (*File, error) {
-	node, err := yamlfile.Read(path)
+	node, err := read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -34,6 +34,17 @@ func Load(path string) (*File, error) {
 		return nil, err
 	}
 	return l.File, nil
+}
+
+// badAlias matches what the YAML parser says of a glob such as *map*.
+var badAlias = regexp.MustCompile(`unknown anchor|expected alphabetic or numeric character`)
+
+func read(path string) (*yaml.Node, error) {
+	node, err := yamlfile.Read(path)
+	if err != nil && badAlias.MatchString(err.Error()) {
+		err = fmt.Errorf("%w; a glob that starts with * needs quotes", err)
+	}
+	return node, err
 }
 
 // A loader fills in a File.
@@ -276,7 +287,7 @@ func (l *loader) mention(v value, key, name string) string {
 // ends become \n and the last ones are dropped, so that every
 // checkout gives the same requests.
 func (s *Suite) FillAppend(i int, text string) error {
-	s.Append[i].Text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	s.Append[i].Text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	if s.Ref == "" && strings.Contains(text, refMark) {
 		return fmt.Errorf("the text holds %s, but the suite has no ref; add a line such as ref: result://%s", refMark, placeMark)
 	}

@@ -17,7 +17,7 @@ import (
 func (l *loader) cases(v value) {
 	if v.node.Kind == yaml.ScalarNode {
 		path := l.beside(v)
-		node, err := yamlfile.Read(path)
+		node, err := read(path)
 		if err != nil {
 			v.fail("cases: %v", err)
 			return

@@ -122,6 +122,14 @@ func TestCasesInAnotherFile(t *testing.T) {
 	}
 }
 
+func TestUnquotedGlob(t *testing.T) {
+	for _, glob := range []string{"*", "*pantry*"} {
+		if _, err := loadText(t, "needs_tools: ["+glob+"]"); err == nil || !strings.Contains(err.Error(), "needs quotes") {
+			t.Errorf("%s: %v", glob, err)
+		}
+	}
+}
+
 func TestCheckNames(t *testing.T) {
 	f := mustLoad(t, fullText(t))
 	if warnings, err := f.CheckNames([]string{"cook", "find_recipe", "shop"}); err != nil || len(warnings) > 0 {

@@ -18,7 +18,7 @@ func pantry(t *testing.T) *Suite {
 	s := &mustLoad(t, fullText(t)).Suite
 	s.Instructions = "Mind the salt."
 	s.Tools = []catalog.Tool{{Name: "cook"}, {Name: "find_recipe"}, {Name: "find_wine"}, {Name: "shop"}}
-	if err := s.FillAppend(1, "Pay\r\nlater.\r\n"); err != nil {
+	if err := s.FillAppend(1, "Pay\r\nlater.\r"); err != nil {
 		t.Fatal(err)
 	}
 	return s
