@@ -201,7 +201,7 @@ func (a *analysis) transcripts() page.Transcripts {
 	for _, it := range a.all {
 		entry := page.Transcript{
 			Title: it.Target, Status: string(it.Outcome), Tone: page.Bad, Reason: plain.Clip(plain.Line(it.Reason()), 100),
-			Facets: []string{string(it.Outcome)}, Steps: steps(it),
+			Facets: []string{string(it.Outcome)}, Steps: it.Steps(),
 		}
 		for _, ax := range facets {
 			entry.Facets = append(entry.Facets, tier(ax.level(it.Key.Cell)))
@@ -220,7 +220,8 @@ func (a *analysis) transcripts() page.Transcripts {
 	return t
 }
 
-func steps(it *Item) []page.Step {
+// Steps returns the item as a conversation for a page.
+func (it *Item) Steps() []page.Step {
 	var list []page.Step
 	add := func(role page.Role, name, text string) {
 		if text != "" {
