@@ -4,6 +4,7 @@ package textdiff
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -108,30 +109,33 @@ func common(a, b []string) []run {
 	return runs
 }
 
-// context is how many characters of unchanged text Inline keeps beside a change.
-const context = 40
+// context is how many characters of unchanged text Abridge keeps beside a change.
+const context = 60
 
-// Inline writes spans as git's word diff does, [-removed-] and {+added+}, with
-// long unchanged stretches cut short.
+// Abridge cuts long unchanged stretches short.
+func Abridge(spans []Span) []Span {
+	spans = slices.Clone(spans)
+	for i, s := range spans {
+		text := []rune(s.Text)
+		if s.Op != Same || len(text) <= 3*context {
+			continue
+		}
+		if spans[i].Text = "…"; i > 0 {
+			spans[i].Text = string(text[:context]) + "…"
+		}
+		if i < len(spans)-1 {
+			spans[i].Text += string(text[len(text)-context:])
+		}
+	}
+	return spans
+}
+
+// Inline writes spans, abridged, as git's word diff does: [-removed-] and {+added+}.
 func Inline(spans []Span) string {
 	var b strings.Builder
-	for i, s := range spans {
-		switch text := []rune(s.Text); {
-		case s.Op == Removed:
-			b.WriteString("[-" + s.Text + "-]")
-		case s.Op == Added:
-			b.WriteString("{+" + s.Text + "+}")
-		case len(text) <= 3*context:
-			b.WriteString(s.Text)
-		default:
-			if i > 0 {
-				b.WriteString(string(text[:context]))
-			}
-			b.WriteString("…")
-			if i < len(spans)-1 {
-				b.WriteString(string(text[len(text)-context:]))
-			}
-		}
+	for _, s := range Abridge(spans) {
+		marks := [...][2]string{Removed: {"[-", "-]"}, Added: {"{+", "+}"}}[s.Op]
+		b.WriteString(marks[0] + s.Text + marks[1])
 	}
 	return b.String()
 }

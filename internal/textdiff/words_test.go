@@ -8,7 +8,7 @@ import (
 )
 
 func TestWords(t *testing.T) {
-	long := strings.Repeat("0123456789", 13)
+	long := strings.Repeat("0123456789", 19)
 	for _, c := range []struct{ before, after, want string }{
 		{"Find a book.", "Find a book.", "Find a book."},
 		{"Find a book by title.", "Find a film by title.", "Find a [-book-]{+film+} by title."},
@@ -16,7 +16,7 @@ func TestWords(t *testing.T) {
 		{"List open orders for one shop.", "Show all orders for every shop.", "[-List open-]{+Show all+} orders for [-one-]{+every+} shop."},
 		{"Read a file", "Open a page", "[-Read a file-]{+Open a page+}"},
 		{"天気を調べる", "時刻を調べる", "[-天気-]{+時刻+}を調べる"},
-		{long + " a " + long, long + " b " + long, "…" + long[91:] + " [-a-]{+b+} " + long[:39] + "…"},
+		{long + " a " + long, long + " b " + long, "…" + long[131:] + " [-a-]{+b+} " + long[:59] + "…"},
 	} {
 		if got := Inline(Words(c.before, c.after)); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, got, c.want)

@@ -37,7 +37,7 @@ func list(rows []*Row, lines func(*Row) []string) page.List {
 		}
 		item := page.Item{Text: same[0].Name(), Lines: lines(same[0])}
 		if len(same) > 1 {
-			item.Text = fmt.Sprintf("%s, reps %s", same[0].Label(), Some(reps))
+			item.Text = fmt.Sprintf("%s, reps %s", same[0].Label(), plain.Some(reps))
 		}
 		items = append(items, item)
 	}
@@ -105,13 +105,13 @@ func (s *summary) oddities() []page.Block {
 		for _, rows := range groupBy(rows, (*Row).CaseTag) {
 			cases = append(cases, rows[0].Label())
 		}
-		item := page.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + Some(cases)}}
+		item := page.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + plain.Some(cases)}}
 		if f.flag == unstubbed {
 			var tools []string
 			for _, tool := range byCount(s.Unstubbed) {
 				tools = append(tools, fmt.Sprintf("%s (%s)", tool, plain.Count(s.Unstubbed[tool], "call")))
 			}
-			item.Lines = append(item.Lines, "tools: "+Some(tools))
+			item.Lines = append(item.Lines, "tools: "+plain.Some(tools))
 		}
 		items = append(items, item)
 	}

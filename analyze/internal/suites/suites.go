@@ -6,6 +6,7 @@
 package suites
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,15 +38,20 @@ func Read(r *cassettes.Recording, p *plan.Plan) (*Source, error) {
 	return &Source{r.Name, p, log}, err
 }
 
-// Tools returns the server's tools or, without a plan, all that the requests
-// offered, sorted by name and each as it was last offered.
+// Tools returns the server's tools or, without a plan, all that were offered.
 func (src *Source) Tools() []catalog.Tool {
 	if src.Plan != nil {
 		return src.Plan.Suite.Tools
 	}
+	return Offered(src.Log.Steps)
+}
+
+// Offered returns the tools that steps offered, sorted by name and each as it
+// was last offered.
+func Offered(steps []*dialog.Step) []catalog.Tool {
 	tools := map[string]catalog.Tool{}
 	seen := map[*dialog.Toolset]bool{}
-	for _, step := range slices.Backward(src.Log.Steps) {
+	for _, step := range slices.Backward(steps) {
 		if seen[step.Tools] {
 			continue
 		}
@@ -122,6 +128,17 @@ func (r *Row) Reason() string {
 		return r.Problem
 	}
 	return strings.Join(r.reasons(), "; ")
+}
+
+// ReasonFor says why the row failed a metric.
+func (r *Row) ReasonFor(metric string) string {
+	grader := cmp.Or(map[string]string{suite.MetricFirstOK: "first", suite.MetricNoForbidden: "must_not"}[metric], metric)
+	for _, f := range r.Failures {
+		if f.Grader == grader || metric == suite.MetricPass {
+			return f.String()
+		}
+	}
+	return ""
 }
 
 func (r *Row) reasons() []string {

@@ -204,12 +204,12 @@ func (s *summary) warnings() []string {
 		warnings = append(warnings, warning)
 	}
 	if models := s.run.Models(); len(models) > 1 {
-		warnings = append(warnings, fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", Some(models)))
+		warnings = append(warnings, fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", plain.Some(models)))
 	} else if warning := dialog.Usage(s.run.Steps(), nil).ModelWarning(strings.Join(models, "")); warning != "" {
 		warnings = append(warnings, warning)
 	}
 	if r := s.Regrading; r != nil && len(r.Dropped) > 0 {
-		warnings = append(warnings, fmt.Sprintf("The suite lacks %s that the recording has, left out here: %s.", plain.Count(len(r.Dropped), "case"), Some(r.Dropped)))
+		warnings = append(warnings, fmt.Sprintf("The suite lacks %s that the recording has, left out here: %s.", plain.Count(len(r.Dropped), "case"), plain.Some(r.Dropped)))
 	}
 	return warnings
 }
@@ -221,13 +221,4 @@ func (u Unplaced) Warning(conversations int) string {
 	}
 	return fmt.Sprintf("%s of %s (%s) could not be placed in a case, and went ungraded.",
 		plain.Number(u.Conversations), plain.Count(conversations, "conversation"), plain.Count(u.Requests, "request"))
-}
-
-// Some lists names, or the first few of many.
-func Some(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), plain.Number(len(names)-most))
-	}
-	return strings.Join(names, ", ")
 }

@@ -1,0 +1,213 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/analyze/internal/usage"
+	"github.com/tooltape/tooltape/internal/page"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/textdiff"
+)
+
+func (c *Comparison) page() *page.Document {
+	base := c.columns[0]
+	d := &page.Document{
+		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), base.label),
+		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.Some(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
+	}
+	for _, v := range c.verdicts {
+		d.Add(c.sentences(v)...)
+	}
+	for _, warning := range c.warnings {
+		d.Add(page.Paragraph{Text: warning, Tone: page.Warning})
+	}
+	metrics := c.metricLines()
+	d.Add(c.table("Metric", metrics))
+	for _, v := range c.verdicts {
+		d.Add(c.moveList(v)...)
+	}
+	d.Add(c.oneSidedList().Section("In one recording only, so not compared", 10)...)
+	for _, other := range c.columns[1:] {
+		d.Add(c.diffs(other)...)
+	}
+
+	lines := metrics
+	for i, grouping := range c.groupings {
+		for _, metric := range c.judged {
+			if groups := c.groupLines(i, metric); len(groups) > 1 {
+				lines = append(lines, groups...)
+				d.Add(aside(groups[0].section, c.table(grouping, groups))...)
+			}
+		}
+	}
+	d.Add(page.Fold{Summary: "Paired differences", Blocks: []page.Block{c.forest(lines)}})
+	d.Add(aside("Runs", c.runs())...)
+	for _, metric := range c.judged {
+		d.Add(c.grid(metric))
+	}
+	d.Add(c.transcripts())
+	return d
+}
+
+// aside is a section in a terminal, and folded away in a pull request.
+func aside(heading string, blocks ...page.Block) []page.Block {
+	return []page.Block{append(page.Brief{page.Heading(heading)}, blocks...), page.Fold{Summary: heading, Blocks: blocks}}
+}
+
+func (c *Comparison) labels() (labels []string) {
+	for _, col := range c.columns {
+		labels = append(labels, col.label)
+	}
+	return labels
+}
+
+func (c *Comparison) models() (models []string) {
+	for _, col := range c.columns {
+		for _, model := range col.asked {
+			models = include(models, model)
+		}
+	}
+	return models
+}
+
+// in names a recording in a heading, unless it is the only one beside the base.
+func (c *Comparison) in(label string) string {
+	if len(c.columns) == 2 {
+		return ""
+	}
+	return " in " + label
+}
+
+func ratio(count stats.Count) string {
+	if count.N == 0 {
+		return page.None
+	}
+	return page.Ratio(count.K, count.N)
+}
+
+// sentences states a verdict and what it rests on.
+func (c *Comparison) sentences(v *verdict) []page.Block {
+	word := strings.ToUpper(string(v.Verdict[:1])) + string(v.Verdict[1:]) + c.in(v.Other)
+	if v.effect == nil {
+		return []page.Block{page.Paragraph{Text: fmt.Sprintf("%s: %s has no %s that counts in both recordings.", word, v.Metric, c.trialNoun)}}
+	}
+	p := page.Paragraph{
+		Text: fmt.Sprintf("%s: %s went from %s to %s (%s).", word, v.Metric, ratio(v.base), ratio(v.other), v.probability()),
+		Tone: map[stats.Verdict]page.Tone{stats.Regressed: page.Bad, stats.Improved: page.Good}[v.Verdict],
+	}
+	switch {
+	case v.Verdict != stats.Inconclusive:
+	case v.SmallestDrop == 0:
+		p.Text += fmt.Sprintf(" With so few %ss, no drop could have shown; record more.", c.trialNoun)
+	default:
+		p.Text += fmt.Sprintf(" The smallest drop that could have shown is %s of %s.", plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
+	}
+	if len(v.Broken) == 0 {
+		return []page.Block{p}
+	}
+	return []page.Block{p, page.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.Some(v.Broken))}}
+}
+
+func (c *Comparison) moveList(v *verdict) []page.Block {
+	var items page.List
+	for _, m := range v.Moves {
+		item := page.Item{Text: fmt.Sprintf("%s: %s → %s", m.name, ratio(m.base), ratio(m.other)), Tone: page.Bad, Lines: []string{m.reason}}
+		if m.broken() {
+			item.Text += ", broken"
+		} else if m.change() > 0 {
+			item.Tone, item.Lines = page.Good, []string{"in " + c.columns[0].label + ", " + m.reason}
+		}
+		items = append(items, item)
+	}
+	heading := fmt.Sprintf("%s moved on %s%s", plain.Count(len(items), c.caseNoun), v.Metric, c.in(v.Other))
+	return items.Section(heading, 10)
+}
+
+func (c *Comparison) oneSidedList() (items page.List) {
+	add := func(a, b *column) {
+		names, units := oneSided(a, b)
+		what := plain.Some(names)
+		if c.kind == sweepKind {
+			what = fmt.Sprintf("%s of %s", plain.Count(units, c.trialNoun), plain.Count(len(names), c.caseNoun))
+		}
+		if units > 0 {
+			items = append(items, page.Item{Text: fmt.Sprintf("in %s, not in %s: %s", a.label, b.label, what)})
+		}
+	}
+	for _, other := range c.columns[1:] {
+		add(other, c.columns[0])
+		add(c.columns[0], other)
+	}
+	return items
+}
+
+func (c *Comparison) diffs(other *column) []page.Block {
+	if len(other.changes) == 0 {
+		if c.kind == sweepKind {
+			return nil
+		}
+		return []page.Block{page.Paragraph{Text: fmt.Sprintf("No tool, instruction or prompt%s differs from those in %s.", c.in(other.label), c.columns[0].label), Tone: page.Muted}}
+	}
+	ops := map[textdiff.Op]page.Op{textdiff.Removed: page.Removed, textdiff.Added: page.Added}
+	var blocks []page.Block
+	for _, change := range other.changes {
+		diff := page.Diff{Title: change.Title()}
+		for _, span := range textdiff.Abridge(change.Spans()) {
+			diff.Spans = append(diff.Spans, page.Span{Op: ops[span.Op], Text: span.Text})
+		}
+		blocks = append(blocks, diff)
+	}
+	return aside(fmt.Sprintf("%s%s to what the model is given", plain.Count(len(blocks), "change"), c.in(other.label)), blocks...)
+}
+
+func (c *Comparison) runs() page.Table {
+	t := page.Table{Columns: append(page.Columns("Recording", "Answered by"), page.Numbers("Requests", "Tokens in", "Out")...)}
+	priced := slices.ContainsFunc(c.columns, func(col *column) bool { return col.usage.Cost != nil })
+	if priced {
+		t.Columns = append(t.Columns, page.Numbers("Cost")...)
+	}
+	for _, col := range c.columns {
+		u := col.usage
+		cells := page.Cells(col.label, plain.Some(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
+		if u.Cost != nil {
+			cells = append(cells, page.Cell{Text: usage.Money(*u.Cost)})
+		}
+		t.Add(cells...)
+	}
+	return t
+}
+
+func (c *Comparison) forest(lines []line) page.Forest {
+	f := page.Forest{
+		Caption: "Points gained or lost against " + c.columns[0].label,
+		Note: fmt.Sprintf("Intervals are 95%% and speak of other %ss like these. The verdict, starred, speaks of these %ss alone, so the two can differ.",
+			c.caseNoun, c.caseNoun),
+	}
+	for _, l := range lines {
+		for i, k := range l.contrasts {
+			label := c.columns[i+1].label
+			marked := l.section == "" && slices.ContainsFunc(c.verdicts, func(v *verdict) bool {
+				return v.Other == label && v.Metric == l.name && v.Verdict != stats.Inconclusive
+			})
+			f.Effects = append(f.Effects, page.Effect{Group: l.section, Label: l.name + c.in(label), Difference: result.Difference(k.effect), Marked: marked})
+		}
+	}
+	return f
+}
+
+func (c *Comparison) transcripts() page.Transcripts {
+	ts := page.Transcripts{Facets: []string{"recording", "outcome", strings.ToLower(c.groupings[0])}}
+	for _, col := range slices.Backward(c.columns) {
+		for _, t := range col.transcripts() {
+			t.Facets = append([]string{col.label}, t.Facets...)
+			ts.Entries = append(ts.Entries, t)
+		}
+	}
+	order := []page.Tone{page.Bad, page.Warning, page.Good}
+	slices.SortStableFunc(ts.Entries, func(a, b page.Transcript) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
+	return ts
+}

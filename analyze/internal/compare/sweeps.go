@@ -1,0 +1,112 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/analyze/internal/sweeps"
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/grid"
+	"github.com/tooltape/tooltape/internal/page"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/plan"
+)
+
+var sweepKind = kind{"sweep", "target", "item", [2]string{"Similarity", "Tools"}, ""}
+
+func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan.Plan, o Options) error {
+	if o.Suite != "" {
+		return errors.New("--suite: these recordings are sweeps, which are graded by their catalog; leave out --suite")
+	}
+	c.kind = sweepKind
+	for _, rate := range sweeps.Headline {
+		c.shown = append(c.shown, rate.Name)
+	}
+	c.judged = c.shown
+
+	// They share a catalog, so a public run would give a private one away.
+	private := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Sweep.Private })
+	graded := make([]*sweeps.Sweep, len(plans))
+	for i, p := range plans {
+		p.Sweep.Private = private
+		s, err := sweeps.Grade(recordings[i], p, sweeps.Options{Price: p.Settings.Price, Reveal: o.Reveal})
+		if err != nil {
+			return fmt.Errorf("%s: %w", recordings[i].Name, err)
+		}
+		if graded[i] = s; s.CatalogSHA256 != graded[0].CatalogSHA256 {
+			return fmt.Errorf("%s and %s were recorded on different catalogs (SHA-256 %.12s and %.12s), so their items do not pair; record both on one --catalog",
+				recordings[0].Name, recordings[i].Name, graded[0].CatalogSHA256, s.CatalogSHA256)
+		}
+		col := c.columns[i]
+		col.origin, col.settings, col.usage = originOfSweep(recordings[i].Manifest, p.Settings, s.Usage.Models), settingsOf(p), s.Usage
+		col.addItems(s)
+		col.transcripts = func() []page.Transcript { return c.itemTranscripts(s) }
+		if s.Forced {
+			c.warn("In %s, calls were %s, so call_rate says nothing of the model.", col.label, sweeps.ForcedNote)
+		}
+	}
+	return nil
+}
+
+func itemKey(it grid.Item) string { return it.Case() + "\n" + it.Rep() }
+
+func (c *column) addItems(s *sweeps.Sweep) {
+	unanswered := len(s.Missing)
+	for i := range s.Items {
+		it := &s.Items[i]
+		if !it.Answered() {
+			unanswered++
+		}
+		if !s.InHeadline(it) {
+			continue
+		}
+		u := &unit{
+			key: itemKey(it.Key), cluster: it.Key.Target, name: it.Target, groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
+			counts: map[string]stats.Count{}, reasons: map[string]string{},
+		}
+		for _, rate := range sweeps.Headline {
+			var count stats.Count
+			if counts, success := rate.Of(it); counts {
+				count.Add(success)
+			}
+			if u.counts[rate.Name] = count; count.K < count.N {
+				u.reasons[rate.Name] = plain.Clip(plain.Line(it.Reason()), 120)
+			}
+		}
+		c.add(u)
+	}
+	if unanswered > 0 {
+		c.gaps = fmt.Sprintf("no answer for %s of %s", plain.Number(unanswered), plain.Count(len(s.Items)+len(s.Missing), "item"))
+	}
+}
+
+// itemTranscripts has only the items on which the recordings disagree, since a
+// sweep has thousands on which they do not.
+func (c *Comparison) itemTranscripts(s *sweeps.Sweep) (entries []page.Transcript) {
+	for i := range s.Items {
+		it := &s.Items[i]
+		if !c.disputed(itemKey(it.Key)) {
+			continue
+		}
+		t := page.Transcript{
+			Title: it.Target, Status: string(it.Outcome), Tone: page.Bad, Reason: plain.Clip(plain.Line(it.Reason()), 100),
+			Facets: []string{string(it.Outcome), it.Key.Similarity}, Steps: it.Steps(),
+		}
+		if it.Outcome == sweeps.Correct {
+			t.Tone = page.Good
+		}
+		entries = append(entries, t)
+	}
+	return entries
+}
+
+func (c *Comparison) disputed(key string) bool {
+	base := c.columns[0].byKey[key]
+	return base != nil && slices.ContainsFunc(c.columns[1:], func(other *column) bool {
+		u := other.byKey[key]
+		return u != nil && slices.ContainsFunc(c.shown, func(metric string) bool { return u.counts[metric] != base.counts[metric] })
+	})
+}

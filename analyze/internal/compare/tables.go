@@ -1,0 +1,118 @@
+package compare
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/page"
+)
+
+// A line is a metric over some of the units, in every recording.
+type line struct {
+	section, name string
+	// base counts the units that pair with any other recording's.
+	base stats.Count
+	// contrasts has an entry for each other recording.
+	contrasts []contrast
+}
+
+func (c *Comparison) line(section, name, metric string, keep func(*unit) bool) line {
+	l := line{section: section, name: name}
+	counted := map[*unit]bool{}
+	for _, other := range c.columns[1:] {
+		pairs := slices.DeleteFunc(c.pairs(other, metric), func(p pair) bool { return !keep(p.other) })
+		l.contrasts = append(l.contrasts, c.contrast(pairs, metric))
+		for _, p := range pairs {
+			if !counted[p.base] {
+				counted[p.base], l.base = true, plus(l.base, p.base.counts[metric])
+			}
+		}
+	}
+	return l
+}
+
+func (l line) empty() bool {
+	return l.base.N == 0 && !slices.ContainsFunc(l.contrasts, func(k contrast) bool { return k.other.N > 0 })
+}
+
+func (c *Comparison) metricLines() (lines []line) {
+	for _, metric := range c.shown {
+		if l := c.line("", metric, metric, func(*unit) bool { return true }); !l.empty() || slices.Contains(c.judged, metric) {
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+// groupLines has a line for each level of the ith grouping.
+func (c *Comparison) groupLines(i int, metric string) (lines []line) {
+	place := map[string]int{}
+	for _, col := range c.columns[1:] {
+		for _, u := range col.units {
+			if _, seen := place[u.groups[i]]; !seen {
+				place[u.groups[i]] = len(place)
+			}
+		}
+	}
+	levels := slices.SortedFunc(maps.Keys(place), func(a, b string) int { return place[a] - place[b] })
+	slices.SortStableFunc(levels, func(a, b string) int { // tool counts go by size
+		x, _ := strconv.Atoi(a)
+		y, _ := strconv.Atoi(b)
+		return x - y
+	})
+	section := fmt.Sprintf("%s by %s", metric, strings.ToLower(c.groupings[i]))
+	for _, level := range levels {
+		if l := c.line(section, level, metric, func(u *unit) bool { return u.groups[i] == level }); !l.empty() {
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+// table has a column for each recording, and after each but the base its difference.
+func (c *Comparison) table(heading string, lines []line) page.Table {
+	t := page.Table{Columns: append(page.Columns(heading), page.Numbers(c.columns[0].label)...)}
+	for _, other := range c.columns[1:] {
+		t.Columns = append(t.Columns, page.Numbers(other.label, "Points"+c.in(other.label)+" (95% CI)")...)
+	}
+	for _, l := range lines {
+		cells := page.Cells(l.name, ratio(l.base))
+		for _, k := range l.contrasts {
+			cells = append(cells, page.Cell{Text: ratio(k.other)}, page.DifferenceCell(result.Difference(k.effect)))
+			if k.base != l.base {
+				t.Note = "Each difference is over the " + c.trialNoun + "s that its two recordings share."
+			}
+		}
+		t.Add(cells...)
+	}
+	return t
+}
+
+// grid has every case of every recording, paired or not.
+func (c *Comparison) grid(metric string) page.Grid {
+	g := page.Grid{Caption: fmt.Sprintf("%s, by %s", metric, c.caseNoun), Columns: c.labels()}
+	place, groups := map[string]int{}, map[string]int{}
+	for i, col := range slices.Backward(c.columns) {
+		for _, u := range col.units {
+			if _, seen := place[u.name]; !seen {
+				row := page.GridRow{Label: u.name, Scores: make([]page.Score, len(c.columns))}
+				if c.kind == suiteKind {
+					row.Group = u.groups[0]
+				}
+				if _, seen := groups[row.Group]; !seen {
+					groups[row.Group] = len(groups)
+				}
+				place[u.name], g.Rows = len(g.Rows), append(g.Rows, row)
+			}
+			score := &g.Rows[place[u.name]].Scores[i]
+			*score = page.Score(plus(stats.Count(*score), u.counts[metric]))
+		}
+	}
+	slices.SortStableFunc(g.Rows, func(a, b page.GridRow) int { return groups[a.Group] - groups[b.Group] })
+	return g
+}
