@@ -9,9 +9,9 @@ package stats
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -57,25 +57,34 @@ const (
 // the clusters' ids, and return nil when an arm has no trials.
 type Bootstrap struct {
 	clusters int
-	weights  *mat.Dense // a row for each cluster, a column for each draw
-	prior    []float64  // the weight in each draw of one imagined cluster more
+	// weights is a matrix with a column for each draw. Its first row is for one
+	// imagined cluster, and the rest for the real ones.
+	weights []float64
+	total   []float64 // of the real clusters' rows
 }
 
 // NewBootstrap draws the weights for this many clusters.
 func NewBootstrap(clusters int) *Bootstrap {
-	return newBootstrap(clusters, rand.NewPCG(0x746f6f6c, 0x74617065))
-}
-
-func newBootstrap(clusters int, source *rand.PCG) *Bootstrap {
-	rows := min(max(clusters, 1), maxRows)
-	weights := make([]float64, (1+rows)*draws)
-	for i := range weights {
+	b := &Bootstrap{clusters, make([]float64, (1+min(clusters, maxRows+1))*draws), make([]float64, draws)}
+	source := rand.NewPCG(0x746f6f6c, 0x74617065)
+	for i := range b.weights {
 		// Exp(1), scaled to whole numbers: their sums are then exact, in
 		// whatever order and with whatever instructions a machine adds them.
 		uniform := float64(source.Uint64()>>11|1) / (1 << 53)
-		weights[i] = math.Ceil(-math.Log(uniform) * (1 << 16))
+		b.weights[i] = math.Ceil(-math.Log(uniform) * (1 << 16))
 	}
-	return &Bootstrap{clusters, mat.NewDense(rows, draws, weights[draws:]), weights[:draws]}
+	for k := range clusters {
+		floats.Add(b.total, b.row(k))
+	}
+	return b
+}
+
+// row returns a cluster's weight in each draw. Clusters past the last row use
+// the rows again, shifted along, so the weights within a draw stay independent.
+// Squares modulo a prime space the shifts unevenly, so no two draws are alike.
+func (b *Bootstrap) row(cluster int) []float64 {
+	lap := cluster / maxRows
+	return b.weights[(1+cluster%maxRows)*draws+lap*lap%9973:][:draws]
 }
 
 // Rate estimates the share of trials that succeed.
@@ -112,20 +121,23 @@ func (b *Bootstrap) Slope(sizes []int, arms [][]Count) *Effect {
 // those that count against it, so that it pulls each bound outwards.
 func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 	value, sample := 0.0, make([]float64, draws)
+	successes, trials := make([]float64, draws), make([]float64, draws)
 	for i, arm := range arms {
 		sum, filled := Sum(arm), 0
 		if sum.N == 0 {
 			return nil
 		}
-		for _, c := range arm {
-			filled += min(c.N, 1)
+		ks, ns := make([]int, len(arm)), make([]int, len(arm))
+		for k, c := range arm {
+			ks[k], ns[k], filled = c.K, c.N, filled+min(c.N, 1)
 		}
 		// The conversions keep a compiler from fusing a product into a sum.
 		coefficient, size := coefficients[i], float64(sum.N)/float64(filled)
 		value += float64(coefficient * sum.rate())
-		successes, trials := b.weigh(arm)
+		b.weigh(successes, ks)
+		b.weigh(trials, ns)
 		for d := range sample {
-			imagined := float64(b.prior[d] * size)
+			imagined := float64(b.weights[d] * size)
 			if (d%2 == 1) == (coefficient > 0) {
 				successes[d] += imagined
 			}
@@ -137,36 +149,19 @@ func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 	return &Effect{Estimate{Round(value), Round(min(low, value)), Round(max(high, value))}, Round(p)}
 }
 
-// weigh returns an arm's weighted successes and trials in each draw.
-func (b *Bootstrap) weigh(arm []Count) (successes, trials []float64) {
-	if len(arm) != b.clusters {
+// weigh sets sums to the product of counts and the weight matrix. Most clusters
+// have the same count, so it starts from that and corrects for the others.
+func (b *Bootstrap) weigh(sums []float64, counts []int) {
+	if len(counts) != b.clusters {
 		panic("stats: an arm needs a count for each cluster")
 	}
-	rows, _ := b.weights.Dims()
-	sums := mat.NewDense(2, draws, nil)
-	var product mat.Dense
-	for layer := 0; layer*rows < len(arm); layer++ {
-		counts := mat.NewDense(2, rows, nil)
-		for k, c := range arm[layer*rows : min(len(arm), (layer+1)*rows)] {
-			counts.Set(0, k, float64(c.K))
-			counts.Set(1, k, float64(c.N))
-		}
-		if layer == 0 {
-			sums.Mul(counts, b.weights)
-			continue
-		}
-		// Clusters past the last row use the rows again with the draws rotated,
-		// so the weights within a draw stay independent. Squares modulo a prime
-		// space the rotations unevenly, so no two draws are nearly alike.
-		product.Mul(counts, b.weights)
-		shift := layer * layer % 9973
-		for i := range 2 {
-			sum, part := sums.RawRowView(i), product.RawRowView(i)
-			floats.Add(sum[shift:], part[:draws-shift])
-			floats.Add(sum[:shift], part[draws-shift:])
+	median := slices.Sorted(slices.Values(counts))[len(counts)/2]
+	floats.ScaleTo(sums, float64(median), b.total)
+	for k, count := range counts {
+		if count != median {
+			floats.AddScaled(sums, float64(count-median), b.row(k))
 		}
 	}
-	return sums.RawRowView(0), sums.RawRowView(1)
 }
 
 // tail is twice the share of draws on the rarer side of zero. It counts one
