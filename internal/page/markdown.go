@@ -183,9 +183,12 @@ var (
 	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|~$&#]|\\b_+|_+\\b")
 	// opener matches what is syntax at the start of a line: a list item or a rule.
 	opener = regexp.MustCompile(`^(\d*)([-+.)])( |-|$)`)
-	// reference matches what GitHub turns into a link, a notification or an
-	// emoji after it has parsed the Markdown, where a backslash cannot stop it.
-	reference = regexp.MustCompile(`(?i)[@#]\b|\bGH-\b|\bwww\b|:/|:\b`)
+	// references match what GitHub makes a link, a notification or an emoji
+	// after it has parsed the Markdown, where a backslash cannot stop it.
+	references = []*regexp.Regexp{
+		regexp.MustCompile(`\B@\w`), regexp.MustCompile(`@[\w-]+\.`), regexp.MustCompile(`(?i)#\d|gh-\d`),
+		regexp.MustCompile(`(?i)://|www\.`), regexp.MustCompile(`:[\w+-]+:`),
+	}
 )
 
 // escape returns s as one line of literal text.
@@ -197,4 +200,14 @@ func escape(s string) string {
 }
 
 // unlink breaks mentions, issue numbers and addresses with a zero-width space.
-func unlink(s string) string { return reference.ReplaceAllString(s, "$0\u200b") }
+func unlink(s string) string {
+	for _, reference := range references {
+		s = reference.ReplaceAllStringFunc(s, func(found string) string {
+			if found[0] == ':' {
+				return strings.ReplaceAll(found, ":", ":\u200b")
+			}
+			return found[:1] + "\u200b" + found[1:]
+		})
+	}
+	return s
+}

@@ -26,7 +26,7 @@ func (t *terminal) headline(figures Headline) {
 		}
 		parts := []string{padRight(label, labelWidth), padLeft(None, rateWidth), t.paint("nothing to count", faint)}
 		if e := f.Rate; e != nil {
-			filled := int(math.Round(e.Value * float64(barWidth)))
+			filled := int(e.Value * float64(barWidth))
 			parts = append(parts[:1],
 				t.paint(padLeft(Percent(e.Value), rateWidth), bold),
 				t.paint(strings.Repeat("█", filled), cyan)+t.paint(strings.Repeat("░", barWidth-filled), faint),

@@ -26,7 +26,7 @@ func (a *analysis) document(s *summary) *page.Document {
 	for _, warning := range s.Warnings {
 		d.Add(page.Paragraph{Text: warning, Tone: page.Warning})
 	}
-	if len(a.headline) > 0 && !a.ControlOnly {
+	if s.Metrics[callRate.Name].N > 0 && !a.ControlOnly {
 		d.Add(page.Heading("By tool count and similarity"))
 		d.Add(a.byCount()...)
 	}
@@ -43,7 +43,7 @@ func (a *analysis) document(s *summary) *page.Document {
 	d.Add(page.Heading("Run"), a.facts(s))
 	if len(s.Failures) > 0 {
 		d.Add(page.Brief{page.Paragraph{
-			Text: "For every cell, slice and failed item, add -o report.html or --format markdown.", Tone: page.Muted,
+			Text: "For every cell and failed item, add -o report.html or --format markdown.", Tone: page.Muted,
 		}})
 	}
 	if len(a.Items) > 0 {
@@ -58,14 +58,14 @@ func (a *analysis) subtitle() string {
 	case a.ControlOnly:
 		text += ", each offered alone"
 	case len(a.control) > 0:
-		text += fmt.Sprintf(", and %s more in the control", plain.Number(len(a.control)))
+		text += fmt.Sprintf(", and %s in the control (the target alone)", plain.Number(len(a.control)))
 	}
 	return text
 }
 
 // findings says in words which pooled effects are marked.
 func (a *analysis) findings(s *summary) string {
-	var sentences []string
+	var sentences, unmoved []string
 	for _, rate := range Headline {
 		var names []string
 		tested := false
@@ -83,8 +83,12 @@ func (a *analysis) findings(s *summary) string {
 		case last == 0:
 			sentences = append(sentences, fmt.Sprintf("%s depends on %s.", rate.Label, names[0]))
 		case tested && a.note(rate) == "":
-			sentences = append(sentences, fmt.Sprintf("%s shows no effect beyond chance.", rate.Label))
+			unmoved = append(unmoved, strings.ToLower(rate.Label))
 		}
+	}
+	if len(unmoved) > 0 {
+		sentences = append(sentences, fmt.Sprintf("With %s, no effect on %s can be told from chance.",
+			plain.Count(a.targets, "target"), strings.Join(unmoved, " or ")))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -156,6 +160,9 @@ func (a *analysis) effectBlocks(effects []effect) []page.Block {
 				main.Effects = append(main.Effects, page.Effect{Label: e.Axis + ": " + e.Contrast, Difference: result.Difference(e.estimate), Marked: e.Marked})
 			}
 		}
+		if !slices.ContainsFunc(main.Effects, func(e page.Effect) bool { return e.Difference != nil }) {
+			continue
+		}
 		pooled = append(pooled, main)
 		for _, ax := range axes {
 			forest := page.Forest{Caption: fmt.Sprintf("%s: the effect of %s", a.label(rate), cmp.Or(axisNouns[ax.name], ax.name))}
@@ -213,9 +220,9 @@ func (a *analysis) facts(s *summary) page.Facts {
 		}
 		return page.None
 	}
-	facts := page.Facts{{Name: "Score", Value: rate(s.Metrics[score.Name]) + " of all items correct"}}
+	facts := page.Facts{{Name: "Score", Value: rate(s.Metrics[score.Name])}}
 	if c := s.Control; c != nil {
-		facts = append(facts, page.Fact{Name: "Control", Value: fmt.Sprintf("with the target alone, accuracy %s and call rate %s",
+		facts = append(facts, page.Fact{Name: "Control", Value: fmt.Sprintf("accuracy %s, call rate %s",
 			rate(c.Metrics[accuracy.Name]), rate(c.Metrics[callRate.Name]))})
 	}
 	asked := []string{a.Settings.Model, a.Settings.API + " API"}
