@@ -24,6 +24,8 @@ type Recording struct {
 	// Name is how the user named the recording, for messages and reports.
 	Name     string
 	Manifest Manifest
+	// Foreign marks a file of another recorder's, which tooltape does not write to.
+	Foreign bool
 	// Exchanges yields the exchanges in order and stops after an error. It may
 	// be ranged over more than once.
 	Exchanges iter.Seq2[*Exchange, error]

@@ -1,0 +1,124 @@
+package cassettes
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
+)
+
+// format is the version of what we put under tooltape: keys.
+const format = 1
+
+// A document is a whole cassette. go-vcr's version is written last, so that a
+// file that was cut short does not pass for a shorter recording.
+type document struct {
+	Tooltape     *header       `yaml:"tooltape,omitempty"`
+	Interactions []interaction `yaml:"interactions,omitempty"`
+	Version      int           `yaml:"version,omitempty"`
+}
+
+type header struct {
+	Format    int        `yaml:"format"`
+	Upstreams []Upstream `yaml:"upstreams,omitempty"`
+	Ignore    []string   `yaml:"ignore,omitempty"`
+	Mask      []string   `yaml:"mask,omitempty"`
+	Redacted  bool       `yaml:"redacted,omitempty"`
+	// Plan stays JSON text: as YAML, the numbers in tool schemas would not survive.
+	Plan string `yaml:"plan,omitempty"`
+}
+
+type interaction struct {
+	ID       int               `yaml:"id"`
+	Tooltape tags              `yaml:"tooltape"`
+	Request  cassette.Request  `yaml:"request"`
+	Response cassette.Response `yaml:"response"`
+}
+
+type tags struct {
+	Upstream   string        `yaml:"upstream,omitempty"`
+	Case       string        `yaml:"case,omitempty"`
+	Rep        string        `yaml:"rep,omitempty"`
+	Run        int           `yaml:"run,omitempty"`
+	FirstByte  time.Duration `yaml:"first_byte,omitempty"`
+	Cut        Cut           `yaml:"cut,omitempty"`
+	Superseded bool          `yaml:"superseded,omitempty"`
+}
+
+func headerOf(m Manifest) *header {
+	return &header{format, m.Upstreams, m.Ignore, m.Mask, m.Redacted, string(m.Plan)}
+}
+
+func (h *header) manifest(sealed bool) (Manifest, error) {
+	m := Manifest{Upstreams: h.Upstreams, Ignore: h.Ignore, Mask: h.Mask, Redacted: h.Redacted, Sealed: sealed}
+	if h.Format > format {
+		return m, fmt.Errorf("it is in format %d, newer than the %d that this tooltape reads; upgrade tooltape", h.Format, format)
+	}
+	if h.Format < 1 {
+		return m, errTorn
+	}
+	if h.Plan != "" {
+		if m.Plan = json.RawMessage(h.Plan); !json.Valid(m.Plan) {
+			return m, errors.New("the plan in its manifest is not valid JSON; restore the file from version control")
+		}
+	}
+	return m, nil
+}
+
+var errTorn = errors.New("the file is torn: it ends before its last line, \"version: 2\"; restore it from version control, or from an earlier take (see `tooltape ls`)")
+
+func checkVersion(version int) error {
+	switch {
+	case version == 0:
+		return errTorn
+	case version > cassette.CassetteFormatVersion:
+		return fmt.Errorf("it is in go-vcr's format %d, newer than this tooltape reads; upgrade tooltape", version)
+	}
+	return nil
+}
+
+// interactionOf leaves out the bodies, which the writer spells itself.
+func interactionOf(id int, e *Exchange) interaction {
+	var host string
+	if u, err := url.Parse(e.Request.URL); err == nil {
+		host = u.Host
+	}
+	return interaction{
+		ID:       id,
+		Tooltape: tags{e.Upstream, e.Case, e.Rep, e.Run, e.Response.FirstByte, e.Response.Cut, e.Superseded},
+		Request: cassette.Request{
+			Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+			Method: e.Request.Method, URL: e.Request.URL, Host: host,
+			Headers: e.Request.Header, ContentLength: int64(len(e.Request.Body)),
+		},
+		Response: cassette.Response{
+			Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+			Code: e.Response.Status, Status: fmt.Sprintf("%d %s", e.Response.Status, http.StatusText(e.Response.Status)),
+			Headers: e.Response.Header, ContentLength: int64(len(e.Response.Body)), Duration: e.Response.Duration,
+		},
+	}
+}
+
+func (i *interaction) exchange(m *Manifest) (*Exchange, error) {
+	if _, err := url.Parse(i.Request.URL); err != nil || i.Request.Method == "" || i.Response.Code < 100 || i.Response.Code > 999 {
+		return nil, fmt.Errorf("interaction %d lacks a valid method, url or code; the file is torn or was edited", i.ID)
+	}
+	e := &Exchange{
+		Request: Request{Method: i.Request.Method, URL: i.Request.URL, Header: i.Request.Headers, Body: []byte(i.Request.Body)},
+		Response: Response{
+			Status: i.Response.Code, Header: i.Response.Headers, Body: []byte(i.Response.Body),
+			FirstByte: i.Tooltape.FirstByte, Duration: i.Response.Duration, Cut: i.Tooltape.Cut,
+		},
+		Upstream: i.Tooltape.Upstream, Case: i.Tooltape.Case, Rep: i.Tooltape.Rep,
+		Run: i.Tooltape.Run, Superseded: i.Tooltape.Superseded,
+	}
+	if len(m.Upstreams) > 0 {
+		e.Upstream = cmp.Or(e.Upstream, m.Upstreams[0].Name)
+	}
+	return e, nil
+}

@@ -1,0 +1,41 @@
+package cassettes
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/url"
+
+	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
+
+	"github.com/tooltape/tooltape/internal/match"
+	"github.com/tooltape/tooltape/internal/scrub"
+)
+
+// Matcher returns a matcher with which stock go-vcr replays a cassette that has
+// this manifest. Like the proxy, it compares method, path, query and body.
+// go-vcr cannot see our tags: it plays identical requests in the order of the
+// file whatever their case, and plays superseded failures too.
+func Matcher(m Manifest) (cassette.MatcherFunc, error) {
+	rules, err := match.NewRules(m.Ignore, m.Mask)
+	if err != nil {
+		return nil, err
+	}
+	return func(r *http.Request, recorded cassette.Request) bool {
+		u, err := url.Parse(recorded.URL)
+		if err != nil {
+			return false
+		}
+		var body []byte
+		if r.Body != nil {
+			if body, err = io.ReadAll(r.Body); err != nil {
+				return false
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+		}
+		s := scrub.New(r.URL, r.Header, nil)
+		got, _ := rules.Key(match.Request{Method: r.Method, URL: s.URL(r.URL), ContentType: r.Header.Get("Content-Type"), Body: s.Body(body)})
+		want, _ := rules.Key(match.Request{Method: recorded.Method, URL: u, ContentType: recorded.Headers.Get("Content-Type"), Body: []byte(recorded.Body)})
+		return got == want
+	}, nil
+}

@@ -1,0 +1,43 @@
+package cassettes
+
+import (
+	"iter"
+	"slices"
+)
+
+// absorb adds to m what it lacks of other.
+func (m *Manifest) absorb(other Manifest) {
+	for _, u := range other.Upstreams {
+		if !slices.ContainsFunc(m.Upstreams, func(have Upstream) bool { return have.Name == u.Name }) {
+			m.Upstreams = append(m.Upstreams, u)
+		}
+	}
+	m.Ignore = union(m.Ignore, other.Ignore)
+	m.Mask = union(m.Mask, other.Mask)
+	m.Redacted = m.Redacted || other.Redacted
+	m.Sealed = m.Sealed || other.Sealed
+	if len(m.Plan) == 0 {
+		m.Plan = other.Plan
+	}
+}
+
+func union(a, b []string) []string {
+	for _, s := range b {
+		if !slices.Contains(a, s) {
+			a = append(a, s)
+		}
+	}
+	return a
+}
+
+func concatenate(parts []*Recording) iter.Seq2[*Exchange, error] {
+	return func(yield func(*Exchange, error) bool) {
+		for _, part := range parts {
+			for e, err := range part.Exchanges {
+				if !yield(e, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}

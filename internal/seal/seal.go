@@ -1,0 +1,121 @@
+// Package seal encrypts the recordings of private catalogs, with age.
+package seal
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"filippo.io/age"
+)
+
+// Magic begins every sealed stream.
+const Magic = "age-encryption.org/"
+
+const variable = "TOOLTAPE_KEY"
+
+// A Key seals and opens.
+type Key struct {
+	identity *age.X25519Identity
+	source   string
+}
+
+func keyFile() (string, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("%s is not set, and there is no configuration folder for a key: %w", variable, err)
+	}
+	return filepath.Join(dir, "tooltape", "key.txt"), nil
+}
+
+var errNoKey = errors.New("there is no key")
+
+// Load returns the user's key, from TOOLTAPE_KEY or else the key file.
+func Load() (*Key, error) {
+	if text := os.Getenv(variable); text != "" {
+		return parse(text, variable)
+	}
+	path, err := keyFile()
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the recording is sealed and %w: set %s, or restore %s", errNoKey, variable, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parse(string(text), path)
+}
+
+func parse(text, source string) (*Key, error) {
+	identities, err := age.ParseIdentities(strings.NewReader(strings.TrimSpace(text)))
+	if err == nil {
+		if identity, ok := identities[0].(*age.X25519Identity); ok {
+			return &Key{identity, source}, nil
+		}
+	}
+	// age's own error could quote the text.
+	return nil, fmt.Errorf("wrong key: %s does not hold an age key, which begins AGE-SECRET-KEY-1", source)
+}
+
+// Ensure makes the key file if the user has no key yet, and says so on notes.
+func Ensure(notes io.Writer) error {
+	if _, err := Load(); !errors.Is(err, errNoKey) {
+		return err
+	}
+	path, _ := keyFile() // Load has found it
+	identity, err := age.GenerateX25519Identity()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(f, identity)
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	fmt.Fprintf(notes, "Made a key for sealed recordings: %s\nBack it up; without it they cannot be read. In CI, put it in %s.\n", path, variable)
+	return nil
+}
+
+// Seal returns a writer that encrypts to w. Closing it ends the stream.
+func (k *Key) Seal(w io.Writer) (io.WriteCloser, error) {
+	return age.Encrypt(w, k.identity.Recipient())
+}
+
+// Open returns a reader of what r holds. Its reads fail if r was altered.
+func (k *Key) Open(r io.Reader) (io.Reader, error) {
+	plain, err := age.Decrypt(r, k.identity)
+	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
+		return nil, fmt.Errorf("wrong key: the one in %s does not open this sealed recording (or its header was altered)", k.source)
+	}
+	if err != nil {
+		return nil, altered(err)
+	}
+	return checked{plain}, nil
+}
+
+type checked struct{ io.Reader }
+
+func (c checked) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	if err != nil && err != io.EOF {
+		err = altered(err)
+	}
+	return n, err
+}
+
+func altered(err error) error {
+	return fmt.Errorf("the sealed recording was altered or cut short: %w", err)
+}

@@ -1,0 +1,170 @@
+// Package session ties a cassette, the store and a proxy together for one run
+// of record, replay, sweep or eval.
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/seal"
+	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/proxy"
+	"github.com/tooltape/tooltape/store"
+)
+
+// Options say what a run may do with its cassette.
+type Options struct {
+	// Store is the store's path, or empty for the default.
+	Store string
+	// Record is false for a run that writes nothing and makes no connection.
+	Record bool
+	// Fresh records again. Approve goes on under a changed plan, keeping only
+	// what still fits it.
+	Fresh, Approve bool
+	// Reuse names other recordings to copy answers from.
+	Reuse []string
+	// Notes gets warnings, and word of what was removed or left unsaved.
+	Notes io.Writer
+}
+
+func (o Options) intent() store.Intent {
+	switch {
+	case o.Fresh:
+		return store.Fresh
+	case o.Approve:
+		return store.Approve
+	}
+	return store.Extend
+}
+
+// A Session is one run. Call Start if there is work to do, and always Close.
+type Session struct {
+	options   Options
+	source    proxy.Source
+	take      *store.Take // nil unless recording
+	proxy     *proxy.Proxy
+	replacing bool
+	summary   proxy.Summary
+	notes     sync.Mutex
+}
+
+type loaded struct{ tape *tape.Tape }
+
+func (l loaded) Tape() *tape.Tape { return l.tape }
+
+// Open loads a cassette. To record, it locks it, carries on from a run that was
+// killed, and takes a missing one as empty.
+func Open(cassette string, o Options) (*Session, error) {
+	s := &Session{options: o}
+	var err error
+	if o.Record {
+		s.take, err = store.Begin(cassette, o.Store, o.intent())
+		s.source = s.take
+	} else {
+		s.source, err = s.read(cassette)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Peek loads what a recording run would start from, but writes nothing.
+func Peek(cassette string, o Options) (*Session, error) {
+	o.Record = false
+	t, err := store.Reader{Store: o.Store, Resume: true, Intent: o.intent()}.Tape(cassette)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{options: o, source: loaded{t}}, nil
+}
+
+func (s *Session) read(name string) (proxy.Source, error) {
+	t, err := store.Reader{Store: s.options.Store, Warn: s.Warn}.Tape(name)
+	return loaded{t}, err
+}
+
+// Warn prints a warning. It is safe for concurrent use.
+func (s *Session) Warn(message string) {
+	s.notes.Lock()
+	defer s.notes.Unlock()
+	fmt.Fprintln(s.options.Notes, "tooltape:", plain.Text(message))
+}
+
+// Manifest returns the manifest as recorded so far.
+func (s *Session) Manifest() cassettes.Manifest { return s.source.Tape().Manifest }
+
+// Start returns the run's proxy, with the session's own options added to o.
+func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
+	o.Record, o.Fresh, o.Prune = s.options.Record, s.options.Fresh, o.Prune || s.options.Approve
+	if o.Warn == nil && o.Plan == nil { // a runner explains its own misses
+		o.Warn = s.Warn
+	}
+	for _, name := range s.options.Reuse {
+		other, err := s.read(name)
+		if err != nil {
+			return nil, fmt.Errorf("--reuse: %w", err)
+		}
+		o.Reuse = append(o.Reuse, other)
+	}
+	if o.Record && o.Sealed {
+		if name := s.source.Tape().Name; paths.IsFolder(name) {
+			return nil, fmt.Errorf("%s: a private catalog is recorded to one sealed file, not a folder; drop the final slash", name)
+		}
+		if err := seal.Ensure(s.options.Notes); err != nil {
+			return nil, err
+		}
+	}
+	s.replacing = o.Fresh || o.Prune
+	s.proxy, err = proxy.New(s.source, o)
+	return s.proxy, err
+}
+
+// Close saves the cassette if the run changed it, and lets go of it.
+func (s *Session) Close(outcome proxy.Outcome) (err error) {
+	if s.proxy != nil {
+		s.summary, err = s.proxy.Close(outcome)
+	}
+	if s.take == nil {
+		return err
+	}
+	if err == nil && s.replacing {
+		err = s.sayWhatWasReplaced(outcome)
+	}
+	return errors.Join(err, s.take.Close())
+}
+
+func (s *Session) sayWhatWasReplaced(outcome proxy.Outcome) error {
+	name := s.source.Tape().Name
+	switch {
+	case s.summary.Saved && s.summary.Removed > 0:
+		s.Warn(fmt.Sprintf("removed %s from %s; the old content is kept as %s", plain.Count(s.summary.Removed, "exchange"), name, s.take.Previous()))
+	case outcome == proxy.Done:
+	case outcome == proxy.Failed && s.options.Fresh:
+		kept, err := s.take.SetAside()
+		if kept != "" {
+			kept = "; what it recorded is kept as " + kept
+		}
+		s.Warn(fmt.Sprintf("the run failed, so %s is unchanged%s", name, kept))
+		return err
+	default:
+		s.Warn(fmt.Sprintf("the run did not finish, so %s is unchanged; the same command carries on from here", name))
+	}
+	return nil
+}
+
+// Summary says, after Close, what the run did.
+func (s *Session) Summary() proxy.Summary { return s.summary }
+
+// Recording returns the recording: after Close, with what the run added.
+func (s *Session) Recording() *cassettes.Recording {
+	if s.summary.Recording != nil {
+		return s.summary.Recording
+	}
+	return s.source.Tape().Recording()
+}

@@ -1,0 +1,148 @@
+package tape
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// A recording's requests repeat the same tools and prompts, so its first few
+// exchanges make a dictionary that shrinks the rest several times further.
+const (
+	sampledMessages = 2 * 16
+	largestSample   = 32 << 10
+	dictionaryID    = 1
+)
+
+// A Codec compresses the headers and bodies of one recording. It is safe for
+// concurrent use.
+type Codec struct {
+	mu         sync.Mutex
+	samples    [][]byte
+	dictionary []byte
+	encoder    *zstd.Encoder
+	decoder    *zstd.Decoder
+}
+
+// Neither constructor can fail with the options used in this file.
+var (
+	plainEncoder = sync.OnceValue(func() *zstd.Encoder { return newEncoder() })
+	plainDecoder = sync.OnceValue(func() *zstd.Decoder { return newDecoder() })
+)
+
+func newEncoder(options ...zstd.EOption) *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(2<<20))...)
+	return encoder
+}
+
+func newDecoder(options ...zstd.DOption) *zstd.Decoder {
+	decoder, _ := zstd.NewReader(nil, append(options, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(1<<30))...)
+	return decoder
+}
+
+// NewCodec returns a codec with a saved [Codec.Dictionary]; given nil, it will
+// make its own.
+func NewCodec(saved []byte) (*Codec, error) {
+	c := new(Codec)
+	if saved == nil {
+		return c, nil
+	}
+	dictionary, err := plainDecoder().DecodeAll(saved, nil)
+	c.adopt(dictionary)
+	return c, err
+}
+
+func (c *Codec) adopt(dictionary []byte) {
+	c.samples, c.dictionary = nil, dictionary
+	c.encoder = newEncoder(zstd.WithEncoderDictRaw(dictionaryID, dictionary))
+	c.decoder = newDecoder(zstd.WithDecoderDictRaw(dictionaryID, dictionary))
+}
+
+// Dictionary returns what must be saved beside the entries to unpack them. It
+// is nil until there is a dictionary, and never changes after.
+func (c *Codec) Dictionary() []byte {
+	c.mu.Lock()
+	dictionary := c.dictionary
+	c.mu.Unlock()
+	if dictionary == nil {
+		return nil
+	}
+	return plainEncoder().EncodeAll(dictionary, nil)
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// pack compresses a message: its header fields, an empty name, then its body.
+func (c *Codec) pack(header http.Header, body []byte) []byte {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	message := (*buffer)[:0]
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			if name != "" {
+				message = appendText(appendText(message, name), value)
+			}
+		}
+	}
+	message = append(appendText(message, ""), body...)
+	*buffer = c.encoderFor(message).EncodeAll(message, message)
+	return bytes.Clone((*buffer)[len(message):])
+}
+
+func appendText(to []byte, text string) []byte {
+	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
+}
+
+func (c *Codec) encoderFor(message []byte) *zstd.Encoder {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.encoder != nil {
+		return c.encoder
+	}
+	if c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)])); len(c.samples) == sampledMessages {
+		c.adopt(bytes.Join(c.samples, nil))
+	}
+	return plainEncoder()
+}
+
+var errDamaged = errors.New("an exchange in the store is damaged; `tooltape rm` the recording to rebuild the store from its cassette")
+
+// unpack decompresses into buffer, if that is large enough.
+func (c *Codec) unpack(packed, buffer []byte) (http.Header, []byte, error) {
+	c.mu.Lock()
+	decoder := c.decoder
+	c.mu.Unlock()
+	if decoder == nil {
+		decoder = plainDecoder()
+	}
+	message, err := decoder.DecodeAll(packed, buffer[:0])
+	if err != nil {
+		return nil, nil, errDamaged
+	}
+	header := http.Header{}
+	for {
+		name, rest, ok := cutText(message)
+		if ok && name == "" {
+			return header, rest, nil
+		}
+		value, rest, ok := cutText(rest)
+		if !ok {
+			return nil, nil, errDamaged
+		}
+		header[name], message = append(header[name], value), rest
+	}
+}
+
+func cutText(message []byte) (text string, rest []byte, ok bool) {
+	size, n := binary.Uvarint(message)
+	if n <= 0 || size > uint64(len(message)-n) {
+		return "", nil, false
+	}
+	return string(message[n : n+int(size)]), message[n+int(size):], true
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/ordered"
+	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/tape"
+)
+
+// Save replaces the cassette with final, and ends the run. If final only adds
+// to the take it becomes that take; otherwise it is a new one.
+func (t *Take) Save(final *tape.Tape) error {
+	if hash, err := paths.Hash(t.cassette); err != nil || hash != t.hash {
+		return t.changedMeanwhile()
+	}
+	if paths.IsFolder(t.cassette) { // the order in which the folder will be read
+		files := map[string]string{}
+		for _, e := range final.Entries {
+			files[e.Summary.Case] = paths.CaseFile(e.Summary.Case)
+		}
+		slices.SortStableFunc(final.Entries, func(a, b *tape.Entry) int { return strings.Compare(files[a.Summary.Case], files[b.Summary.Case]) })
+	}
+	if err := cassettes.Write(t.cassette, final.Recording()); err != nil {
+		return fault.Unfinished("%s cannot be written: %w; it is as it was, and what was recorded is safe in the store until the next run saves it", t.cassette, err)
+	}
+	hash, err := paths.Hash(t.cassette)
+	if err != nil {
+		return err
+	}
+	extends := t.intent == Extend && t.row.id != 0 && len(final.Entries) == t.rows &&
+		!slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return e.Codec != t.tape.Codec })
+	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
+		row := t.row
+		if extends {
+			err = markSaved(tx, row, hash, final)
+		} else {
+			row, err = t.insertSaved(tx, hash, final)
+		}
+		if err != nil {
+			return err
+		}
+		// The journal of a replacement has served, and identical content is one take.
+		_, err = tx.Exec(`DELETE FROM take WHERE cassette = ? AND id != ? AND (id = ? AND intent != '' OR file_hash = ? AND draft IS NULL)`,
+			t.name, row.id, t.row.id, hash)
+		return err
+	}))
+}
+
+func (t *Take) changedMeanwhile() error {
+	advice := ""
+	if t.row.id != 0 {
+		advice = fmt.Sprintf("; this run is kept as a take: add it with `tooltape export %s %s %[1]s`", plain.Quote(t.cassette), plain.Quote(t.takeName(t.row)))
+	}
+	return fault.Unfinished("%s changed during the run, so it was left alone%s", t.cassette, advice)
+}
+
+func markSaved(tx *sql.Tx, row takeRow, hash string, final *tape.Tape) error {
+	update, err := tx.Prepare("UPDATE exchange SET position = ?, supersedes = 0, superseded = ?, keys = ?, size = ? WHERE id = ?")
+	if err != nil {
+		return err
+	}
+	sealed := final.Manifest.Sealed
+	for position, e := range final.Entries {
+		size := e.Size
+		if sealed {
+			size = 0
+		}
+		if _, err := update.Exec(position, e.Summary.Superseded, storedKeys(e, sealed), size, e.Row); err != nil {
+			return err
+		}
+	}
+	return describe(tx, row, hash, final)
+}
+
+func describe(tx *sql.Tx, row takeRow, hash string, final *tape.Tape) error {
+	key, err := keyFor(final.Manifest)
+	if err != nil {
+		return err
+	}
+	manifest, err := encodeManifest(final.Manifest, key)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec("UPDATE take SET file_hash = ?, saved = ?, manifest = ?, draft = NULL, dictionary = ? WHERE id = ?",
+		hash, len(final.Entries), manifest, row.dictionary, row.id)
+	return err
+}
+
+// insertSaved adds a take for the file with this hash, and moves content onto
+// it. The entries are packed anew, so that the take's dictionary holds nothing
+// that the take itself has dropped.
+func (t *Take) insertSaved(tx *sql.Tx, hash string, content *tape.Tape) (takeRow, error) {
+	row, err := t.insertTake(tx, hash, Extend)
+	if err != nil {
+		return row, err
+	}
+	key, err := keyFor(content.Manifest)
+	if err != nil {
+		return row, err
+	}
+	insert, err := tx.Prepare(insertExchange)
+	if err != nil {
+		return row, err
+	}
+	codec := new(tape.Codec)
+	var moved []*tape.Entry
+	for e, err := range ordered.Map(ordered.Values(content.Entries), codec.Repack) {
+		if err != nil {
+			return row, err
+		}
+		columns, err := columnsOf(e, key)
+		if err != nil {
+			return row, err
+		}
+		if e.Row, err = insertRow(insert, row.id, len(moved), columns); err != nil {
+			return row, err
+		}
+		moved = append(moved, e)
+	}
+	content.Entries, content.Codec = moved, codec
+	if key == nil {
+		row.dictionary = codec.Dictionary()
+	}
+	return row, describe(tx, row, hash, content)
+}
