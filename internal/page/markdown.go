@@ -186,7 +186,7 @@ var (
 	// references match what GitHub makes a link, a notification or an emoji
 	// after it has parsed the Markdown, where a backslash cannot stop it.
 	references = []*regexp.Regexp{
-		regexp.MustCompile(`\B@\w`), regexp.MustCompile(`@[\w-]+\.`), regexp.MustCompile(`(?i)#\d|gh-\d`),
+		regexp.MustCompile(`\B@\w`), regexp.MustCompile(`@[\w-]*\.`), regexp.MustCompile(`(?i)#\d|gh-\d`),
 		regexp.MustCompile(`(?i)://|www\.`), regexp.MustCompile(`:[\w+-]+:`),
 	}
 )
