@@ -80,7 +80,7 @@ not be finished.`,
 	// eval
 
 	// Analyze.
-	// report
+	root.AddCommand(newReport())
 
 	// compare
 
