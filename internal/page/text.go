@@ -208,3 +208,10 @@ func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 func padRight(s string, width int) string { return s + spaces(width-uniseg.StringWidth(s)) }
 
 func padLeft(s string, width int) string { return spaces(width-uniseg.StringWidth(s)) + s }
+
+// Wrapped returns s as [Code] that fits under a heading: its lines are kept,
+// and those that are too long are folded.
+func Wrapped(s string) Code {
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\t", "    ")
+	return Code(strings.Join(wrap(plain.Text(s), plain.Width-4), "\n"))
+}
