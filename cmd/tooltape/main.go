@@ -86,7 +86,7 @@ not be finished.`,
 
 	// lint
 
-	// show
+	root.AddCommand(newShow())
 
 	// Manage.
 

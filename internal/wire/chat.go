@@ -101,10 +101,11 @@ func (c *chatDecoder) choice(choice gjson.Result) {
 func (c *chatDecoder) addToCall(fragment gjson.Result) {
 	index := fragment.Get("index")
 	call := c.byIndex[index.Int()]
-	if (index.Type != gjson.Number || index.Int() < 0) && c.calls != nil {
+	indexed := index.Type == gjson.Number && index.Int() >= 0
+	if !indexed && c.calls != nil {
 		call = c.calls[len(c.calls)-1]
 	}
-	if call == nil || beginsAnother(call, fragment) {
+	if call == nil || beginsAnother(call, fragment, indexed) {
 		call = &draft{raw: `{"id":"","type":"function"}`}
 		c.calls = append(c.calls, call)
 	}
@@ -119,15 +120,20 @@ func (c *chatDecoder) addToCall(fragment gjson.Result) {
 // beginsAnother reports whether fragment is a new call although its index does
 // not say so: some servers give every call the index 0, or none. Others repeat
 // the id or the name on each fragment, or invent a new id for each.
-func beginsAnother(call *draft, fragment gjson.Result) bool {
-	if fragment.Get("function.name").Str == "" {
+func beginsAnother(call *draft, fragment gjson.Result, indexed bool) bool {
+	name := fragment.Get("function.name").Str
+	if name == "" {
 		return false
 	}
 	if id, was := fragment.Get("id").Str, call.label("id"); id != "" && was != "" {
 		return id != was
 	}
-	// Without ids, a new call shows by following arguments that came whole.
-	held := call.member("function").member("arguments")
+	function := call.member("function")
+	if was := function.label("name"); !indexed && was != "" && was != name {
+		return true
+	}
+	// Otherwise a new call shows by following arguments that came whole.
+	held := function.member("arguments")
 	return held.text == nil && strings.HasSuffix(held.value().String(), "}") &&
 		strings.HasPrefix(fragment.Get("function.arguments").String(), "{")
 }

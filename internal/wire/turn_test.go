@@ -1,0 +1,282 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+)
+
+// sse makes a stream of events.
+func sse(events ...string) string { return "data: " + strings.Join(events, "\n\ndata: ") + "\n\n" }
+
+func delta(d string) string    { return `{"choices":[{"index":0,"delta":` + d + `}]}` }
+func fragment(f string) string { return delta(`{"tool_calls":[` + f + `]}`) }
+func finish(reason string) string {
+	return `{"choices":[{"delta":{},"finish_reason":"` + reason + `"}]}`
+}
+
+func tokens(input, output, prompt, cached, completion int) Usage {
+	return Usage{&input, &output, prompt, cached, completion}
+}
+
+// Whole streams, one for each dialect.
+var (
+	chatStream = sse(
+		`{"id":"","model":"","choices":[]}`,
+		`{"id":"r1","model":"m1","choices":[{"delta":{"role":"assistant","content":null,"reasoning_content":"Hm"}}]}`,
+		delta(`{"reasoning_content":"Hm"}`), delta(`{"content":"On "}`), delta(`{"content":"it"}`),
+		fragment(`{"index":0,"id":"c1","type":"function","function":{"name":"tide","arguments":""}}`),
+		fragment(`{"index":0,"function":{"arguments":"{\"port\":"}}`),
+		fragment(`{"index":0,"function":{"arguments":"\"Oban\"}"}}`),
+		`{"choices":[{"delta":{},"finish_reason":"tool_calls"}],"usage":{"prompt_tokens":9,"completion_tokens":4,"prompt_tokens_details":{"cached_tokens":6}}}`)
+	responsesStream = sse(
+		`{"type":"response.created","response":{"id":"r1","model":"m1","status":"in_progress","error":null,"output":[]}}`,
+		`{"type":"response.output_item.done","output_index":0,"item":{"type":"reasoning","summary":[{"type":"summary_text","text":"HmHm"}],"encrypted_content":"gA"}}`,
+		`{"type":"response.output_item.added","output_index":1,"item":{"type":"message","role":"assistant","content":[]}}`,
+		`{"type":"response.output_text.delta","output_index":1,"delta":"On "}`,
+		`{"type":"response.output_text.delta","output_index":1,"delta":"it"}`,
+		`{"type":"response.output_item.added","output_index":2,"item":{"type":"function_call","call_id":"c1","name":"tide","namespace":"sea","arguments":""}}`,
+		`{"type":"response.function_call_arguments.delta","output_index":2,"delta":"{\"port\":\"Oban\"}"}`,
+		`{"type":"response.completed","response":{"id":"r1","model":"m1","usage":{"input_tokens":9,"output_tokens":4,"input_tokens_details":{"cached_tokens":6}}}}`)
+	anthropicStream = sse(
+		`{"type":"message_start","message":{"id":"r1","model":"m1","content":[],"usage":{"input_tokens":1,"cache_read_input_tokens":6,"cache_creation_input_tokens":1,"output_tokens":1}}}`,
+		`{"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":"","signature":""}}`,
+		`{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"Hm"}}`,
+		`{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"Hm"}}`,
+		`{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"Eq"}}`,
+		`{"type":"content_block_start","index":1,"content_block":{"type":"text","text":""}}`,
+		`{"type":"content_block_delta","index":1,"delta":{"type":"text_delta","text":"On it"}}`,
+		`{"type":"content_block_delta","index":1,"delta":{"type":"citations_delta","citation":{"url":"u"}}}`,
+		`{"type":"content_block_start","index":2,"content_block":{"type":"tool_use","id":"c1","name":"tide","input":{},"novel":[null]}}`,
+		`{"type":"content_block_delta","index":2,"delta":{"type":"input_json_delta","partial_json":"{\"port\":"}}`,
+		`{"type":"content_block_delta","index":2,"delta":{"type":"input_json_delta","partial_json":"\"Oban\"}"}}`,
+		`{"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"input_tokens":2,"cache_read_input_tokens":null,"output_tokens":4}}`,
+		`{"type":"message_stop"}`)
+	geminiEvents = []string{
+		`{"responseId":"r1","modelVersion":"m1","candidates":[{"content":{"parts":[{"text":"HmHm","thought":true},{"text":"On it"}]}}],"usageMetadata":{"promptTokenCount":9,"cachedContentTokenCount":6}}`,
+		`{"candidates":[{"content":{"parts":[{"functionCall":{"id":"c1","name":"tide","args":{"port":"Oban"}},"thoughtSignature":"Cq"}]},"finishReason":"STOP"}],"usageMetadata":{"candidatesTokenCount":3,"thoughtsTokenCount":1}}`,
+	}
+	streams = []struct {
+		dialect       Dialect
+		body          string
+		input, output int
+	}{
+		{Chat, chatStream, 9, 4},
+		{Responses, responsesStream, 9, 4},
+		{Anthropic, anthropicStream, 2, 4},
+		{Gemini, sse(geminiEvents...), 9, 3},
+		{Gemini, "[" + strings.Join(geminiEvents, ",\n") + "]", 9, 3},
+	}
+)
+
+func TestEveryDialectGivesTheSameTurnHoweverItIsFramed(t *testing.T) {
+	for _, s := range streams {
+		want := Turn{
+			ID: "r1", Model: "m1", Text: "On it", Reasoning: "HmHm", Stop: StopCalls,
+			Calls: []Call{{"c1", "tide", `{"port":"Oban"}`}}, Usage: tokens(s.input, s.output, 9, 6, 4),
+		}
+		for _, change := range [][2]string{
+			{"", ""}, {"\n", "\r\n"}, {"\n", "\r"}, {"\n\n", "\n"}, {"data: ", "data:"},
+			{"data: ", ": ping\n\nid: 7\nevent: x\ndata: "}, {"data: {", "data: {\ndata: "}, {"data: ", "data: ping\n\ndata: "},
+		} {
+			body := strings.ReplaceAll(s.body, change[0], change[1])
+			for _, body := range []string{body, "\ufeff\n" + body, strings.TrimSpace(body)} {
+				if diff := cmp.Diff(want, DecodeTurn(s.dialect, 200, []byte(body))); diff != "" {
+					t.Errorf("%s with %q: -want +got:\n%s", s.dialect, change, diff)
+				}
+			}
+		}
+	}
+}
+
+func TestNoPrefixOfAStreamIsAnAnswer(t *testing.T) {
+	for _, s := range streams {
+		for end := range len(strings.TrimSpace(s.body)) {
+			got := DecodeTurn(s.dialect, 200, []byte(s.body[:end]))
+			if got.Failure() == "" || end > len("data:") && !got.Unfinished || !strings.HasPrefix("On it", got.Text) {
+				t.Fatalf("%s cut after %q: %+v", s.dialect, s.body[:end], got)
+			}
+		}
+	}
+}
+
+var quirks = []struct {
+	name    string
+	dialect Dialect
+	status  int
+	body    string
+	want    Turn
+}{
+	{"no [DONE]", Chat, 200, sse(delta(`{"content":"a"}`), finish("eos")), Turn{Text: "a", Stop: StopEnd}},
+	{"no finish_reason", Chat, 200, sse(delta(`{"content":"a"}`), doneMark), Turn{Text: "a"}},
+	{"only the usage marks the end", Chat, 200, sse(delta(`{"content":"a"}`), `{"choices":[],"usage":{"prompt_tokens":1,"completion_tokens":2}}`),
+		Turn{Text: "a", Usage: tokens(1, 2, 1, 0, 2)}},
+	{"running usage does not", Chat, 200, sse(`{"choices":[{"delta":{"content":"a"}}],"usage":{"prompt_tokens":1,"completion_tokens":2}}`),
+		Turn{Text: "a", Usage: tokens(1, 2, 1, 0, 2), Unfinished: true}},
+	{"nothing but [DONE]", Chat, 200, sse(doneMark), Turn{Unfinished: true}},
+	{"a second choice is cut", Chat, 200, sse(delta(`{"content":"a"}`), `{"choices":[{"index":1,"delta":{"content":"b"}}]}`, finish("stop")),
+		Turn{Text: "a", Stop: StopEnd, Unfinished: true}},
+	{"a whole message as an event", Chat, 200, sse(`{"choices":[{"message":{"content":"a"},"finish_reason":"length"}]}`), Turn{Text: "a", Stop: StopLength}},
+	{"a surrogate pair in two events", Chat, 200, sse(delta(`{"content":"\ud83c"}`), delta(`{"content":"\udf0a"}`), doneMark), Turn{Text: "🌊"}},
+	{"content as parts", Chat, 200, sse(delta(`{"content":""}`), delta(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"x"}]}]}`),
+		delta(`{"content":"a"}`), delta(`{"content":"a"}`), doneMark), Turn{Text: "aa", Reasoning: "x"}},
+	{"refusal", Chat, 200, sse(delta(`{"refusal":"No"}`), finish("stop")), Turn{Refusal: "No", Stop: StopRefusal}},
+	{"interleaved calls", Chat, 200, sse(fragment(`{"index":0,"id":"1","function":{"name":"f","arguments":"["}},{"index":1,"id":"2","function":{"name":"g"}}`),
+		fragment(`{"index":0,"id":"","function":{"name":null,"arguments":"1"}}`), doneMark), Turn{Calls: []Call{{"1", "f", "[1"}, {"2", "g", "{}"}}}},
+	{"id and name repeated", Chat, 200, sse(fragment(`{"index":0,"id":"1","function":{"name":"f","arguments":"{"}}`),
+		fragment(`{"index":0,"id":"1","function":{"name":"f","arguments":"}"}}`), doneMark), Turn{Calls: []Call{{"1", "f", "{}"}}}},
+	{"a new id on each fragment", Chat, 200, sse(fragment(`{"index":0,"id":"1","function":{"name":"f","arguments":"{"}}`),
+		fragment(`{"index":0,"id":"2","function":{"arguments":"}"}}`), doneMark), Turn{Calls: []Call{{"1", "f", "{}"}}}},
+	{"a name in pieces", Chat, 200, sse(fragment(`{"index":0,"function":{"name":"get_"}}`), fragment(`{"index":0,"function":{"name":"tide"}}`), doneMark),
+		Turn{Calls: []Call{{"", "get_tide", "{}"}}}},
+	{"every call at index 0", Chat, 200, sse(fragment(`{"index":0,"id":"1","function":{"name":"f"}}`), fragment(`{"index":0,"id":"2","function":{"name":"f"}}`), doneMark),
+		Turn{Calls: []Call{{"1", "f", "{}"}, {"2", "f", "{}"}}}},
+	{"calls with no index or id", Chat, 200, sse(fragment(`{"index":-1,"function":{"name":"f","arguments":"{}"}},{"function":{"name":"g","arguments":{"a":1}}}`), doneMark),
+		Turn{Calls: []Call{{"", "f", "{}"}, {"", "g", `{"a":1}`}}}},
+	{"two tools with no id or arguments", Chat, 200, sse(fragment(`{"function":{"name":"f","arguments":""}},{"function":{"name":"g","arguments":""}}`), doneMark),
+		Turn{Calls: []Call{{"", "f", "{}"}, {"", "g", "{}"}}}},
+	{"function_call", Chat, 200, sse(delta(`{"function_call":{"name":"f","arguments":"{"}}`), delta(`{"function_call":{"arguments":"}"}}`), finish("function_call")),
+		Turn{Calls: []Call{{"", "f", "{}"}}, Stop: StopCalls}},
+	{"zero values for null", Chat, 200, `{"error":{"message":"","code":0},"choices":[{"finish_reason":"","message":{"content":"a","refusal":"","function_call":{"name":""}}}]}`, Turn{Text: "a"}},
+	{"reasoning only in the total", Chat, 200, `{"choices":[{"message":{}}],"usage":{"prompt_tokens":5,"completion_tokens":1,"total_tokens":9,"prompt_cache_hit_tokens":2}}`,
+		Turn{Usage: tokens(5, 1, 5, 2, 4)}},
+
+	{"error in a 200", Chat, 200, "\n \n" + `{"error":{"message":"Busy","metadata":{"raw":"try later"}}}`, Turn{Error: "Busy: try later"}},
+	{"error in mid-stream", Chat, 200, sse(delta(`{"content":"a"}`), `{"error":"Busy"}`, doneMark), Turn{Text: "a", Error: "Busy"}},
+	{"error as a field", Chat, 200, sse(delta(`{"content":"a"}`)) + "error: {\"message\":\"Busy\"}\n\n", Turn{Text: "a", Error: "Busy"}},
+	{"error as text", Anthropic, 200, "event: error\ndata: Busy\n\n", Turn{Error: "Busy"}},
+	{"error as a finish_reason", Chat, 200, sse(finish("error")), Turn{Error: "the provider gave up with the finish_reason error"}},
+	{"a damaged event", Chat, 200, sse(`{"cho`, finish("stop")), Turn{Stop: StopEnd, Error: `an event is not valid JSON: {"cho`}},
+	{"an HTML page", Chat, 200, "<html><title>Sign in</title>", Turn{Error: "the body is not a model's answer: an HTML page, Sign in"}},
+	{"another API's JSON", Anthropic, 200, `{"ok":true}`, Turn{Error: `the body is not a model's answer: {"ok":true}`}},
+	{"no choices", Chat, 200, `{"choices":[]}`, Turn{Error: `the body is not a model's answer: {"choices":[]}`}},
+	{"no body", Gemini, 200, "", Turn{Error: "the body is not a model's answer: it is empty"}},
+	{"a status alone", Responses, 503, "", Turn{Error: "503 Service Unavailable"}},
+	{"a status with detail", Chat, 404, `{"detail":"No such model"}`, Turn{Error: "No such model"}},
+	{"a redirect", Chat, 307, "", Turn{Error: "307 Temporary Redirect"}},
+	{"other traffic", "", 302, "<html>", Turn{}},
+	{"other traffic that fails", "", 500, "Oops", Turn{Error: "Oops"}},
+	{"Groq's rejection", Chat, 400, `{"error":{"message":"Bad call","code":"tool_use_failed"}}`, Turn{Error: "Bad call", Rejected: true}},
+	{"Groq's rejection as an event", Chat, 200, "event: error\n" + sse(`{"error":{"message":"Bad call","failed_generation":"<"}}`), Turn{Error: "Bad call", Rejected: true}},
+	{"llama.cpp's rejection", Chat, 500, `{"error":{"message":"Failed to parse input at pos 3: <"}}`, Turn{Error: "Failed to parse input at pos 3: <", Rejected: true}},
+	{"llama.cpp on a bad request", Chat, 500, `{"error":{"message":"Failed to parse tools: x"}}`, Turn{Error: "Failed to parse tools: x"}},
+
+	{"whole, with a search", Responses, 200, `{"status":"completed","output":[{"type":"tool_search_call","execution":"server","id":"s","arguments":{"q":1}},` +
+		`{"type":"tool_search_output"},{"type":"custom_tool_call","call_id":"c","name":"sql","input":"SELECT"}]}`,
+		Turn{ServerCalls: []Call{{"s", "tool_search", `{"q":1}`}}, Calls: []Call{{"c", "sql", "SELECT"}}, Stop: StopCalls}},
+	{"refusal", Responses, 200, `{"status":"completed","output":[{"type":"message","content":[{"type":"refusal","refusal":"No"}]}]}`, Turn{Refusal: "No", Stop: StopRefusal}},
+	{"incomplete", Responses, 200, sse(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`), Turn{Stop: StopLength}},
+	{"failed", Responses, 200, sse(`{"type":"response.failed","response":{"error":{"message":"Busy"}}}`), Turn{Error: "Busy"}},
+	{"error event", Responses, 200, sse(`{"type":"error","message":"Busy"}`), Turn{Error: "Busy"}},
+	{"queued", Responses, 200, `{"id":"r","object":"response","status":"queued"}`, Turn{ID: "r"}},
+	{"items without positions", Responses, 200, sse(`{"type":"response.output_item.added","item":{"type":"function_call","call_id":"c","name":"f"}}`,
+		`{"type":"response.function_call_arguments.delta","item_id":"c","delta":"{\"a"}`), Turn{Calls: []Call{{"c", "f", `{"a`}}, Unfinished: true}},
+
+	{"whole, paused in a search", Anthropic, 200, `{"stop_reason":"pause_turn","content":[{"type":"server_tool_use","id":"s","name":"web_search","input":{}}]}`,
+		Turn{ServerCalls: []Call{{"s", "web_search", "{}"}}, Stop: StopPause}},
+	{"refusal", Anthropic, 200, `{"stop_reason":"refusal","content":[]}`, Turn{Stop: StopRefusal}},
+	{"overloaded", Anthropic, 200, sse(`{"type":"error","error":{"type":"overloaded_error","message":"Busy"}}`), Turn{Error: "Busy"}},
+
+	{"a blocked prompt", Gemini, 200, sse(`{"promptFeedback":{"blockReason":"OTHER"}}`), Turn{Stop: StopRefusal}},
+	{"enums as numbers", Gemini, 200, `{"candidates":[{"finishReason":2},{"index":1,"content":{"parts":[{"text":"b"}]}}]}`, Turn{Stop: StopLength}},
+	{"code", Gemini, 200, `{"candidates":[{"content":{"parts":[{"executableCode":{"code":"1"}}]}}]}`, Turn{ServerCalls: []Call{{"", "code_execution", `{"code":"1"}`}}}},
+	{"a malformed call", Gemini, 200, `{"candidates":[{"finishReason":"MALFORMED_FUNCTION_CALL"}]}`, Turn{Error: "MALFORMED_FUNCTION_CALL", Rejected: true}},
+	{"error in an array", Gemini, 429, `[{"error":{"message":"Busy"}}]`, Turn{Error: "Busy"}},
+	{"error outside any event", Gemini, 200, sse(`{"candidates":[]}`) + "{\n \"error\": {\"message\": \"Busy\"}\n}\n", Turn{Error: "Busy"}},
+}
+
+func TestQuirks(t *testing.T) {
+	for _, c := range quirks {
+		if diff := cmp.Diff(c.want, DecodeTurn(c.dialect, c.status, []byte(c.body))); diff != "" {
+			t.Errorf("%s, %s: -want +got:\n%s", c.dialect, c.name, diff)
+		}
+	}
+}
+
+func TestFragmentsJoinToWhatWasWritten(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := rapid.SliceOfN(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"a", "{", "}", "{}"})), 1, 9).Draw(t, "pieces")
+		events := []string{fragment(`{"index":0,"id":"c","function":{"name":"f","arguments":"x"}}`)}
+		for _, piece := range pieces {
+			quoted, _ := json.Marshal(piece)
+			events = append(events, delta(fmt.Sprintf(`{"content":%s,"tool_calls":[{"index":0,"function":{"arguments":%[1]s}}]}`, quoted)))
+		}
+		text := strings.Join(pieces, "")
+		want := Turn{Text: text, Calls: []Call{{"c", "f", "x" + text}}}
+		if diff := cmp.Diff(want, DecodeTurn(Chat, 200, []byte(sse(append(events, doneMark)...)))); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
+func TestLongLinesAndDeepNesting(t *testing.T) {
+	long := strings.Repeat("a", 1<<20)
+	if got := DecodeTurn(Chat, 200, []byte(sse(delta(`{"content":"`+long+`"}`), doneMark))); got.Text != long {
+		t.Errorf("got %d bytes of text", len(got.Text))
+	}
+	if got := DecodeTurn(Gemini, 200, []byte(strings.Repeat("[", 1<<20))); got.Failure() == "" {
+		t.Error("brackets passed for an answer")
+	}
+}
+
+func TestIsLastEvent(t *testing.T) {
+	for line, want := range map[string]bool{
+		"data: [DONE]\r\n": true, "data:[DONE]": true, `data: {"type": "message_stop" }`: true,
+		`data: {"response":{"type":"x"},"type":"response.completed"}`: true,
+		`data: {"type":"response.incomplete"}`:                        true,
+		`data: {"type":"response.failed"}`:                            true,
+		`data: {"type":"response.created"}`:                           false,
+		`data: {"type":"x","text":"message_stop"}`:                    false,
+		"event: message_stop":                                         false,
+		"[DONE]":                                                      false,
+	} {
+		if IsLastEvent([]byte(line)) != want {
+			t.Errorf("%q: want %v", line, want)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, s := range streams {
+		f.Add([]byte(s.body))
+	}
+	for _, c := range quirks {
+		f.Add([]byte(c.body))
+	}
+	for _, c := range prompts {
+		f.Add([]byte(c.body))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		for _, d := range []Dialect{Chat, Responses, Anthropic, Gemini} {
+			DecodePrompt(d, string(body), body)
+			if DecodeTurn(d, 500, body).Error == "" {
+				t.Errorf("%s: a 500 has no reason", d)
+			}
+			for _, c := range DecodeTurn(d, 200, body).Calls {
+				if c.Arguments == "" {
+					t.Errorf("%s: a call has no arguments", d)
+				}
+			}
+			for _, entry := range Echo(d, body) {
+				if !json.Valid(entry) {
+					t.Errorf("%s: the echo is not JSON: %s", d, entry)
+				}
+			}
+		}
+	})
+}
+
+// BenchmarkDecodeTurn reads an answer of 30 events and about 8 KB.
+func BenchmarkDecodeTurn(b *testing.B) {
+	chunk := `{"id":"chatcmpl-0123456789abcdefghijklmnopqrs","object":"chat.completion.chunk","created":1790000000,"model":"some-model-2026-01-01",` +
+		`"system_fingerprint":"fp_0123456789","choices":[{"index":0,"delta":{"content":" word"},"logprobs":null,"finish_reason":null}]}`
+	body := []byte(strings.Repeat(sse(chunk), 29) + sse(finish("stop"), doneMark))
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		DecodeTurn(Chat, 200, body)
+	}
+}
