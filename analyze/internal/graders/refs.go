@@ -34,7 +34,7 @@ func (g *Set) refs(r *suite.CompiledRefs, t Trace) string {
 		}
 		passed := refsIn(c.Arguments, r.Argument)
 		if len(passed) == 0 && len(handed) > 0 {
-			return fmt.Sprintf("missing ref: %s passed none at %s, though given %s", excerpt(c.Name), r.Argument, quote(handed[len(handed)-1]))
+			return fmt.Sprintf("missing ref: %s passed none, though given %s", excerpt(c.Name), quote(handed[len(handed)-1]))
 		}
 		for _, ref := range passed {
 			if known[ref] {
