@@ -35,6 +35,7 @@ func (Grid) block()        {}
 func (Transcripts) block() {}
 func (Detail) block()      {}
 func (Brief) block()       {}
+func (Screen) block()      {}
 func (Fold) block()        {}
 
 // A Tone colours text. Colour is never the only signal, so the text itself
@@ -265,6 +266,10 @@ type Detail []Block
 
 // Brief holds blocks for the terminal alone, such as a summary of a [Detail].
 type Brief []Block
+
+// Screen holds blocks that only repeat others as a picture. Text and Markdown
+// leave them out.
+type Screen []Block
 
 // A Fold holds blocks that a reader opens on demand. The terminal leaves it out.
 type Fold struct {

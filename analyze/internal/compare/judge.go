@@ -147,6 +147,11 @@ func (v *verdict) probability() string {
 	return text
 }
 
+// outrunsInterval reports whether there is a verdict though the interval includes zero.
+func (v *verdict) outrunsInterval() bool {
+	return v.Verdict != stats.Inconclusive && v.effect.Low <= 0 && v.effect.High >= 0
+}
+
 // oneSided returns the names of the cases that a has and b lacks. It counts
 // the units too, since a target may have only some of its items in b.
 func oneSided(a, b *column) (names []string, units int) {

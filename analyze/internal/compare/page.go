@@ -27,6 +27,20 @@ func (c *Comparison) page() *page.Document {
 	}
 	metrics := c.metricLines()
 	d.Add(c.table("Metric", metrics))
+	if slices.ContainsFunc(c.verdicts, (*verdict).outrunsInterval) {
+		d.Add(page.Paragraph{Tone: page.Muted, Text: fmt.Sprintf(
+			"A verdict is about these %ss. An interval is about others like them, so it can still include zero.", c.caseNoun)})
+	}
+	lines, tables := metrics, []page.Block{}
+	for i, grouping := range c.groupings {
+		for _, metric := range c.judged {
+			if groups := c.groupLines(i, metric); len(groups) > 1 {
+				lines = append(lines, groups...)
+				tables = append(tables, aside(groups[0].section, c.table(grouping, groups))...)
+			}
+		}
+	}
+	d.Add(page.Screen{c.forest(lines)})
 	for _, v := range c.verdicts {
 		d.Add(c.moveList(v)...)
 	}
@@ -34,17 +48,7 @@ func (c *Comparison) page() *page.Document {
 	for _, other := range c.columns[1:] {
 		d.Add(c.diffs(other)...)
 	}
-
-	lines := metrics
-	for i, grouping := range c.groupings {
-		for _, metric := range c.judged {
-			if groups := c.groupLines(i, metric); len(groups) > 1 {
-				lines = append(lines, groups...)
-				d.Add(aside(groups[0].section, c.table(grouping, groups))...)
-			}
-		}
-	}
-	d.Add(page.Fold{Summary: "Paired differences", Blocks: []page.Block{c.forest(lines)}})
+	d.Add(tables...)
 	d.Add(aside("Runs", c.runs())...)
 	for _, metric := range c.judged {
 		d.Add(c.grid(metric))
@@ -104,7 +108,8 @@ func (c *Comparison) sentences(v *verdict) []page.Block {
 	case v.SmallestDrop == 0:
 		p.Text += fmt.Sprintf(" With so few %ss, no drop could have shown; record more.", c.trialNoun)
 	default:
-		p.Text += fmt.Sprintf(" The smallest drop that could have shown is %s of %s.", plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
+		p.Text += fmt.Sprintf(" A verdict needs p ≤ %g; the smallest drop that could reach it is %s of %s.",
+			stats.Level, plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
 	}
 	if len(v.Broken) == 0 {
 		return []page.Block{p}
@@ -184,8 +189,7 @@ func (c *Comparison) runs() page.Table {
 func (c *Comparison) forest(lines []line) page.Forest {
 	f := page.Forest{
 		Caption: "Points gained or lost against " + c.columns[0].label,
-		Note: fmt.Sprintf("Intervals are 95%% and speak of other %ss like these. The verdict, starred, speaks of these %ss alone, so the two can differ.",
-			c.caseNoun, c.caseNoun),
+		Note:    "Lines are 95% intervals. An asterisk marks a verdict.",
 	}
 	for _, l := range lines {
 		for i, k := range l.contrasts {

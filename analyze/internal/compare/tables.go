@@ -74,21 +74,28 @@ func (c *Comparison) groupLines(i int, metric string) (lines []line) {
 	return lines
 }
 
-// table has a column for each recording, and after each but the base its difference.
+// table has a column for each recording, then each one's difference from the base.
 func (c *Comparison) table(heading string, lines []line) page.Table {
-	t := page.Table{Columns: append(page.Columns(heading), page.Numbers(c.columns[0].label)...)}
+	t := page.Table{Columns: append(page.Columns(heading), page.Numbers(c.labels()...)...)}
 	for _, other := range c.columns[1:] {
-		t.Columns = append(t.Columns, page.Numbers(other.label, "Points"+c.in(other.label)+" (95% CI)")...)
+		for _, column := range page.Numbers("Points", "95% CI") {
+			if len(c.columns) > 2 {
+				column.Group = other.label
+			}
+			t.Columns = append(t.Columns, column)
+		}
 	}
 	for _, l := range lines {
-		cells := page.Cells(l.name, ratio(l.base))
+		counts, differences := page.Cells(l.name, ratio(l.base)), []page.Cell{}
 		for _, k := range l.contrasts {
-			cells = append(cells, page.Cell{Text: ratio(k.other)}, page.DifferenceCell(result.Difference(k.effect)))
+			d := page.DifferenceCell(result.Difference(k.effect))
+			counts = append(counts, page.Cell{Text: ratio(k.other)})
+			differences = append(differences, page.Cell{Text: d.Text}, page.Cell{Text: d.Aside, Tone: page.Muted})
 			if k.base != l.base {
 				t.Note = "Each difference is over the " + c.trialNoun + "s that its two recordings share."
 			}
 		}
-		t.Add(cells...)
+		t.Add(append(counts, differences...)...)
 	}
 	return t
 }

@@ -7,8 +7,12 @@
 package dialog
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -56,6 +60,15 @@ type Step struct {
 	parent    *Step
 	branch    int  // the place of the step's conversation in the log
 	continued bool // a later request has built on this step, or retried it
+}
+
+// Failure says in a line why the step has no answer, or returns "" if it has one.
+func (s *Step) Failure() string {
+	reason, status := plain.Clip(plain.Line(s.Turn.Failure()), 300), strconv.Itoa(s.Response.Status)
+	if reason != "" && s.Response.Status >= 400 && !strings.Contains(reason, status) {
+		return "HTTP " + status + ": " + reason
+	}
+	return reason
 }
 
 // A Toolset is the list of tools that a request offers.

@@ -55,11 +55,12 @@ func (s *summary) sliceTables(kind string, parts []slice) []page.Block {
 	if len(parts) < 2 {
 		return nil
 	}
-	passes := page.Table{Columns: append(page.Columns(kind), page.Numbers("Rows passed", "Rate")...)}
+	passes := page.Table{Columns: append(page.Columns(kind), page.Numbers("Rows passed", "Rate", "95% CI")...)}
 	others := page.Table{Columns: append(page.Columns(kind), page.Numbers(s.counted()[1:]...)...)}
 	for _, part := range parts {
 		pass := part.Metrics[suite.MetricPass]
-		passes.Add(append(page.Cells(part.Name, page.Ratio(pass.K, pass.N)), pass.Cell())...)
+		rate := pass.Cell()
+		passes.Add(append(page.Cells(part.Name, page.Ratio(pass.K, pass.N), rate.Text), page.Cell{Text: rate.Aside, Tone: page.Muted})...)
 		cells := page.Cells(part.Name)
 		for _, name := range s.counted()[1:] {
 			cell := part.Metrics[name].Cell()

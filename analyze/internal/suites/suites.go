@@ -194,8 +194,8 @@ func (src *Source) Grade(s suite.Suite) (*Run, error) {
 		if row.Status != "" {
 			continue
 		}
-		if failure := row.Steps.Last().Turn.Failure(); failure != "" {
-			row.Status, row.Problem = Error, plain.Clip(plain.Line(failure), 300)
+		if failure := row.Steps.Last().Failure(); failure != "" {
+			row.Status, row.Problem = Error, failure
 			continue
 		}
 		row.Status, row.Grade = Fail, set.Grade(row.Case, row.Mode, row.Trace)

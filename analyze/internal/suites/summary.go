@@ -198,7 +198,7 @@ func (s *summary) warnings() []string {
 		} else if s.run.Plan != nil {
 			advice = " The same `tooltape eval` command records them."
 		}
-		warnings = append(warnings, fmt.Sprintf("There is %s. They are left out of every rate.%s", gaps, advice))
+		warnings = append(warnings, fmt.Sprintf("There is %s. Such rows are left out of every rate.%s", gaps, advice))
 	}
 	if warning := s.run.Unplaced.Warning(len(s.run.Log.Conversations)); warning != "" {
 		warnings = append(warnings, warning)

@@ -141,10 +141,7 @@ func (s *summary) inspect() {
 			*list = append(*list, finding{Tool: tool, Reason: reason, Exchange: step.Index})
 			s.problems[step] = append(s.problems[step], strings.TrimPrefix(tool+": "+reason, ": "))
 		}
-		if reason := step.Turn.Failure(); reason != "" || step.Retried {
-			if status := step.Response.Status; status >= 400 && !strings.Contains(reason, fmt.Sprint(status)) {
-				reason = fmt.Sprintf("HTTP %d: %s", status, reason)
-			}
+		if reason := step.Failure(); reason != "" || step.Retried {
 			note(&s.Errors, "", cmp.Or(reason, "superseded by a later answer"))
 			continue
 		}

@@ -9,7 +9,7 @@
     </testcase>
     <testcase classname="browse" name="price, rep 3" time="0.500"></testcase>
     <testcase classname="browse" name="stock, rep 1" time="0.250">
-      <error message="error: overloaded =1+1 &lt;/script&gt; a|b \x1b[31m card number">overloaded =1+1 &lt;/script&gt; a|b \x1b[31m card number&#xA;trajectory: (error)</error>
+      <error message="error: HTTP 500: overloaded =1+1 &lt;/script&gt; a|b \x1b[31m card number">HTTP 500: overloaded =1+1 &lt;/script&gt; a|b \x1b[31m card number&#xA;trajectory: (error)</error>
     </testcase>
     <testcase classname="browse" name="stock, rep 2" time="0.500"></testcase>
     <testcase classname="browse" name="stock, rep 3" time="0.750"></testcase>
