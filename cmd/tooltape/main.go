@@ -82,7 +82,7 @@ not be finished.`,
 	// Analyze.
 	root.AddCommand(newReport())
 
-	// compare
+	root.AddCommand(newCompare())
 
 	// lint
 
