@@ -37,7 +37,11 @@ func PromptOf(e *cassettes.Exchange) wire.Prompt {
 	if d == "" {
 		return wire.Prompt{}
 	}
-	return wire.DecodePrompt(d, e.Request.URL, e.Request.Body)
+	p := wire.DecodePrompt(d, e.Request.URL, e.Request.Body)
+	if p.Messages == nil { // the recorder did not keep the request, so only the answer can tell
+		p.Stream = p.Stream || wire.IsStream(e.Response.Body)
+	}
+	return p
 }
 
 func dialectOf(e *cassettes.Exchange) wire.Dialect {

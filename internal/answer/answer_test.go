@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 func TestACutIsAFailure(t *testing.T) {
@@ -25,6 +26,18 @@ func TestACutIsAFailure(t *testing.T) {
 		_, turn := Of(&cassettes.Exchange{Request: cassettes.Request{Method: "POST", URL: c.path}, Response: c.response})
 		if got := turn.Failure(); got != c.want {
 			t.Errorf("%s, %d, cut %q: got %q, want %q", c.path, c.response.Status, c.response.Cut, got, c.want)
+		}
+	}
+}
+
+func TestARequestThatWasNotKept(t *testing.T) {
+	for _, body := range []string{"", "<removed>"} {
+		e := &cassettes.Exchange{
+			Request:  cassettes.Request{Method: "POST", URL: "/v1/messages", Body: []byte(body)},
+			Response: cassettes.Response{Status: 200, Body: []byte("event: ping\n")},
+		}
+		if d, _ := Of(e); d != wire.Anthropic || !PromptOf(e).Stream {
+			t.Errorf("%q: dialect %q, %+v", body, d, PromptOf(e))
 		}
 	}
 }

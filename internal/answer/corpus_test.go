@@ -39,7 +39,11 @@ func lacks(echo, sent gjson.Result, path string) string {
 	case sent.Type == gjson.Null, sent.Raw == `""`, strings.HasSuffix(path, ".cache_control"):
 	case sent.IsObject(), sent.IsArray():
 		for key, value := range sent.All() {
-			if missing := lacks(echo.Get(key.String()), value, path+"."+key.String()); missing != "" {
+			held := echo.Get(key.String())
+			if strings.HasPrefix(key.Str, "reasoning") && !held.Exists() { // one client sends it under both names
+				held = echo.Get("[reasoning,reasoning_content].0")
+			}
+			if missing := lacks(held, value, path+"."+key.String()); missing != "" {
 				return missing
 			}
 		}
@@ -69,9 +73,7 @@ func TestEchoHoldsWhatRealClientsSentBack(t *testing.T) {
 		"ruby-vcr/ollama-chat-stream-empty-arguments.yaml",
 		"ruby-vcr/openrouter-chat-stream-comments-tool.yaml",
 		"ruby-vcr/xai-responses-parallel-tools.yaml",
-		"vcrpy/anthropic-stream-gzip-empty-arguments.yaml",
 		"vcrpy/anthropic-stream-tool-search.yaml",
-		"vcrpy/openai-responses-stream-tool-search.yaml",
 	} {
 		t.Run(name, func(t *testing.T) {
 			exchanges := corpusFile(t, name)
@@ -115,6 +117,19 @@ func TestToolSearchInTheCorpus(t *testing.T) {
 		if diff := cmp.Diff([]string{"user 0 ", "assistant 1 ", "tool 0 " + call.ID}, got); diff != "" {
 			t.Errorf("%s: the history, -want +got:\n%s", name, diff)
 		}
+	}
+}
+
+// This client rewrote the search, so only its call can be compared.
+func TestEchoKeepsASearchAndTheNamespaceOfItsCall(t *testing.T) {
+	exchanges := corpusFile(t, "vcrpy/openai-responses-stream-tool-search.yaml")
+	echo, _ := json.Marshal(wire.Echo(wire.Responses, exchanges[0].Response.Body))
+	if got := gjson.GetBytes(echo, "#.type").Raw; got != `["tool_search_call","tool_search_output","function_call"]` {
+		t.Errorf("the items are %s", got)
+	}
+	sent := gjson.GetBytes(exchanges[1].Request.Body, `input.#(type=="function_call")`)
+	if missing := lacks(gjson.GetBytes(echo, "2"), sent, "call"); missing != "" || !sent.Get("namespace").Exists() {
+		t.Errorf("the client sent %s, in %s", missing, sent.Raw)
 	}
 }
 

@@ -15,9 +15,11 @@ func Detect(method, url string, requestBody []byte) Dialect {
 		return ""
 	}
 	has := func(key string) bool { return gjson.GetBytes(requestBody, key).Exists() }
-	unknown := len(requestBody) == 0 // some recorders keep no request bodies
 	path := pathOf(url)
-	switch verb := path[strings.LastIndexAny(path, "/:")+1:]; {
+	verb := path[strings.LastIndexAny(path, "/:")+1:]
+	// A recorder may have dropped the body, or put a note in its place.
+	unknown := len(requestBody) == 0 || requestBody[0] != '{' && strings.HasSuffix(path, "/v1/"+verb)
+	switch {
 	case strings.HasSuffix(path, "/chat/completions"):
 		return Chat
 	case verb == "generateContent", verb == "streamGenerateContent":
@@ -109,6 +111,9 @@ func Echo(d Dialect, body []byte) []json.RawMessage {
 	feed(dec, trim(body))
 	return dec.echo()
 }
+
+// IsStream reports whether a response's body is server-sent events.
+func IsStream(body []byte) bool { return isEventStream(trim(body)) }
 
 func trim(body []byte) string {
 	return strings.TrimLeft(string(body), "\ufeff \t\r\n")

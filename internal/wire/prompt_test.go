@@ -80,6 +80,7 @@ func TestOtherTrafficHasNoDialect(t *testing.T) {
 		{"POST", "/v1/embeddings", `{"model":"m","input":"a"}`},
 		{"POST", "/v1/messages/count_tokens", `{"model":"m"}`},
 		{"POST", "/v1/threads/t/messages", `{"role":"user"}`},
+		{"POST", "/v3/mail.example/messages", `to=a&text=b`},
 		{"POST", "/forms/7/responses", `{"answers":[]}`},
 		{"POST", "/v1beta/models/m:countTokens", `{}`},
 		{"POST", "/login?next=/chat/completions", `{}`},
