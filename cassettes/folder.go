@@ -9,7 +9,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/zeebo/xxh3"
@@ -22,21 +21,14 @@ func openFolder(path string) (*Recording, error) {
 	if err != nil || len(files) == 0 {
 		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
-	folder := &Recording{Name: path}
 	parts := make([]*Recording, len(files))
 	for i, file := range files {
 		if parts[i], err = openFile(file); err != nil {
 			return nil, err
 		}
-		folder.Foreign = folder.Foreign || parts[i].Foreign
 	}
-	// The file with the most upstreams knows their order best.
-	for _, part := range slices.SortedStableFunc(slices.Values(parts), func(a, b *Recording) int {
-		return len(b.Manifest.Upstreams) - len(a.Manifest.Upstreams)
-	}) {
-		folder.Manifest.absorb(part.Manifest)
-	}
-	folder.Exchanges = concatenate(parts)
+	folder := Join(parts...)
+	folder.Name = path
 	return folder, nil
 }
 

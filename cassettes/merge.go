@@ -1,9 +1,29 @@
 package cassettes
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
+
+// Join returns the recordings one after another, under a manifest that has the
+// upstreams and match rules of all, and the first plan.
+func Join(parts ...*Recording) *Recording {
+	joined := new(Recording)
+	// The part with the most upstreams knows their order best.
+	for _, part := range slices.SortedStableFunc(slices.Values(parts), func(a, b *Recording) int {
+		return len(b.Manifest.Upstreams) - len(a.Manifest.Upstreams)
+	}) {
+		joined.Manifest.absorb(part.Manifest)
+		joined.Foreign = joined.Foreign || part.Foreign
+	}
+	joined.Exchanges = func(yield func(*Exchange, error) bool) {
+		for _, part := range parts {
+			for e, err := range part.Exchanges {
+				if !yield(e, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+	return joined
+}
 
 // absorb adds to m what it lacks of other.
 func (m *Manifest) absorb(other Manifest) {
@@ -28,16 +48,4 @@ func union(a, b []string) []string {
 		}
 	}
 	return a
-}
-
-func concatenate(parts []*Recording) iter.Seq2[*Exchange, error] {
-	return func(yield func(*Exchange, error) bool) {
-		for _, part := range parts {
-			for e, err := range part.Exchanges {
-				if !yield(e, err) || err != nil {
-					return
-				}
-			}
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -58,9 +57,7 @@ func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began
 			entry.Supersedes = p.claimFailure(r, began)
 		}
 		if err := p.journal.Append(&p.manifest, entry); err != nil {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.err = cmp.Or(p.err, err)
+			p.stop(err)
 			return err
 		}
 	}

@@ -101,6 +101,7 @@ type Proxy struct {
 	added   []*tape.Entry
 	summary Summary
 	err     error
+	stopped chan struct{}
 }
 
 // Open returns a proxy for the cassette at path, which is held in memory and
@@ -123,7 +124,7 @@ func New(source Source, o Options) (p *Proxy, err error) {
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
-	p = &Proxy{options: o, tape: source.Tape()}
+	p = &Proxy{options: o, tape: source.Tape(), stopped: make(chan struct{})}
 	if p.journal, _ = source.(Journal); o.Record && p.journal == nil {
 		return nil, errors.New("proxy: recording needs a Journal")
 	}
@@ -209,4 +210,16 @@ func (p *Proxy) Err() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.err
+}
+
+// Stopped is closed when [Proxy.Err] is set.
+func (p *Proxy) Stopped() <-chan struct{} { return p.stopped }
+
+func (p *Proxy) stop(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.err == nil {
+		p.err = err
+		close(p.stopped)
+	}
 }

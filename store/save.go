@@ -34,23 +34,35 @@ func (t *Take) Save(final *tape.Tape) error {
 	if err != nil {
 		return err
 	}
-	extends := t.intent == Extend && t.row.id != 0 && len(final.Entries) == t.rows &&
-		!slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return e.Codec != t.tape.Codec })
 	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
 		row := t.row
-		if extends {
+		if t.extendedBy(final) {
 			err = markSaved(tx, row, hash, final)
 		} else {
-			row, err = t.insertSaved(tx, hash, final)
+			row, err = t.replace(tx, hash, final)
 		}
 		if err != nil {
 			return err
 		}
-		// The journal of a replacement has served, and identical content is one take.
-		_, err = tx.Exec(`DELETE FROM take WHERE cassette = ? AND id != ? AND (id = ? AND intent != '' OR file_hash = ? AND draft IS NULL)`,
-			t.name, row.id, t.row.id, hash)
+		// Identical content is one take.
+		_, err = tx.Exec("DELETE FROM take WHERE cassette = ? AND id != ? AND file_hash = ? AND draft IS NULL", t.name, row.id, hash)
 		return err
 	}))
+}
+
+// extendedBy reports whether final is the take's own entries and no others.
+func (t *Take) extendedBy(final *tape.Tape) bool {
+	return t.intent == Extend && t.row.id != 0 && len(final.Entries) == t.rows &&
+		!slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return e.Codec != t.tape.Codec })
+}
+
+// replace makes final a new take. A replacing run's journal has then served,
+// and hands on its number.
+func (t *Take) replace(tx *sql.Tx, hash string, final *tape.Tape) (takeRow, error) {
+	if _, err := tx.Exec("DELETE FROM take WHERE id = ? AND intent != ''", t.row.id); err != nil {
+		return takeRow{}, err
+	}
+	return t.insertSaved(tx, hash, final)
 }
 
 func (t *Take) changedMeanwhile() error {

@@ -127,7 +127,13 @@ func resume(db *sql.DB, base *tape.Tape, row takeRow) error {
 func (t *Take) Tape() *tape.Tape { return t.tape }
 
 // Previous names the take that holds what the cassette held when the run began.
-func (t *Take) Previous() string { return t.takeName(t.previous) }
+// It is empty if there was nothing, or if saving gave the same content again.
+func (t *Take) Previous() string {
+	if row, err := findTake(t.db, "id = ?", t.previous.id); err != nil || row.id == 0 {
+		return ""
+	}
+	return t.takeName(t.previous)
+}
 
 func (l location) takeName(row takeRow) string { return fmt.Sprintf("%s@%d", l.cassette, row.number) }
 

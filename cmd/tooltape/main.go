@@ -69,9 +69,9 @@ not be finished.`,
 	// Record and replay.
 	// demo
 
-	// record
+	root.AddCommand(newRecord())
 
-	// replay
+	root.AddCommand(newReplay())
 
 	// sweep
 
@@ -89,6 +89,7 @@ not be finished.`,
 	root.AddCommand(newShow())
 
 	// Manage.
+	root.AddCommand(newLs(), newExport(), newRm())
 
 	return root
 }

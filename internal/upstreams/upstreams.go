@@ -162,3 +162,17 @@ func parse(text string) (*url.URL, error) {
 	}
 	return u, nil
 }
+
+// Flags returns the --upstream values that record from the same places again,
+// or nil if the defaults do.
+func Flags(recorded []cassettes.Upstream) (specs []string) {
+	custom := false
+	for _, u := range recorded {
+		custom = custom || !slices.ContainsFunc(providers, func(p provider) bool { return p.name == u.Name })
+		specs = append(specs, strings.TrimPrefix(u.Name+"="+u.URL, anonymous+"="))
+	}
+	if !custom {
+		return nil
+	}
+	return specs
+}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tooltape/tooltape/internal/session"
+)
+
+func newExport() *cobra.Command {
+	var redact []string
+	cmd := &cobra.Command{
+		Use:     "export SOURCE... DESTINATION",
+		GroupID: groupManage,
+		Short:   "Convert or merge recordings",
+		Long: `Write the sources, merged, as one cassette. A source may be a cassette, a
+folder, a take (CASSETTE@N), or a go-vcr, vcrpy, Ruby VCR or HAR file; what a
+killed run left unsaved is included. The destination's name sets its form:
+.yaml, .yaml.zst or a folder/. What it held before is kept as an earlier take.`,
+		Example: `  tooltape export vcrpy/test_agent.yaml testdata/agent.yaml
+  tooltape export shard-1 shard-2 all.yaml.zst
+  tooltape export run@1 run`,
+		Args: arguments(2, -1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			last := len(args) - 1
+			return session.Export(args[:last], args[last], redact, session.Options{Store: storePath(cmd), Notes: cmd.ErrOrStderr()})
+		},
+	}
+	cmd.Flags().StringArrayVar(&redact, "redact", nil, "replace text that fits `REGEX`; give it in replay too")
+	return cmd
+}

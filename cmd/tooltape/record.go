@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func newRecord() *cobra.Command {
+	run := &proxyRun{}
+	run.session.Record = true
+	cmd := &cobra.Command{
+		Use:     "record CASSETTE [flags] [-- COMMAND...]",
+		GroupID: groupRun,
+		Short:   "Proxy a program's LLM traffic and save it",
+		Long: `Proxy a program's LLM traffic and save it. What the cassette already answers
+is not paid for again, and no credential is saved.
+
+The command gets the SDKs' base-URL variables and TOOLTAPE_URL, pointed at the
+proxy. Without a command, the proxy prints them and runs until interrupted.
+Without --upstream it serves OpenAI, Anthropic and Gemini, or wherever their
+variables already point.`,
+		Example: `  tooltape record testdata/agent -- pytest
+  tooltape record testdata/agent/ --fresh -- pytest -k refund
+  tooltape record run --upstream http://127.0.0.1:8080/v1 -- node agent.js`,
+		Args: cassetteThenCommand,
+		RunE: run.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&run.proxy.Upstreams, "upstream", nil, "a provider's base `URL`, or NAME=URL; repeatable")
+	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again the cases that this run sees")
+	flags.BoolVar(&run.proxy.Prune, "prune", false, "drop what a successful command did not use")
+	flags.StringArrayVar(&run.session.Reuse, "reuse", nil, "copy answers from another `CASSETTE`; repeatable")
+	run.addFlags(cmd)
+	flags.Int64Var(&run.proxy.MaxResponse, "max-response", 256, "the largest response, in `MiB`")
+	return cmd
+}
