@@ -40,15 +40,26 @@ func (qs *qualifiers) starts(q int, words []string) bool {
 	return 0 < n && n <= len(words) && slices.Equal(words[:n], qs.words[q])
 }
 
+// longest returns the longest qualifier that words start with and its length,
+// which is 0 if there is none.
+func (qs *qualifiers) longest(words []string) (q, length int) {
+	for _, candidate := range qs.holders[words[0]] {
+		if n := len(qs.words[candidate]); n > length && qs.starts(candidate, words) {
+			q, length = candidate, n
+		}
+	}
+	return q, length
+}
+
 // in returns the qualifiers that words name.
 func (qs *qualifiers) in(words []string) []int {
 	var named []int
-	for i, word := range words {
-		for _, q := range qs.holders[word] {
-			if qs.starts(q, words[i:]) && !slices.Contains(named, q) {
-				named = append(named, q)
-			}
+	for len(words) > 0 {
+		q, length := qs.longest(words)
+		if length > 0 && !slices.Contains(named, q) {
+			named = append(named, q)
 		}
+		words = words[max(length, 1):]
 	}
 	return named
 }
@@ -58,15 +69,9 @@ func (qs *qualifiers) in(words []string) []int {
 func (qs *qualifiers) without(words []string, own int) (rest []string, found bool) {
 	rest = slices.Clone(words)
 	for i := 0; i < len(rest); {
-		longest := -1
-		for _, q := range qs.holders[rest[i]] {
-			if qs.starts(q, rest[i:]) && (longest < 0 || len(qs.words[q]) > len(qs.words[longest])) {
-				longest = q
-			}
-		}
-		switch {
-		case longest >= 0 && len(qs.words[longest]) > len(qs.words[own]):
-			i += len(qs.words[longest])
+		switch _, length := qs.longest(rest[i:]); {
+		case length > len(qs.words[own]):
+			i += length
 		case qs.starts(own, rest[i:]):
 			clear(rest[i : i+len(qs.words[own])])
 			found = true

@@ -20,8 +20,8 @@ type Confusion struct {
 }
 
 // Recording lints the tools in a recording's requests and looks for keys.
-// confusions are those that grading found, under the tools' real names, or nil
-// if it is not graded. The report on a private recording holds none of its text.
+// confusions are those that grading found, the most frequent first, or nil if
+// it is not graded. The report on a private recording holds none of its text.
 func Recording(rec *cassettes.Recording, confusions []Confusion, o Options) (*Report, error) {
 	p, err := plan.Of(rec.Manifest)
 	if err != nil {

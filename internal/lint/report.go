@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tooltape/tooltape/internal/fault"
 	"github.com/tooltape/tooltape/internal/page"
@@ -146,10 +147,10 @@ func (r *Report) confusionTable() page.Block {
 	for _, c := range r.Confusions {
 		t.Add(page.Cells(c.Expected, c.Picked, plain.Number(c.Count))...)
 	}
-	return t
+	return shortened(t, closestPairs)
 }
 
-func (r *Report) costTable() page.Table {
+func (r *Report) costTable() page.Block {
 	total := 0
 	for _, tool := range r.Tools {
 		total += tool.Tokens
@@ -161,6 +162,15 @@ func (r *Report) costTable() page.Table {
 	}
 	for _, tool := range r.Tools {
 		t.Add(page.Cells(tool.Name, plain.Number(tool.Tokens), page.Percent(float64(tool.Tokens)/float64(total)))...)
+	}
+	return shortened(t, 50)
+}
+
+// shortened keeps a table's first rows, and says where the others are.
+func shortened(t page.Table, rows int) page.Table {
+	if more := len(t.Rows) - rows; more > 0 {
+		t.Rows = t.Rows[:rows]
+		t.Note = strings.TrimSpace(fmt.Sprintf("--format json lists %s more. %s", plain.Number(more), t.Note))
 	}
 	return t
 }

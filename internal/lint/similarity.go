@@ -96,32 +96,32 @@ type Pair struct {
 }
 
 const (
-	closestPairs = 10   // how many pairs a report shows for their cosine alone
+	closestPairs = 10   // shown for their cosine, and as many again for being confused
 	maxCompared  = 5000 // tools; comparing them all is quadratic
 )
 
 // compare fills in the closest pairs of the tools that are offered together,
-// and the pairs that r.Confusions name.
+// and the pairs of the first of r.Confusions.
 func (r *Report) compare(tools []catalog.Tool, together func(a, b string) bool) {
 	if len(tools) > maxCompared {
 		r.note("Pairs are compared only among %d tools or fewer.", maxCompared)
 		return
 	}
-	builtin := catalog.Builtin()
-	r.Scale = scaleOf(builtin)
-	confused := map[[2]string]int{}
-	for _, c := range r.Confusions {
-		confused[[2]string{min(c.Expected, c.Picked), max(c.Expected, c.Picked)}] += c.Count
+	r.Scale = scaleOf(catalog.Builtin())
+	confused, shown := map[[2]string]int{}, map[[2]string]bool{}
+	for i, c := range r.Confusions {
+		names := [2]string{min(c.Expected, c.Picked), max(c.Expected, c.Picked)}
+		confused[names], shown[names] = confused[names]+c.Count, shown[names] || i < closestPairs
 	}
 	byCosine := func(a, b Pair) int {
 		return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), slices.Compare(a.Tools[:], b.Tools[:]))
 	}
 	var closest []Pair
-	for p := range tfidf.Pairs(fitWith(builtin, tools)) {
+	for p := range tfidf.Pairs(tfidf.Fit(tools).Tools) {
 		a, b := tools[p.A].Name, tools[p.B].Name
 		pair := Pair{Tools: [2]string{min(a, b), max(a, b)}, Cosine: round(p.Cosine, 3)}
 		pair.Tier, pair.Confused = r.Scale.tier(pair.Cosine), confused[pair.Tools]
-		if pair.Confused > 0 {
+		if shown[pair.Tools] {
 			r.Pairs = append(r.Pairs, pair)
 		}
 		if at, _ := slices.BinarySearchFunc(closest, pair, byCosine); at < closestPairs && pair.Cosine > 0 && together(a, b) {
@@ -132,11 +132,4 @@ func (r *Report) compare(tools []catalog.Tool, together func(a, b string) bool) 
 	r.Pairs = append(r.Pairs, closest...)
 	slices.SortFunc(r.Pairs, byCosine)
 	r.Pairs = slices.Compact(r.Pairs)
-}
-
-// fitWith weighs words over the built-in catalog as well as tools. A short list
-// alone cannot tell "the" from a rare word, and its cosines would run higher
-// than the scale's.
-func fitWith(builtin *catalog.Catalog, tools []catalog.Tool) []tfidf.Vector {
-	return tfidf.Fit(slices.Concat(tools, toolsOf(builtin))).Tools[:len(tools)]
 }
