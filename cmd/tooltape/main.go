@@ -84,7 +84,7 @@ not be finished.`,
 
 	root.AddCommand(newCompare())
 
-	// lint
+	root.AddCommand(newLint())
 
 	root.AddCommand(newShow())
 

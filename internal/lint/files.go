@@ -34,7 +34,7 @@ const zstdMagic = "\x28\xb5\x2f\xfd"
 var cassetteHead = regexp.MustCompile(`\A(age-encryption\.org/|\x{FEFF}?\s*\{\s*"(log|(http_)?interactions)")|(?m:^(tooltape|(http_)?interactions):)`)
 
 // KindOf tells from its content what the file at path is. A folder, and a name
-// that is no file, can only be a cassette.
+// that is no file, such as a take's, can only be a cassette.
 func KindOf(path string) (Kind, error) {
 	info, err := os.Stat(path)
 	if err != nil || info.IsDir() {

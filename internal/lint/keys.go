@@ -3,18 +3,24 @@ package lint
 import (
 	"bufio"
 	"bytes"
+	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"math"
 	"net/http"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/answer"
+	"github.com/tooltape/tooltape/internal/paths"
 )
 
 // A shape is how one issuer's keys look. Searching for the prefix first is many
@@ -85,35 +91,46 @@ func (k *keyFinder) scan(text []byte, at Position) {
 	}
 }
 
-// files scans a cassette as it lies on disk, which gives line numbers and covers
-// what a reader drops. What is compressed or encoded is left to exchange.
-func (k *keyFinder) files(root string) {
-	// The recording has been opened, so a name that is no file is a take or lacks its extension.
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path != root && entry.IsDir() {
-			return fs.SkipDir
+// files scans a cassette as it lies on disk. That gives line numbers, and finds
+// the credentials that are scrubbed as another recorder's file is read.
+func (k *keyFinder) files(rec *cassettes.Recording) error {
+	files := []string{rec.Name}
+	if paths.IsFolder(rec.Name) {
+		files, _ = paths.Files(rec.Name) // a take of a folder need not be on disk
+	}
+	for _, path := range files {
+		if err := k.file(path, rec.Foreign); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
-		if path == root && !entry.IsDir() || filepath.Ext(path) == ".yaml" {
-			k.file(path)
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
-func (k *keyFinder) file(path string) {
+func (k *keyFinder) file(path string, foreign bool) error {
 	f, err := os.Open(path)
 	if err != nil {
-		return
+		return err
 	}
 	defer f.Close()
-	lines := bufio.NewScanner(f)
+	raw := bufio.NewReader(f)
+	text := io.Reader(raw)
+	if start, _ := raw.Peek(len(zstdMagic)); string(start) == zstdMagic {
+		if !foreign {
+			return nil // its exchanges hold all of it, and say better where
+		}
+		decoder, err := zstd.NewReader(raw)
+		if err != nil {
+			return err
+		}
+		defer decoder.Close()
+		text = decoder
+	}
+	lines := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, math.MaxInt)
 	for n := 1; lines.Scan(); n++ {
-		if n == 1 && bytes.HasPrefix(lines.Bytes(), []byte(zstdMagic)) {
-			return // its literals hold pieces of keys, on no line
-		}
 		k.scan(lines.Bytes(), Position{File: path, Line: n})
 	}
+	return lines.Err()
 }
 
 func (k *keyFinder) exchange(e *cassettes.Exchange, at Position) {

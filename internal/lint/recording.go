@@ -39,7 +39,9 @@ func Recording(rec *cassettes.Recording, confusions []Confusion, o Options) (*Re
 
 	keys := keyFinder{seen: map[string]bool{}}
 	if !rec.Manifest.Sealed {
-		keys.files(rec.Name)
+		if err := keys.files(rec); err != nil {
+			return nil, err
+		}
 	}
 	keys.scan(rec.Manifest.Plan, Position{File: rec.Name, Path: "manifest"})
 	index := 0

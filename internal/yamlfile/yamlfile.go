@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,6 +20,8 @@ import (
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tooltape/tooltape/internal/plain"
 )
 
 // The limits on a file.
@@ -100,6 +103,16 @@ func lineAt(data []byte, offset int) int {
 }
 
 func parseYAML(data []byte, p *Problems) *yaml.Node {
+	// The library builds the whole tree before it can be measured. Each value
+	// comes with one of these marks, so counting them bounds its memory.
+	marks := 0
+	for _, mark := range []byte(",:-?[{") {
+		marks += bytes.Count(data, []byte{mark})
+	}
+	if marks > MaxValues {
+		p.Add(0, "YAML is limited to %s commas, colons, dashes and brackets; convert the file to JSON", plain.Number(MaxValues))
+		return nil
+	}
 	var documents []yaml.Node
 	if err := yaml.Load(data, &documents, yaml.WithAllDocuments()); err != nil {
 		line, reason := 0, err.Error()
@@ -112,7 +125,7 @@ func parseYAML(data []byte, p *Problems) *yaml.Node {
 				reason += ", " + e.ContextMsg + " that starts on " + yaml.Mark{Line: from}.String()
 			}
 		}
-		p.addSyntax(line, "YAML", reason)
+		p.addSyntax(line, "YAML", reason+likelyCause(data, line))
 		return nil
 	}
 	var root *yaml.Node
@@ -130,6 +143,23 @@ func parseYAML(data []byte, p *Problems) *yaml.Node {
 		p.Add(0, "the file is empty")
 	}
 	return root
+}
+
+// likelyCause names what cannot be seen, or is easily overlooked, on the line
+// of a syntax error or the one before.
+func likelyCause(data []byte, line int) string {
+	lines := bytes.SplitN(data, []byte("\n"), line+1)
+	for i := min(line, len(lines)); i >= max(line-1, 1); i-- {
+		switch text := bytes.TrimLeft(lines[i-1], " "); {
+		case bytes.HasPrefix(text, []byte("\t")):
+			return "; indent with spaces, not tabs"
+		case bytes.HasPrefix(text, []byte("```")):
+			return "; take out the Markdown fence"
+		case bytes.ContainsRune(text, '\u00a0'):
+			return fmt.Sprintf("; line %d has a no-break space", i)
+		}
+	}
+	return ""
 }
 
 // IsNull reports whether n is missing or null.

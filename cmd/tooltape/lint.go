@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tooltape/tooltape/analyze"
+	"github.com/tooltape/tooltape/internal/lint"
+	"github.com/tooltape/tooltape/internal/mcp"
+	"github.com/tooltape/tooltape/internal/suite"
+)
+
+type lintOptions struct {
+	lint.Options
+	mcp, suite, root string
+	strict           bool
+}
+
+func newLint() *cobra.Command {
+	var o lintOptions
+	cmd := &cobra.Command{
+		Use:     "lint [FILE]",
+		GroupID: groupAnalyze,
+		Short:   "Check a catalog, tool list, suite or cassette",
+		Long: `Check a catalog, tool list, suite or cassette. A file's content tells which it
+is. With no FILE and no --mcp, lint checks the built-in catalog.
+
+For tools, it reports what a provider would reject, thin descriptions, token
+costs and the most confusable pairs. For a suite, it starts the suite's server
+and also checks the cases against the tools. In a cassette, it also finds
+strings shaped like API keys and shows the confusions that were observed.
+
+Errors give exit code 1. Warnings do so only with --strict.`,
+		Example: `  tooltape lint --mcp 'node dist/server.js' --provider anthropic
+  tooltape lint suite.yaml --disable uncovered-tool --strict
+  tooltape lint testdata/agent.yaml --suite suite.yaml -o lint.md`,
+		Args: arguments(0, 1),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.mcp, "mcp", "", "read the tools of the MCP server at this `COMMAND|URL`")
+	flags.StringSliceVar(&o.Providers, "provider", nil, "apply only these `PROVIDERS`' limits: "+strings.Join(lint.Providers, ", "))
+	flags.StringSliceVar(&o.Disable, "disable", nil, "turn off these `RULES`")
+	flags.BoolVar(&o.strict, "strict", false, "fail on warnings too")
+	flags.StringVar(&o.suite, "suite", "", "grade a cassette by this suite `FILE` to see its confusions")
+	flags.StringVar(&o.root, "root", "", "run a suite's server in the checkout in `DIR`")
+	_ = cmd.RegisterFlagCompletionFunc("provider", cobra.FixedCompletions(lint.Providers, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("disable", cobra.FixedCompletions(lint.Rules, cobra.ShellCompDirectiveNoFileComp))
+	out := addOutputFlags(cmd, "text", "markdown", "json")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := cmp.Or(o.Check(), out.check()); err != nil {
+			return err
+		}
+		report, err := o.run(cmd, args)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(out.write(cmd, report.Write), report.Check(o.strict))
+	}
+	return cmd
+}
+
+func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err error) {
+	var kind lint.Kind
+	if len(args) > 0 {
+		if kind, err = lint.KindOf(args[0]); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case o.suite != "" && kind != lint.Cassette:
+		return nil, errors.New("--suite grades a cassette; to check the suite itself, run `tooltape lint SUITE`")
+	case o.root != "" && (kind != lint.SuiteKind || o.mcp != ""):
+		return nil, errors.New("--root says where a suite's own server runs; give a suite as FILE, without --mcp")
+	case o.mcp != "" && kind != "" && kind != lint.SuiteKind:
+		return nil, fmt.Errorf("--mcp goes alone or with a suite, which %s is not; put quotes around a command with arguments", args[0])
+	case kind == lint.CatalogKind:
+		return lint.CatalogFile(args[0], o.Options)
+	case kind == lint.ToolList:
+		return lint.ToolsFile(args[0], o.Options)
+	case kind == lint.Cassette:
+		return o.cassette(cmd, args[0])
+	case kind == lint.SuiteKind:
+		f, err := suite.Load(args[0])
+		if err != nil {
+			return nil, err
+		}
+		server, err := o.server(cmd, f)
+		if err != nil {
+			return nil, err
+		}
+		return lint.Suite(f, server.Tools, o.Options), nil
+	case cmd.Flags().Changed("mcp"):
+		server, err := o.server(cmd, nil)
+		if err != nil {
+			return nil, err
+		}
+		return lint.Server(server.Name, server.Tools, o.Options), nil
+	}
+	return lint.Builtin(o.Options), nil
+}
+
+// server reads the server of --mcp, or else the suite's if it names one.
+func (o lintOptions) server(cmd *cobra.Command, f *suite.File) (listing *mcp.Listing, err error) {
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	source := "--mcp"
+	switch {
+	case cmd.Flags().Changed("mcp"):
+		listing, err = mcp.Read(ctx, o.mcp)
+	case f.Server == nil:
+		listing = &mcp.Listing{}
+	default:
+		source = f.Server.String()
+		listing, err = mcp.List(ctx, f.Server, cmp.Or(o.root, f.Root))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return listing, nil
+}
+
+func (o lintOptions) cassette(cmd *cobra.Command, name string) (*lint.Report, error) {
+	recording, err := openRecording(cmd, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such file or cassette", name)
+	} else if err != nil {
+		return nil, err
+	}
+	// Lint needs the real names to find the pairs, and withholds them itself.
+	observed, err := analyze.Confusions(recording, analyze.Options{Suite: o.suite, Reveal: true})
+	if err != nil {
+		return nil, err
+	}
+	var confusions []lint.Confusion
+	if len(recording.Manifest.Plan) > 0 || o.suite != "" {
+		confusions = []lint.Confusion{}
+	}
+	for _, c := range observed {
+		confusions = append(confusions, lint.Confusion(c))
+	}
+	return lint.Recording(recording, confusions, o.Options)
+}
