@@ -109,7 +109,7 @@ func (l *toolLinter) definition(tool catalog.Tool, at Position) {
 		return
 	}
 	root := gjson.ParseBytes(tool.Parameters)
-	if !strings.EqualFold(root.Get("type").Str, "object") {
+	if typeName(root.Get("type")) != "object" {
 		l.reject(ruleSchemaRoot, at, everyone, `a schema whose top does not have "type": "object"`)
 	}
 	for keyword := range root.ForEach {

@@ -12,7 +12,16 @@ import (
 	"github.com/tooltape/tooltape/internal/yamlfile"
 )
 
-var jsonTypes = strings.Fields("array boolean integer null number object string")
+// jsonTypes are in the order of Gemini's enum of types, which counts from 1.
+var jsonTypes = strings.Fields("string number integer boolean array object null")
+
+// typeName also reads the types of Gemini's own schemas: OBJECT, or 6.
+func typeName(value gjson.Result) string {
+	if n := int(value.Num); 1 <= n && n <= len(jsonTypes) {
+		return jsonTypes[n-1]
+	}
+	return strings.ToLower(value.String())
+}
 
 // schema checks a schema and those inside it. It is not a full validator: Go's
 // would refuse patterns and references that providers accept.
@@ -59,10 +68,9 @@ func (l *toolLinter) schema(s gjson.Result, at Position, depth int) {
 	}
 }
 
-// types takes either case, since Gemini's own schemas say OBJECT and ARRAY.
 func (l *toolLinter) types(value, s gjson.Result, at Position) {
 	for _, name := range value.Array() {
-		switch kind := strings.ToLower(name.String()); {
+		switch kind := typeName(name); {
 		case !slices.Contains(jsonTypes, kind):
 			l.add(ruleInvalidSchema, Error, at, "%s is not a type; JSON Schema has %s", withhold.Text(name.String()), strings.Join(jsonTypes, ", "))
 		case kind == "array" && !s.Get("items").Exists():

@@ -16,6 +16,7 @@ func TestToolRules(t *testing.T) {
 		{"a", fine, "", ""},
 		{"a", fine, `{"type":"OBJECT","properties":{"type":{"type":["string","null"],"pattern":"(?=a)"},"items":true}}`, ""},
 		{"a", fine, property(`{"type":"object","default":{"type":"array"},"properties":{"odd name":{}}}`), ""},
+		{"a", fine, `{"type":6,"properties":{"p":{"type":5}}}`, "an array without items"},
 		{"a.b", fine, "", `error a.b: OpenAI and Anthropic reject the name "a.b"`},
 		{"3d", fine, "", "Gemini rejects the name"},
 		{strings.Repeat("a", 65), fine, "", "OpenAI rejects the name"},
