@@ -73,7 +73,7 @@ not be finished.`,
 
 	root.AddCommand(newReplay())
 
-	// sweep
+	root.AddCommand(newSweep())
 
 	root.AddCommand(newInit())
 
