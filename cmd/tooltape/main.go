@@ -77,7 +77,7 @@ not be finished.`,
 
 	root.AddCommand(newInit())
 
-	// eval
+	root.AddCommand(newEval())
 
 	// Analyze.
 	root.AddCommand(newReport())

@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -85,7 +84,7 @@ func (o Options) settings(s plan.Settings) (_ plan.Settings, err error) {
 		return s, err
 	}
 	if o.Price != "" {
-		if s.Price, err = parsePrice(o.Price); err != nil {
+		if s.Price, err = plan.ParsePrice(o.Price); err != nil {
 			return s, err
 		}
 	}
@@ -119,25 +118,6 @@ func parseExtraBody(text string) (json.RawMessage, error) {
 // sortedKeys is an extra body in the form in which two are compared.
 func sortedKeys(extra json.RawMessage) string {
 	return gjson.GetBytes(extra, `@pretty:{"sortKeys":true}|@ugly`).Raw
-}
-
-func parsePrice(text string) (*plan.Price, error) {
-	bad := fmt.Errorf("--price must be IN,OUT or IN,OUT,CACHED per million tokens, such as 0.15,0.60, not %q", text)
-	var amounts []float64
-	for field := range strings.SplitSeq(text, ",") {
-		amount, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
-		if err != nil || !isAmount(amount) {
-			return nil, bad
-		}
-		amounts = append(amounts, amount)
-	}
-	if len(amounts) == 2 {
-		amounts = append(amounts, amounts[0])
-	}
-	if len(amounts) != 3 {
-		return nil, bad
-	}
-	return &plan.Price{Input: amounts[0], Output: amounts[1], Cached: amounts[2]}, nil
 }
 
 // upstream returns where a live run sends its requests. It never comes from

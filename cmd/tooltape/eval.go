@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tooltape/tooltape/analyze"
+	"github.com/tooltape/tooltape/internal/runner"
+	"github.com/tooltape/tooltape/internal/suite"
+)
+
+func newEval() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "eval CASSETTE --suite FILE",
+		GroupID: groupRun,
+		Short:   "Run routing cases against a server's real tool list",
+		Long: `Give a model a suite's prompts and an MCP server's tools, answer its calls with
+the suite's stubs, and grade the calls. The server's tools are never run.
+
+Nothing is paid for twice. Run the command again to resume, or to add cases and
+reps. On an existing cassette, settings that are not given are the recorded
+ones, except --upstream and --suite.
+
+With --offline it is a CI check: it exits 1, and shows the edit, if the server
+or the suite has changed since the recording.`,
+		Example: `  tooltape eval evals/main --suite evals/suite.yaml --model gpt-4.1-mini
+  tooltape eval evals/branch --suite evals/suite.yaml --model gpt-4.1-mini \
+      --root ../branch --reuse evals/main
+  tooltape eval evals/main --suite evals/suite.yaml --offline --min pass=0.9`,
+		Args: arguments(1, 1),
+	}
+	var eval runner.EvalOptions
+	flags := cmd.Flags()
+	path := flags.String("suite", "", "the suite `FILE`; tooltape init writes one")
+	flags.StringVar(&eval.Root, "root", "", "run the server in `DIR`, not in the suite's root")
+	flags.StringSliceVar(&eval.Cases, "cases", nil, "a `LIST` of ids or categories (default all)")
+	modes := flags.String("modes", "", "a `LIST` of eager (default), deferred")
+	flags.IntVar(&eval.Reps, "reps", 0, fmt.Sprintf("run each case `N` times (default %d)", runner.DefaultReps))
+	flags.IntVar(&eval.MaxTurns, "max-turns", 0, fmt.Sprintf("end a conversation after `N` requests (default %d)", runner.DefaultMaxTurns))
+	thresholds := flags.StringSlice("min", nil, "fail below `NAME=RATE`, as in pass=0.9; repeatable")
+	options := addRunFlags(cmd)
+	out := addOutputFlags(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o, err := options(args[0])
+		if err != nil {
+			return err
+		}
+		if err := completeEval(cmd, &eval, *path, *modes); err != nil {
+			return err
+		}
+		least, err := parseThresholds(*thresholds)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(checkMetrics(least, &eval.Suite.Suite), out.check()); err != nil {
+			return err
+		}
+		ctx, stop := interruptible(cmd)
+		recording, unfinished := runner.Eval(ctx, o, eval)
+		stop()
+		if recording == nil {
+			return unfinished
+		}
+		report, err := printReport(cmd, recording, analyze.Options{}, out)
+		if err := errors.Join(unfinished, err); err != nil {
+			return err
+		}
+		return report.Check(least)
+	}
+	return cmd
+}
+
+// completeEval checks eval's own flags and loads the suite.
+func completeEval(cmd *cobra.Command, eval *runner.EvalOptions, path, modes string) (err error) {
+	given := cmd.Flags().Changed
+	switch {
+	case path == "":
+		return errors.New("--suite FILE is needed; `tooltape init --mcp COMMAND` writes one")
+	case given("reps") && (eval.Reps < 1 || eval.Reps > suite.MaxReps):
+		return fmt.Errorf("--reps must be from 1 to %d, not %d", suite.MaxReps, eval.Reps)
+	case given("max-turns") && eval.MaxTurns < 1:
+		return fmt.Errorf("--max-turns must be 1 or more, not %d", eval.MaxTurns)
+	}
+	for i, pick := range eval.Cases {
+		eval.Cases[i] = strings.TrimSpace(pick)
+	}
+	for _, word := range words(modes) {
+		mode, err := suite.ParseMode(word)
+		if err != nil {
+			return fmt.Errorf("--modes: %w", err)
+		}
+		eval.Modes = append(eval.Modes, mode)
+	}
+	if given("cases") && len(eval.Cases) == 0 || given("modes") && len(eval.Modes) == 0 {
+		return errors.New("--cases and --modes cannot be empty; give a list or leave the flag out")
+	}
+	eval.Suite, err = suite.Load(path)
+	return err
+}
+
+// checkMetrics finds a misspelt --min before the run is paid for.
+func checkMetrics(least map[string]float64, s *suite.Suite) error {
+	metrics := []string{suite.MetricPass, suite.MetricFirstOK, suite.MetricNoForbidden}
+	for _, check := range s.Checks {
+		metrics = append(metrics, check.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(least)) {
+		if !slices.Contains(metrics, name) {
+			return fmt.Errorf("--min %s: the suite's metrics are %s", name, strings.Join(metrics, ", "))
+		}
+	}
+	return nil
+}
