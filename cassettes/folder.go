@@ -34,7 +34,7 @@ func openFolder(path string) (*Recording, error) {
 
 // writeFolder leaves alone each file whose content would stay the same, even if
 // an upstream has moved, so that a change to one test touches one file.
-func writeFolder(path string, r *Recording) (err error) {
+func writeFolder(path string, r *Recording) error {
 	if r.Manifest.Sealed {
 		return fmt.Errorf("%s: a sealed recording is one file, since a folder's file names would give its cases away", path)
 	}
@@ -42,12 +42,12 @@ func writeFolder(path string, r *Recording) (err error) {
 	if err != nil {
 		return err
 	}
-	obsolete, err := paths.Files(path)
+	files, err := paths.Files(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	old := map[string]*Recording{}
-	for _, file := range obsolete {
+	for _, file := range files {
 		if old[file], err = openFile(file); err != nil {
 			return err
 		}
@@ -77,9 +77,11 @@ func writeFolder(path string, r *Recording) (err error) {
 		return err
 	}
 	for file := range old {
-		err = errors.Join(err, os.Remove(file))
+		if err := os.Remove(file); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // A heldCase is one case's exchanges with their bodies compressed, since a
