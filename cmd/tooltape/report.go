@@ -64,7 +64,7 @@ threshold, or if any planned request is missing, stale or in error.`,
 	flags.StringVar(&options.Suite, "suite", "", "grade by the suite in `FILE`")
 	flags.StringVar(&options.Catalog, "catalog", "", "grade a sweep by the catalog in `FILE`")
 	flags.StringSliceVar(&thresholds, "min", nil, "fail below `NAME=RATE`, as in pass=0.9; repeatable")
-	flags.StringVar(&price, "price", "", "`IN,OUT[,CACHED]` per million tokens")
+	flags.StringVar(&price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]`")
 	flags.BoolVar(&options.Reveal, "reveal", false, "show the text of a private catalog")
 	out = addOutputFlags(cmd)
 	return cmd
