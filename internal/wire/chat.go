@@ -121,20 +121,19 @@ func (c *chatDecoder) addToCall(fragment gjson.Result) {
 // not say so: some servers give every call the index 0, or none. Others repeat
 // the id or the name on each fragment, or invent a new id for each.
 func beginsAnother(call *draft, fragment gjson.Result, indexed bool) bool {
-	name := fragment.Get("function.name").Str
-	if name == "" {
+	name := fragment.Get("function.name")
+	if name.Str == "" {
 		return false
 	}
-	if id, was := fragment.Get("id").Str, call.label("id"); id != "" && was != "" {
-		return id != was
+	if id, was := fragment.Get("id"), call.label("id"); id.String() != "" && was != "" {
+		return id.Raw != was
 	}
 	function := call.member("function")
-	if was := function.label("name"); !indexed && was != "" && was != name {
+	if was := function.label("name"); !indexed && was != "" && was != name.Raw {
 		return true
 	}
 	// Otherwise a new call shows by following arguments that came whole.
-	held := function.member("arguments")
-	return held.text == nil && strings.HasSuffix(held.value().String(), "}") &&
+	return strings.HasSuffix(strings.TrimSuffix(function.label("arguments"), `"`), "}") &&
 		strings.HasPrefix(fragment.Get("function.arguments").String(), "{")
 }
 
@@ -151,7 +150,7 @@ func (c *chatDecoder) finished(done bool) bool {
 // rebuilt returns the message as it would have been had it not been streamed.
 func (c *chatDecoder) rebuilt() gjson.Result {
 	for _, call := range c.calls {
-		if call.label("type") != "custom" {
+		if call.label("type") != `"custom"` {
 			if arguments := call.member("function").member("arguments"); arguments.value().String() == "" {
 				*arguments = draft{raw: `"{}"`}
 			}

@@ -52,15 +52,19 @@ func (d *draft) member(key string) *draft {
 	return m
 }
 
-// label returns a short member, such as an id, without changing d.
+// label returns the JSON of a member that came in one piece, such as an id, or
+// "" if it says nothing. It does not change d.
 func (d *draft) label(key string) string {
+	var value string
 	if d.members == nil {
-		return gjson.Get(d.raw, key).String()
+		value = gjson.Get(d.raw, key).Raw
+	} else if m := d.members[key]; m != nil {
+		value = m.raw
 	}
-	if m := d.members[key]; m != nil {
-		return gjson.Parse(m.raw).String()
+	if value == "null" || value == `""` {
+		return ""
 	}
-	return ""
+	return value
 }
 
 func (d *draft) empty() bool {
@@ -140,10 +144,10 @@ func textPart(quoted string) string { return `{"type":"text","text":` + quoted +
 
 // goesOnIn reports whether part continues the text of d.
 func (d *draft) goesOnIn(part gjson.Result) bool {
-	switch kind := part.Get("type").Str; kind {
+	switch kind := part.Get("type"); kind.Str {
 	case "text", "thinking", "reasoning.text", "reasoning.summary", "output_text", "refusal", "reasoning_text", "summary_text":
 		// A signature closes the text that it signs.
-		return d.label("type") == kind && d.label("index") == part.Get("index").String() && d.label("signature") == ""
+		return d.label("type") == kind.Raw && d.label("index") == first(part, "index").Raw && d.label("signature") == ""
 	}
 	return false
 }
