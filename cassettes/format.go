@@ -2,13 +2,16 @@ package cassettes
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"time"
+	"unicode/utf8"
 
+	"go.yaml.in/yaml/v4"
 	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
 )
 
@@ -42,12 +45,22 @@ type interaction struct {
 
 type tags struct {
 	Upstream   string        `yaml:"upstream,omitempty"`
-	Case       string        `yaml:"case,omitempty"`
-	Rep        string        `yaml:"rep,omitempty"`
+	Case       label         `yaml:"case,omitempty"`
+	Rep        label         `yaml:"rep,omitempty"`
 	Run        int           `yaml:"run,omitempty"`
 	FirstByte  time.Duration `yaml:"first_byte,omitempty"`
 	Cut        Cut           `yaml:"cut,omitempty"`
 	Superseded bool          `yaml:"superseded,omitempty"`
+}
+
+// A label is text of the user's that must stay on its one line.
+type label string
+
+func (l label) MarshalYAML() (any, error) {
+	if !utf8.ValidString(string(l)) {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!binary", Value: base64.StdEncoding.EncodeToString([]byte(l))}, nil
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: string(l)}, nil
 }
 
 func headerOf(m Manifest) *header {
@@ -90,7 +103,7 @@ func interactionOf(id int, e *Exchange) interaction {
 	}
 	return interaction{
 		ID:       id,
-		Tooltape: tags{e.Upstream, e.Case, e.Rep, e.Run, e.Response.FirstByte, e.Response.Cut, e.Superseded},
+		Tooltape: tags{e.Upstream, label(e.Case), label(e.Rep), e.Run, e.Response.FirstByte, e.Response.Cut, e.Superseded},
 		Request: cassette.Request{
 			Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
 			Method: e.Request.Method, URL: e.Request.URL, Host: host,
@@ -114,7 +127,7 @@ func (i *interaction) exchange(m *Manifest) (*Exchange, error) {
 			Status: i.Response.Code, Header: i.Response.Headers, Body: []byte(i.Response.Body),
 			FirstByte: i.Tooltape.FirstByte, Duration: i.Response.Duration, Cut: i.Tooltape.Cut,
 		},
-		Upstream: i.Tooltape.Upstream, Case: i.Tooltape.Case, Rep: i.Tooltape.Rep,
+		Upstream: i.Tooltape.Upstream, Case: string(i.Tooltape.Case), Rep: string(i.Tooltape.Rep),
 		Run: i.Tooltape.Run, Superseded: i.Tooltape.Superseded,
 	}
 	if len(m.Upstreams) > 0 {

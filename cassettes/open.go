@@ -45,8 +45,20 @@ func (path missingError) Error() string {
 
 func (missingError) Unwrap() error { return fs.ErrNotExist }
 
-func openFile(path string) (*Recording, error) {
-	r, err := (&file{path: path}).recording()
+func openFile(path string) (r *Recording, err error) {
+	f := &file{path: path}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		err = errors.New("it is a folder; end its name with / to read the cassettes in it")
+	case !info.Mode().IsRegular():
+		err = f.drainPipe()
+	}
+	if err == nil {
+		r, err = f.recording()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -60,19 +72,7 @@ type file struct {
 	sealed bool
 }
 
-func (f *file) recording() (*Recording, error) {
-	info, err := os.Stat(f.path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	if info.IsDir() {
-		return nil, errors.New("it is a folder; end its name with / to read the cassettes in it")
-	}
-	if !info.Mode().IsRegular() {
-		if err := f.drainPipe(); err != nil {
-			return nil, err
-		}
-	}
+func (f *file) recording() (_ *Recording, err error) {
 	r := &Recording{Name: f.path}
 	var head section
 	var streamed bool

@@ -84,10 +84,13 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 	} else {
 		s.length = response.ContentLength
 	}
-	if s.length == 0 { // the header is all that the client will wait for
+	switch {
+	case s.length == 0: // the header is all that the client will wait for
 		if s.conclude(io.EOF); s.end != io.EOF {
 			return nil, s.end
 		}
+	case s.length > p.options.MaxResponse:
+		return respond(r.Request, "refused", s.tooLarge()), nil
 	}
 	dropHopByHop(response.Header)
 	response.Header[sourceHeader] = []string{"recorded"}

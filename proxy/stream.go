@@ -99,10 +99,9 @@ func (s *stream) fill() {
 			s.unwatch = append(s.unwatch, timer.Stop)
 		}
 	}
-	limit := s.proxy.options.MaxResponse
 	switch {
-	case max(s.length, int64(len(s.body))) > limit:
-		s.tooLarge(limit)
+	case int64(len(s.body)) > s.proxy.options.MaxResponse:
+		s.tooLarge()
 	case err != nil:
 		s.conclude(err)
 	case int64(len(s.body)) == s.length:
@@ -162,15 +161,18 @@ func (s *stream) conclude(err error) {
 	}
 }
 
-func (s *stream) tooLarge(limit int64) {
-	reason := fmt.Sprintf("the response is over the limit of %s; --max-response raises it", size(limit))
+// tooLarge records an error in place of the answer, and returns it.
+func (s *stream) tooLarge() cassettes.Response {
+	reason := fmt.Sprintf("the response is over the limit of %s; --max-response raises it", size(s.proxy.options.MaxResponse))
 	s.proxy.count(&s.proxy.summary.Refused)
 	s.proxy.options.Warn(reason)
 	response := ownError(http.StatusBadGateway, "tooltape_refused", reason)
 	response.Cut = cassettes.CutByProvider
+	response.Header.Set("X-Should-Retry", "false")
 	if s.end = s.finish(response); s.end == nil {
 		s.end = errors.New("tooltape: " + reason)
 	}
+	return response
 }
 
 // finish is called exactly once. It lets go of the provider and commits.
