@@ -57,9 +57,10 @@ func raw(v gjson.Result) json.RawMessage {
 	return json.RawMessage(v.Raw)
 }
 
-// count returns a number of tokens, or nil if none was reported.
+// count returns a number of tokens, or nil if none was reported. Protobuf's
+// JSON may write one as a string.
 func count(v gjson.Result) *int {
-	if v.Type != gjson.Number {
+	if v.Type != gjson.Number && (v.Str == "" || strings.Trim(v.Str, "0123456789") != "") {
 		return nil
 	}
 	return new(int(v.Int()))

@@ -183,6 +183,7 @@ var quirks = []struct {
 
 	{"a blocked prompt", Gemini, 200, sse(`{"promptFeedback":{"blockReason":"OTHER"}}`), Turn{Stop: StopRefusal}},
 	{"enums as numbers", Gemini, 200, `{"candidates":[{"finishReason":2},{"index":1,"content":{"parts":[{"text":"b"}]}}]}`, Turn{Stop: StopLength}},
+	{"counts as strings", Gemini, 200, `{"usageMetadata":{"promptTokenCount":"3","candidatesTokenCount":"1"}}`, Turn{Usage: tokens(3, 1, 3, 0, 1)}},
 	{"code", Gemini, 200, `{"candidates":[{"content":{"parts":[{"executableCode":{"code":"1"}}]}}]}`, Turn{ServerCalls: []Call{{"", "code_execution", `{"code":"1"}`}}}},
 	{"a malformed call", Gemini, 200, `{"candidates":[{"finishReason":"MALFORMED_FUNCTION_CALL"}]}`, Turn{Error: "MALFORMED_FUNCTION_CALL", Rejected: true}},
 	{"error in an array", Gemini, 429, `[{"error":{"message":"Busy"}}]`, Turn{Error: "Busy"}},
