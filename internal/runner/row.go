@@ -73,7 +73,7 @@ func (r *run) converse(row *row, ask asker) error {
 		if err != nil {
 			return err
 		}
-		if turn >= r.maxTurns || !goesOn(got.turn) {
+		if turn >= r.maxTurns || !got.turn.GoesOn() {
 			return nil
 		}
 		var results []request.Result
@@ -83,15 +83,6 @@ func (r *run) converse(row *row, ask asker) error {
 		}
 		r.api.Extend(conversation, got.Body, results)
 	}
-}
-
-// goesOn tells whether the model awaits another turn. A call that was cut
-// short or rejected cannot be sent back.
-func goesOn(t wire.Turn) bool {
-	if t.Rejected || t.Stop == wire.StopLength || t.Stop == wire.StopRefusal {
-		return false
-	}
-	return len(t.Calls) > 0 || t.Stop == wire.StopPause
 }
 
 func (r *run) post(ctx context.Context, row *row, body []byte) (*http.Request, error) {

@@ -54,6 +54,15 @@ func (t Turn) Failure() string {
 	return ""
 }
 
+// GoesOn reports whether the model awaits another turn. A call that was cut
+// short or rejected cannot be sent back.
+func (t Turn) GoesOn() bool {
+	if t.Failure() != "" || t.Rejected || t.Stop == StopLength || t.Stop == StopRefusal {
+		return false
+	}
+	return len(t.Calls) > 0 || t.Stop == StopPause
+}
+
 // A Call is a model's request to run a tool.
 type Call struct {
 	ID   string

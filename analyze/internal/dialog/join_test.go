@@ -84,6 +84,8 @@ func TestJoin(t *testing.T) {
 			[]exchange{ask(done, q), ask(a, q, echo(says("example")), user("more"))}, "0|1"},
 		"a paused turn": {
 			[]exchange{ask(says("hm"), q), ask(a, q, echo(says("hm"))), ask(done, q, echo(says("hm")), echo(a), result("r"))}, "0 1 2"},
+		"a rejected call, rebuilt": {
+			[]exchange{ask(wire.Turn{Error: "no", Rejected: true}, q), ask(b, q, echo(a), result("try again"))}, "0 1"},
 		"a fork": {
 			[]exchange{ask(a, q), ask(done, q, echo(a), result("r")), ask(done, q, echo(a), result("s"))}, "0 1|0 2"},
 		"unmarked retries": {

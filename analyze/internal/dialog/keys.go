@@ -45,6 +45,9 @@ func (h history) requestKey() key {
 func (h history) answerKeys(t wire.Turn) []key {
 	reply := wire.Message{Role: wire.Assistant, Text: t.Text, Calls: t.Calls}
 	keys := h.messageKeys(append(slices.Clip(h.prompt.Messages), reply))
+	if t.Rejected {
+		keys = append(keys, h.rejectedKey(h.prompt.Messages))
+	}
 	if t.ID != "" {
 		keys = append(keys, h.idKeys(t.ID)...)
 	}
@@ -60,11 +63,15 @@ func (h history) parentKeys() ([]key, []wire.Message) {
 	}
 	for i, m := range slices.Backward(messages) {
 		if m.Role == wire.Assistant {
-			return h.messageKeys(messages[:i+1]), messages[i+1:]
+			return append(h.messageKeys(messages[:i+1]), h.rejectedKey(messages[:i])), messages[i+1:]
 		}
 	}
 	return nil, messages
 }
+
+// rejectedKey leaves the answer out. A harness that goes on after the provider
+// rejected a call makes the assistant's turn up from the error.
+func (h history) rejectedKey(before []wire.Message) key { return h.exact(h.digest("rejected"), before) }
 
 func (h history) idKeys(id string) []key {
 	return []key{h.digest("id").add(id).key(), new(digest).add("untagged id", id).key()}

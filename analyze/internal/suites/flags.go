@@ -35,7 +35,7 @@ func (run *Run) flag(row *Row) {
 	note(truncated, func(s *dialog.Step) bool { return s.Turn.Stop == wire.StopLength })
 	note(refused, func(s *dialog.Step) bool { return s.Turn.Stop == wire.StopRefusal || s.Turn.Refusal != "" })
 	// Another harness may stop at the first call by design, and has no stubs.
-	note(outOfTurns, func(s *dialog.Step) bool { return run.Plan != nil && s == row.Steps.Last() && goesOn(s.Turn) })
+	note(outOfTurns, func(s *dialog.Step) bool { return run.Plan != nil && s == row.Steps.Last() && s.Turn.GoesOn() })
 	note(notOffered, func(s *dialog.Step) bool {
 		return slices.ContainsFunc(s.Turn.Calls, func(c wire.Call) bool { return !s.Tools.Has(c.Name) })
 	})

@@ -7,7 +7,6 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/dialog"
 	"github.com/tooltape/tooltape/analyze/internal/graders"
 	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // planRows makes a row for each that the plan has. The runner's tags say
@@ -30,17 +29,9 @@ func (run *Run) planRows() {
 		row := &Row{Row: planned, Steps: steps, Trace: graders.TraceOf(steps)}
 		if len(steps) == 0 {
 			row.Status, row.Problem = Missing, "not recorded"
-		} else if len(steps) < limit && goesOn(steps.Last().Turn) {
+		} else if len(steps) < limit && steps.Last().Turn.GoesOn() {
 			row.Status, row.Problem = Missing, fmt.Sprintf("the recording stops after %s", plain.Count(len(steps), "turn"))
 		}
 		run.Rows = append(run.Rows, row)
 	}
-}
-
-// goesOn reports whether the runner follows t with another request, turns allowing.
-func goesOn(t wire.Turn) bool {
-	if t.Failure() != "" || t.Rejected || t.Stop == wire.StopLength || t.Stop == wire.StopRefusal {
-		return false
-	}
-	return len(t.Calls) > 0 || t.Stop == wire.StopPause
 }
