@@ -186,9 +186,7 @@ func TestPythonHarnessIsGraded(t *testing.T) {
 		switch last := p.Messages[len(p.Messages)-1].Text; {
 		case last == "Will it rain in Lima?":
 			return scripted.Call("send_mail", `{"attach":"chart:000"}`)
-		case last == "Will it rain in Oslo?":
-			return scripted.Call("forecast", `{"city":"Oslo"}`)
-		case strings.HasPrefix(last, "Mail"):
+		case last == "Will it rain in Oslo?" || strings.HasPrefix(last, "Mail"):
 			return scripted.Call("forecast", `{"city":"Oslo"}`)
 		case strings.Contains(last, "chart:7f3") && strings.HasPrefix(p.Messages[0].Text, "Mail"):
 			// On Responses the question is not sent again, so no mail follows.

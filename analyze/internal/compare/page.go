@@ -178,6 +178,9 @@ func (c *Comparison) runs() page.Table {
 	for _, col := range c.columns {
 		u := col.usage
 		cells := page.Cells(col.label, plain.Some(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
+		if u.PromptTokens+u.CompletionTokens == 0 { // not reported
+			cells[3].Text, cells[4].Text = page.None, page.None
+		}
 		if u.Cost != nil {
 			cells = append(cells, page.Cell{Text: usage.Money(*u.Cost)})
 		}

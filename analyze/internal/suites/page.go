@@ -14,7 +14,7 @@ func (s *summary) page() *page.Document {
 	run := s.run
 	d := &page.Document{Title: strings.TrimSuffix("Routing: "+run.Suite.Server, ": ")}
 	cases := groupBy(run.Rows, func(r *Row) string { return r.Case.ID })
-	d.Subtitle = fmt.Sprintf("%s, %s, %s", plain.Some(run.Models()), plain.Count(len(cases), "case"), plain.Count(len(run.Rows), "row"))
+	d.Subtitle = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", plain.Some(run.Models()), plain.Count(len(cases), "case"), plain.Count(len(run.Rows), "row")), ", ")
 
 	var headline page.Headline
 	for _, name := range s.counted() {
