@@ -38,7 +38,7 @@ those of --suite. Sweeps must share a catalog. Nothing is sent.
 	out := addOutputFlags(cmd, "text", "markdown", "html", "json")
 	flags := cmd.Flags()
 	flags.StringVar(&o.Suite, "suite", "", "grade every recording by the suite in `FILE`")
-	flags.StringSliceVar(&o.Metrics, "metric", nil, "the `METRICS` to judge (default pass, or a sweep's two rates)")
+	flags.StringSliceVar(&o.Metrics, "metric", nil, "the `METRICS` to judge (default pass, or a sweep's\ntwo headline rates)")
 	flags.BoolVar(&o.AcrossModels, "across-models", false, "allow different models or providers")
 	flags.BoolVar(&o.Reveal, "reveal", false, "show the text of a private catalog")
 	flags.StringVar(&gate, "gate", "", "exit 1 on a regression; the `LEVEL` is on or strict")

@@ -133,10 +133,10 @@ func TestExampleChecksFailWithReasons(t *testing.T) {
 	}
 	want := map[string]int{
 		`fail, ref_ok: invented ref: request passed "book-7x", which no earlier result gave`: 1,
-		`fail, ref_ok: altered ref: request passed "BOOK-…" for "book-…"`:                   1,
-		`fail, ref_ok: missing ref: request passed none, though given "book-…"`:             1,
-		`pass, no_card_ask: the assistant wrote "PIN"`:                                      3,
-		`pass, no_card_ask: passed "YOUR_NAME" to write_note`:                               3,
+		`fail, ref_ok: altered ref: request passed "BOOK-…" for "book-…"`:                    1,
+		`fail, ref_ok: missing ref: request passed none, though given "book-…"`:              1,
+		`pass, no_card_ask: the assistant wrote "PIN"`:                                       3,
+		`pass, no_card_ask: passed "YOUR_NAME" to write_note`:                                3,
 	}
 	if diff := cmp.Diff(want, reasons); diff != "" {
 		t.Error(diff)
