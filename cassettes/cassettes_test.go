@@ -23,6 +23,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tooltape/tooltape/internal/ordered"
+	"github.com/tooltape/tooltape/internal/testenv"
 )
 
 var sampleManifest = Manifest{
@@ -80,7 +81,7 @@ func TestAnyBodySurvivesUsAndGoVCR(t *testing.T) {
 		"    body: |\n", "  response:\n", "TEXT", "---\n", "<<<<<<< ", "version: 2\n",
 	})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 8), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		want := []*Exchange{sampleExchange(text.Draw(t, "case"), text.Draw(t, "request"), text.Draw(t, "response")), sampleExchange("", "", "last\n\n")}
 		file := encoded(t, want)
 		expectDecoded(t, file, want)

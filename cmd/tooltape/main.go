@@ -59,7 +59,7 @@ not be finished.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.PersistentFlags().String("store", "", "the SQLite store `FILE` (default $TOOLTAPE_STORE, or .tooltape/store.db beside the cassette)")
+	root.PersistentFlags().String("store", "", "the SQLite store `FILE` (default $TOOLTAPE_STORE,\nor .tooltape/store.db beside the cassette)")
 	root.AddGroup(
 		&cobra.Group{ID: groupRun, Title: "Record and replay:"},
 		&cobra.Group{ID: groupAnalyze, Title: "Analyze offline:"},

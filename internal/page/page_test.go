@@ -61,7 +61,7 @@ var ansi = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func TestAnyTextFitsAndColourOnlyAddsColour(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", " ", "\n", "\t", "\r", "\x1b[2J", "日本", "\u202e", "\xff", strings.Repeat("x", 45)})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		d := sample(strings.Join(rapid.SliceOfN(pieces, 0, 20).Draw(t, "text"), ""))
 		bare, coloured := text(d, false), text(d, true)
 		if strings.ContainsAny(bare, "\r\t\x1b\u202e") {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/testenv"
 )
 
 // pantry is testdata/full.yaml as its server would complete it.
@@ -116,7 +117,7 @@ func TestStarterKeepsServerTextAsText(t *testing.T) {
 	text := rapid.OneOf(rapid.StringN(1, 30, -1), rapid.SampledFrom([]string{
 		"null", "no-tool", "a: b\ncases: []", "*", "[a", `a\`, "<<", "{{ref}}", "a@deferred", "# x", "\u2028\u0085\x1b", "1e3",
 	})).Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
-	rapid.Check(t, func(r *rapid.T) {
+	testenv.Check(t, func(r *rapid.T) {
 		starter := Starter{Root: ".", Name: text.Draw(r, "name"), Server: &Server{Command: []string{"run", text.Draw(r, "argument")}}}
 		names := rapid.SliceOfNDistinct(text, 1, 4, rapid.ID).Draw(r, "tools")
 		for _, name := range names {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tooltape/tooltape/internal/testenv"
 )
 
 func TestWords(t *testing.T) {
@@ -27,7 +29,7 @@ func TestWords(t *testing.T) {
 func TestSpansSpellBothTexts(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"tool", "a", " ", "\n", ".", "größe", "\xff", "日"})),
 		func(words []string) string { return strings.Join(words, "") })
-	rapid.Check(t, func(t *rapid.T) { spells(t, text.Draw(t, "before"), text.Draw(t, "after")) })
+	testenv.Check(t, func(t *rapid.T) { spells(t, text.Draw(t, "before"), text.Draw(t, "after")) })
 	spells(t, strings.Repeat("a b ", 5000), strings.Repeat("c a d ", 5000)) // too long to align
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/tooltape/tooltape/internal/testenv"
 )
 
 // sse makes a stream of events.
@@ -199,7 +201,7 @@ func TestQuirks(t *testing.T) {
 }
 
 func TestFragmentsJoinToWhatWasWritten(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOfN(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"a", "{", "}", "{}"})), 1, 9).Draw(t, "pieces")
 		events := []string{fragment(`{"index":0,"id":"c","function":{"name":"f","arguments":"x"}}`)}
 		for _, piece := range pieces {

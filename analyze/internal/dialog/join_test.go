@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/testenv"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -117,7 +118,7 @@ func TestJoin(t *testing.T) {
 
 // With so few prompts and answers, most conversations have a twin for a while.
 func TestAnyInterleavingGivesTheSameConversations(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		pick := func() string { return rapid.SampledFrom([]string{"a", "b"}).Draw(t, "word") }
 		var pending [][]exchange
 		var want []string
