@@ -32,8 +32,8 @@ import (
 
 // The limits on bodies, after decompression, unless [Options] raise them.
 const (
-	DefaultMaxRequest  = 64 << 20
-	DefaultMaxResponse = 256 << 20
+	defaultMaxRequest  = 64 << 20
+	defaultMaxResponse = 256 << 20
 )
 
 // Options say how a proxy behaves. The zero value replays.
@@ -60,7 +60,7 @@ type Options struct {
 	Faults bool
 	// Speed replays at that multiple of the recorded pace; 0 is instant.
 	Speed float64
-	// MaxRequest and MaxResponse are in bytes; 0 is the default.
+	// MaxRequest and MaxResponse are in bytes, after decompression; 0 is 64 and 256 MiB.
 	MaxRequest, MaxResponse int64
 
 	// Plan replaces the manifest's. A run with a plan answers for the whole
@@ -120,7 +120,7 @@ func Open(path string, o Options) (*Proxy, error) {
 
 // New returns a proxy that plays source. To record, source must be a [Journal].
 func New(source Source, o Options) (p *Proxy, err error) {
-	o.MaxRequest, o.MaxResponse = cmp.Or(o.MaxRequest, DefaultMaxRequest), cmp.Or(o.MaxResponse, DefaultMaxResponse)
+	o.MaxRequest, o.MaxResponse = cmp.Or(o.MaxRequest, defaultMaxRequest), cmp.Or(o.MaxResponse, defaultMaxResponse)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
