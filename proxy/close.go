@@ -62,7 +62,8 @@ func (p *Proxy) Close(outcome Outcome) (Summary, error) {
 	final.DropIdleUpstreams()
 
 	was := p.tape.Manifest
-	changed := summary.Removed > 0 || !tape.SameRules(was, final.Manifest) || !bytes.Equal(was.Plan, final.Manifest.Plan) ||
+	moved := replacing && !slices.Equal(was.Upstreams, final.Manifest.Upstreams) && p.options.Plan != nil // and was approved
+	changed := moved || summary.Removed > 0 || !tape.SameRules(was, final.Manifest) || !bytes.Equal(was.Plan, final.Manifest.Plan) ||
 		slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return e.Unsaved })
 	err := p.err
 	if changed && len(final.Entries) > 0 && err == nil && (!replacing || outcome == Done) {

@@ -52,7 +52,7 @@ func (l *liveRun) reason(f *failure) string {
 	case f.timeout > 0:
 		return fmt.Sprintf("no answer within %s", f.timeout)
 	case f.Cut == cassettes.CutUnreached:
-		return text
+		return strings.TrimPrefix(text, "tooltape: no answer from "+l.base.Scheme+"://"+l.base.Host+": ")
 	case l.private:
 		return fmt.Sprintf("status %d (the provider's words are withheld, since they may quote the private catalog)", f.Status)
 	case f.Status < 300 || strings.Contains(text, fmt.Sprint(f.Status)):

@@ -121,13 +121,14 @@ func (l *liveRun) outcome() error {
 	if l.abort.Err() != nil {
 		stopped = errInterrupted
 	}
+	l.stalled = stopped != nil && !l.answered.Load()
 	all := plain.Count(len(l.chosen()), l.unit)
 	switch {
 	case stopped == nil:
 		f := l.failures[0]
 		text := fmt.Sprintf("%s of %s ended in error, such as %s: %s", plain.Number(left), all, f.row.label, l.reason(f))
 		return fault.Unfinished("%s\nRun the same command again to retry only those.", plain.Wrap(text, plain.Width-len("tooltape: ")))
-	case left == len(l.chosen()):
+	case l.stalled:
 		return stopped
 	}
 	return fmt.Errorf("%w\n%s of %s are left. Run the same command again to go on.", stopped, plain.Number(left), all) //nolint:staticcheck // a message of several sentences

@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -59,4 +61,18 @@ func (r *run) peek(replacing bool) (m cassettes.Manifest, answered bool, err err
 		}
 	}
 	return s.Manifest(), false, nil
+}
+
+// restorePlan takes back the rows that a stalled run added. Otherwise a list
+// that is too long for the model, say, would stop every later run as well.
+func (r *run) restorePlan(before, now []byte) error {
+	if !r.binding || r.void || r.Fresh || r.Approve || bytes.Equal(before, now) {
+		return nil
+	}
+	s, err := r.openSession(io.Discard)
+	if err != nil {
+		return err
+	}
+	_, err = s.Start(proxy.Options{Plan: before, Upstreams: []string{r.base.String()}})
+	return errors.Join(err, s.Close(proxy.Done))
 }

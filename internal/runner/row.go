@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -93,49 +92,6 @@ func (r *run) post(ctx context.Context, row *row, body []byte) (*http.Request, e
 	req.Header.Set(cassettes.CaseHeader, row.caseTag)
 	req.Header.Set(cassettes.RepHeader, row.rep)
 	return req, nil
-}
-
-var errNoAnswer = errors.New("the recording has no answer")
-
-// survey finds out how much of each row is recorded, and sends nothing. What
-// it finds stays in a new take, so rows that this run leaves out are not lost.
-func (r *run) survey(ctx context.Context) error {
-	for _, row := range r.rows {
-		err := r.converse(row, func(body []byte) (reply, error) {
-			row.size = len(body)
-			if r.Fresh && row.chosen {
-				return reply{}, errNoAnswer
-			}
-			req, err := r.post(ctx, row, body)
-			if err != nil {
-				return reply{}, err
-			}
-			recorded, err := r.proxy.Recall(req)
-			if err != nil {
-				return reply{}, err
-			}
-			if recorded == nil {
-				return reply{}, errNoAnswer
-			}
-			got := replyOf(recorded)
-			if got.turn.Failure() != "" {
-				row.state = failed
-				return got, errNoAnswer
-			}
-			row.turns++
-			r.meter.observe(len(body), got.turn.Usage)
-			return got, nil
-		})
-		if err == nil {
-			row.state = complete
-		} else if !errors.Is(err, errNoAnswer) {
-			return err
-		}
-		if ctx.Err() != nil {
-			return errInterrupted
-		}
-	}
-	return nil
 }
 
 // pending returns the chosen rows that are not complete.

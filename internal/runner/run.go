@@ -53,6 +53,9 @@ type run struct {
 	key, keyVar string
 	proxy       *proxy.Proxy
 	meter       *meter
+
+	surveyed bool
+	stalled  bool // stopped before the provider gave any answer
 }
 
 // begin checks the flags and reads what the cassette says of earlier runs.
@@ -94,7 +97,7 @@ func begin(o Options, defaults plan.Settings) (*run, error) {
 	case address(recorded) != address(r.base):
 		r.changes = append(r.changes, change("--upstream", address(recorded), address(r.base)))
 		samePath := recorded.Path == r.base.Path // the host is no part of a request
-		r.carryOn = r.carryOn && !o.Fresh && samePath
+		r.carryOn = r.carryOn && samePath
 		if o.DryRun && samePath {
 			r.base = recorded
 		}
@@ -124,6 +127,7 @@ func (r *run) execute(ctx context.Context) (*cassettes.Recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	before := s.Manifest().Plan
 	err = r.play(ctx, s, planned)
 	outcome := proxy.Done
 	if r.void {
@@ -134,8 +138,10 @@ func (r *run) execute(ctx context.Context) (*cassettes.Recording, error) {
 	if closing := s.Close(outcome); closing != nil {
 		return nil, errors.Join(closing, err)
 	}
-	progressed := slices.ContainsFunc(r.rows, func(row *row) bool { return row.state == complete })
-	if r.DryRun || err != nil && (!progressed || r.Offline && len(r.changes) > 0) {
+	if r.stalled {
+		return nil, errors.Join(err, r.restorePlan(before, planned))
+	}
+	if r.DryRun || err != nil && (!r.surveyed || r.Offline && len(r.changes) > 0) {
 		return nil, err
 	}
 	recording := *s.Recording()
@@ -172,12 +178,13 @@ func (r *run) play(ctx context.Context, s *session.Session, planned []byte) (err
 	if err := r.survey(ctx); err != nil {
 		return err
 	}
+	r.surveyed = true
 	switch {
 	case r.DryRun:
 		r.dryRun()
 		return nil
 	case r.Offline:
-		return r.replay(ctx)
+		return r.checkReplay()
 	}
 	return r.record(ctx)
 }
