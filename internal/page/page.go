@@ -1,8 +1,8 @@
 // Package page is a report before it has a format.
 //
-// An analyzer fills a [Document] with blocks, the answer first, and [Text] or
-// [Markdown] renders it. Every string in a document is plain text and may come
-// from a model: escaping is the renderer's job, never the caller's.
+// An analyzer fills a [Document] with blocks, the answer first, and [Text],
+// [Markdown] or package html renders it. Every string in a document is plain text
+// and may come from a model: escaping is the renderer's job, never the caller's.
 //
 // [Chart], [Grid] and [Transcripts] need a screen to draw on, so Text and
 // Markdown pass over them. What those formats must say goes in a [Table] too.
@@ -101,6 +101,7 @@ type Table struct {
 	Columns []Column
 	Rows    [][]Cell
 	Note    string
+	Bars    []float64 // if any, a fraction for each row, which a screen draws beside it
 }
 
 // Add appends a row.
@@ -205,8 +206,8 @@ type Point struct {
 // A Grid shows at a glance which cases pass where: a row for each case and a
 // column for each recording, mode or level.
 type Grid struct {
-	Caption string
-	Columns []string
+	Caption string // heads the section that a grid makes
+	Columns []Column
 	Rows    []GridRow
 }
 
@@ -275,4 +276,5 @@ type Screen []Block
 type Fold struct {
 	Summary string
 	Blocks  []Block
+	Section bool // a screen, which has room, shows it open under a heading
 }

@@ -31,12 +31,18 @@ type contrast struct {
 	effect *stats.Effect
 }
 
-func (c *Comparison) contrast(pairs []pair, metric string) contrast {
-	base, other := make([]stats.Count, len(c.clusters)), make([]stats.Count, len(c.clusters))
+// arms sums a metric by cluster on each side of some pairs.
+func (c *Comparison) arms(pairs []pair, metric string) (base, other []stats.Count) {
+	base, other = make([]stats.Count, len(c.clusters)), make([]stats.Count, len(c.clusters))
 	for _, p := range pairs {
 		i := c.clusters[p.base.cluster]
 		base[i], other[i] = plus(base[i], p.base.counts[metric]), plus(other[i], p.other.counts[metric])
 	}
+	return base, other
+}
+
+func (c *Comparison) contrast(pairs []pair, metric string) contrast {
+	base, other := c.arms(pairs, metric)
 	return contrast{stats.Sum(base), stats.Sum(other), c.bootstrap.Difference(other, base)}
 }
 

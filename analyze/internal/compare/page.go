@@ -22,6 +22,9 @@ func (c *Comparison) page() *page.Document {
 	for _, v := range c.verdicts {
 		d.Add(c.sentences(v)...)
 	}
+	for _, metric := range c.judged {
+		d.Add(page.Screen{c.headline(metric)})
+	}
 	for _, warning := range c.warnings {
 		d.Add(page.Paragraph{Text: warning, Tone: page.Warning})
 	}
@@ -40,7 +43,7 @@ func (c *Comparison) page() *page.Document {
 			}
 		}
 	}
-	d.Add(page.Screen{c.forest(lines)})
+	d.Add(page.Screen{page.Heading("Paired differences"), c.forest(lines)})
 	for _, v := range c.verdicts {
 		d.Add(c.moveList(v)...)
 	}
@@ -48,18 +51,18 @@ func (c *Comparison) page() *page.Document {
 	for _, other := range c.columns[1:] {
 		d.Add(c.diffs(other)...)
 	}
-	d.Add(tables...)
-	d.Add(aside("Runs", c.runs())...)
 	for _, metric := range c.judged {
 		d.Add(c.grid(metric))
 	}
+	d.Add(tables...)
+	d.Add(aside("Runs", c.runs())...)
 	d.Add(c.transcripts())
 	return d
 }
 
 // aside is a section in a terminal, and folded away in a pull request.
 func aside(heading string, blocks ...page.Block) []page.Block {
-	return []page.Block{append(page.Brief{page.Heading(heading)}, blocks...), page.Fold{Summary: heading, Blocks: blocks}}
+	return []page.Block{append(page.Brief{page.Heading(heading)}, blocks...), page.Fold{Summary: heading, Blocks: blocks, Section: true}}
 }
 
 func (c *Comparison) labels() (labels []string) {
@@ -115,6 +118,21 @@ func (c *Comparison) sentences(v *verdict) []page.Block {
 		return []page.Block{p}
 	}
 	return []page.Block{p, page.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.Some(v.Broken))}}
+}
+
+// headline has the rates behind the verdicts on a metric. The base's is left
+// out if it differs between them, as it may when they share different units.
+func (c *Comparison) headline(metric string) page.Headline {
+	var bases, others page.Headline
+	for _, col := range c.columns[1:] {
+		base, other := c.arms(c.pairs(col, metric), metric)
+		bases = append(bases, result.Measure(c.bootstrap, base).Figure(metric+" in "+c.columns[0].label))
+		others = append(others, result.Measure(c.bootstrap, other).Figure(metric+" in "+col.label))
+	}
+	if slices.ContainsFunc(bases, func(f page.Figure) bool { return f.K != bases[0].K || f.N != bases[0].N }) {
+		return others
+	}
+	return append(bases[:1], others...)
 }
 
 func (c *Comparison) moveList(v *verdict) []page.Block {

@@ -15,6 +15,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/fault"
 	"github.com/tooltape/tooltape/internal/page"
+	"github.com/tooltape/tooltape/internal/page/html"
 )
 
 // A Report is a graded recording. Each function is called only for its own
@@ -80,6 +81,7 @@ func Difference(e *stats.Effect) *page.Estimate {
 var renderers = map[string]func(io.Writer, *page.Document) error{
 	"text":     page.Text,
 	"markdown": page.Markdown,
+	"html":     html.Write,
 }
 
 // Write writes the report in a format.

@@ -61,6 +61,7 @@ func (s *summary) sliceTables(kind string, parts []slice) []page.Block {
 		pass := part.Metrics[suite.MetricPass]
 		rate := pass.Cell()
 		passes.Add(append(page.Cells(part.Name, page.Ratio(pass.K, pass.N), rate.Text), page.Cell{Text: rate.Aside, Tone: page.Muted})...)
+		passes.Bars = append(passes.Bars, float64(pass.K)/float64(max(pass.N, 1)))
 		cells := page.Cells(part.Name)
 		for _, name := range s.counted()[1:] {
 			cell := part.Metrics[name].Cell()
@@ -81,13 +82,13 @@ func (s *summary) sliceTables(kind string, parts []slice) []page.Block {
 func (s *summary) grid() page.Grid {
 	grid := page.Grid{Caption: "Rows passed, by case"}
 	for _, mode := range s.Modes {
-		grid.Columns = append(grid.Columns, mode.Name)
+		grid.Columns = append(grid.Columns, page.Column{Name: mode.Name})
 	}
 	for _, category := range groupBy(s.run.Rows, Category) {
 		for _, rows := range groupBy(category, func(r *Row) string { return r.Case.ID }) {
 			line := page.GridRow{Group: rows[0].Case.Category, Label: rows[0].Case.ID, Scores: make([]page.Score, len(grid.Columns))}
 			for _, rows := range groupBy(rows, (*Row).CaseTag) {
-				line.Scores[slices.Index(grid.Columns, string(rows[0].Mode))] = page.Score(Count(rows, suite.MetricPass))
+				line.Scores[slices.Index(grid.Columns, page.Column{Name: string(rows[0].Mode)})] = page.Score(Count(rows, suite.MetricPass))
 			}
 			grid.Rows = append(grid.Rows, line)
 		}

@@ -205,6 +205,7 @@ func (a *analysis) outcomeTable(s *summary) page.Table {
 		if n := s.Outcomes[outcome]; n > 0 {
 			t.Add(append(page.Cells(string(outcome), plain.Number(n), page.Percent(float64(n)/float64(len(a.headline)))),
 				page.Cell{Text: meanings[outcome], Tone: page.Muted})...)
+			t.Bars = append(t.Bars, float64(n)/float64(len(a.headline)))
 		}
 	}
 	if s.BadArguments > 0 {

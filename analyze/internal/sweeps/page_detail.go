@@ -49,7 +49,7 @@ func (a *analysis) detail(s *summary) page.Detail {
 	if n := len(s.Failures); n > 0 {
 		d = append(d, page.Fold{Summary: fmt.Sprintf("Failed items (%s)", plain.Number(n)), Blocks: []page.Block{a.failureTable(n)}})
 	}
-	return append(d, a.targetGrid())
+	return append(page.Detail{a.targetGrid()}, d...)
 }
 
 func listed(n int) string {
@@ -165,11 +165,11 @@ func (a *analysis) failureTable(failures int) page.Table {
 
 // targetGrid shows each target's correct answers by tier and count, the worst target first.
 func (a *analysis) targetGrid() page.Grid {
-	g := page.Grid{Caption: "Correct answers by target"}
+	g := page.Grid{Caption: "Correct answers by target and tool count"}
 	rows, totals := make([]page.GridRow, a.targets), map[string]stats.Count{}
 	for _, similar := range groupBy(a.all, bySimilarity) {
 		for _, column := range groupBy(similar.items, byCount) {
-			g.Columns = append(g.Columns, strings.TrimSuffix(fmt.Sprint(tier(similar.cell.Similarity), " ", column.cell.Count), " 1"))
+			g.Columns = append(g.Columns, page.Column{Name: fmt.Sprint(column.cell.Count), Group: tier(similar.cell.Similarity)})
 			for i, c := range a.counts(correctOfAnswered, column.items) {
 				rows[i].Scores = append(rows[i].Scores, page.Score(c))
 			}

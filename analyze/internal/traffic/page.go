@@ -75,6 +75,7 @@ func (s *summary) toolTables() []page.Block {
 				cells[0].Aside = "provider's"
 			}
 			t.Add(cells...)
+			t.Bars = append(t.Bars, float64(tool.Called)/float64(max(s.Tools[0].Called, 1)))
 		}
 		return t
 	}

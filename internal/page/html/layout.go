@@ -1,0 +1,160 @@
+package html
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tooltape/tooltape/internal/page"
+)
+
+// A layout is a document divided into its answer and its sections.
+type layout struct {
+	Title, Subtitle string
+	Answer          template.HTML
+	Sections        []section
+
+	transcripts page.Transcripts
+	titles      map[string]bool // of the transcripts
+	series      []string        // a line's place here sets its style in every chart
+	err         error
+}
+
+// A section is an entry of the table of contents.
+type section struct {
+	ID, Title string
+	Body      template.HTML
+}
+
+func newLayout(d *page.Document) *layout {
+	l := &layout{Title: d.Title, Subtitle: d.Subtitle, titles: map[string]bool{}}
+	headings, parts := []string{""}, [][]page.Block{nil}
+	start := func(heading string, blocks ...page.Block) {
+		headings, parts = append(headings, heading), append(parts, blocks)
+	}
+	for _, b := range flatten(d.Blocks) {
+		switch b := b.(type) {
+		case page.Heading:
+			start(string(b))
+		case page.Transcripts:
+			l.transcripts = b
+		case page.Grid:
+			if len(b.Rows) > 0 {
+				start(b.Caption, b)
+			}
+		default:
+			parts[len(parts)-1] = append(parts[len(parts)-1], b)
+		}
+	}
+	for _, t := range l.transcripts.Entries {
+		l.titles[t.Title] = true
+	}
+
+	l.Answer = l.blocks(parts[0])
+	for i, heading := range headings[1:] {
+		l.Sections = append(l.Sections, section{l.anchor(heading), heading, l.blocks(parts[i+1])})
+	}
+	if len(l.transcripts.Entries) > 0 {
+		l.Sections = append(l.Sections, section{"transcripts", "Transcripts", l.render("transcripts", newPreview(l.transcripts))})
+	}
+	return l
+}
+
+// flatten unwraps the blocks that only say which formats show their contents.
+func flatten(blocks []page.Block) (flat []page.Block) {
+	for _, b := range blocks {
+		switch b := b.(type) {
+		case page.Brief:
+		case page.Detail:
+			flat = append(flat, flatten(b)...)
+		case page.Screen:
+			flat = append(flat, flatten(b)...)
+		case page.Fold:
+			if b.Section {
+				flat = append(append(flat, page.Heading(b.Summary)), flatten(b.Blocks)...)
+			} else {
+				flat = append(flat, b)
+			}
+		default:
+			flat = append(flat, b)
+		}
+	}
+	return flat
+}
+
+// anchor makes an id of a heading's words, for links that outlast a new run.
+func (l *layout) anchor(heading string) string {
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
+	id := strings.Join(words, "-")
+	if id == "" || id == "transcripts" || slices.ContainsFunc(l.Sections, func(s section) bool { return s.ID == id }) {
+		return fmt.Sprint("section-", len(l.Sections)+1)
+	}
+	return id
+}
+
+func (l *layout) blocks(blocks []page.Block) template.HTML {
+	var out strings.Builder
+	for len(blocks) > 0 {
+		var markup template.HTML
+		taken := 1
+		if charts := leading[page.Chart](blocks); len(charts) > 0 {
+			markup, taken = l.render("charts", l.charts(charts)), len(charts)
+		} else if forests := leading[page.Forest](blocks); len(forests) > 0 {
+			markup, taken = l.render("forests", newForests(forests)), len(forests)
+		} else {
+			markup = l.block(blocks[0])
+		}
+		out.WriteString(string(markup))
+		blocks = blocks[taken:]
+	}
+	return template.HTML(out.String())
+}
+
+// leading returns the blocks of one type at the start. Plots that stand
+// together share a scale, so that the eye can compare them.
+func leading[T page.Block](blocks []page.Block) (run []T) {
+	for _, b := range blocks {
+		same, ok := b.(T)
+		if !ok {
+			break
+		}
+		run = append(run, same)
+	}
+	return run
+}
+
+func (l *layout) block(b page.Block) template.HTML {
+	switch b := b.(type) {
+	case page.Heading:
+		return l.render("heading", b)
+	case page.Paragraph:
+		return l.render("paragraph", b)
+	case page.Code:
+		return l.render("code", b)
+	case page.Facts:
+		return l.render("facts", b)
+	case page.List:
+		items, note := first(b)
+		return l.render("list", items) + l.render("note", note)
+	case page.Headline:
+		return l.render("headline", b)
+	case page.Table:
+		return l.render("table", newTable(b))
+	case page.Diff:
+		return l.render("diff", b)
+	case page.Grid:
+		return l.render("grid", newGrid(b, l.titles))
+	case page.Fold:
+		return l.render("fold", section{Title: b.Summary, Body: l.blocks(flatten(b.Blocks))})
+	}
+	return ""
+}
+
+func (l *layout) render(name string, data any) template.HTML {
+	var out strings.Builder
+	l.err = cmp.Or(l.err, templates().ExecuteTemplate(&out, name, data))
+	return template.HTML(out.String())
+}
