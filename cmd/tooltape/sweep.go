@@ -71,7 +71,7 @@ func addLevelFlags(cmd *cobra.Command) func() (func(grid.Levels) grid.Levels, er
 	cues := flags.String("cues", strings.Join(usual.Cues, ","), "a `LIST` of queries to ask")
 	fillers := flags.String("fillers", strings.Join(usual.Densities, ","), "a `LIST` of sparse, crowded")
 	descriptions := flags.String("descriptions", strings.Join(usual.Descriptions, ","), "a `LIST` of clean, terse, bare")
-	limit := flags.String("limit", "0", "`N` targets, or all; 0 is one for each family")
+	limit := flags.String("limit", "0", "`N` targets, or all; 0 is one a family")
 	trials := flags.Int("trials", usual.Trials, "draw each list `N` times")
 	seed := flags.Int64("seed", usual.Seed, "the `NUMBER` from which lists are drawn")
 

@@ -57,7 +57,7 @@ func Sweep(ctx context.Context, o Options, so SweepOptions) (*cassettes.Recordin
 func (r *run) chooseCatalog(so SweepOptions) (err error) {
 	past, now := r.past.Sweep, r.plan.Sweep
 	if r.private && so.Public {
-		return fmt.Errorf("%s is private and stays so; for a public copy, sweep into another cassette with --public --reuse %s", r.Cassette, plain.Quote(r.Cassette))
+		return fmt.Errorf("%s is private and stays so; leave out --public, or name another cassette", r.Cassette)
 	}
 	switch {
 	case so.Catalog != "":
