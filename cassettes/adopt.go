@@ -31,7 +31,7 @@ func adopt(exchanges []*Exchange) []Upstream {
 		s := scrub.New(u, e.Request.Header, nil)
 		e.Request.URL = s.URL(u).String()
 		e.Request.Header, e.Request.Body = s.RequestHeader(e.Request.Header), s.Body(e.Request.Body)
-		e.Response.Header, e.Response.Body = s.ResponseHeader(e.Response.Header), s.Body(e.Response.Body)
+		e.Response.Header, e.Response.Body = s.ResponseHeader(e.Response.Header), s.Answer(e.Response.Body)
 
 		e.Upstream = (&url.URL{Scheme: u.Scheme, Host: u.Host}).String()
 		o := byURL[e.Upstream]

@@ -140,7 +140,7 @@ func (s *stream) mayBeWholeObject() bool {
 // conclude commits the answer, given the error that ended it.
 func (s *stream) conclude(err error) {
 	scrubber := s.request.scrubber
-	response := cassettes.Response{Status: s.status, Header: s.header, Body: scrubber.Body(s.body), FirstByte: s.firstByte}
+	response := cassettes.Response{Status: s.status, Header: s.header, Body: scrubber.Answer(s.body), FirstByte: s.firstByte}
 	switch {
 	case s.complete:
 		err = io.EOF
