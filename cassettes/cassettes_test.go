@@ -120,11 +120,11 @@ func TestFileAsEditorsAndFormattersLeaveIt(t *testing.T) {
 func TestDamageIsNamed(t *testing.T) {
 	clean := string(encoded(t, sampleExchanges()))
 	for text, want := range map[string]string{
-		strings.Replace(clean, "format: 1", "format: 2", 1):           "newer",
-		strings.Replace(clean, "version: 2", "version: 3", 1):         "newer",
-		strings.Replace(clean, "- id: 1", "<<<<<<< HEAD\n- id: 1", 1): "merge-conflict markers",
-		strings.Replace(clean, "code: 200", "code: [", 1):             "line ",
-		"version https://git-lfs.github.com/spec/v1\noid sha256:ab\n": "Git LFS pointer",
+		strings.Replace(clean, "format: 1", "format: 2", 1):             "newer",
+		strings.Replace(clean, "version: 2", "version: 3", 1):           "newer",
+		strings.Replace(clean, "    url:", "<<<<<<< HEAD\n    url:", 2): "merge-conflict markers",
+		strings.Replace(clean, "code: 200", "code: [", 1):               "line ",
+		"version https://git-lfs.github.com/spec/v1\noid sha256:ab\n":   "Git LFS pointer",
 		clean + clean: "line ",
 		"":            "empty",
 	} {

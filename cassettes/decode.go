@@ -40,12 +40,13 @@ func (s *splitter) read(sizeHint int, stop func(start []byte) bool) (section, er
 		if err != nil && err != io.EOF {
 			return out, err
 		}
+		if bytes.HasPrefix(start, []byte("<<<<<<< ")) {
+			return out, fmt.Errorf("line %d: merge-conflict markers; take one side with `git checkout --ours`, then add the other with `tooltape export OURS THEIRS OURS`", s.line+1)
+		}
 		if len(start) == 0 || len(out.text) > 0 && stop(start) {
 			return out, nil
 		}
-		if s.line++; bytes.HasPrefix(start, []byte("<<<<<<< ")) {
-			return out, fmt.Errorf("line %d: merge-conflict markers; take one side (git checkout --ours or --theirs), then record again to add the other's requests", s.line)
-		}
+		s.line++
 		for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
 			var part []byte
 			part, err = s.r.ReadSlice('\n')

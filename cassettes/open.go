@@ -137,6 +137,8 @@ func (f *file) readWhole(r *Recording, whole section) error {
 	var exchanges []*Exchange
 	var err error
 	switch {
+	case f.piped != nil && len(f.piped) == 0:
+		return errors.New("the pipe is empty; the command that feeds it gave no cassette")
 	case len(bytes.TrimSpace(whole.text)) == 0:
 		return errors.New("the file is empty; restore it from version control, or delete it and record again")
 	case bytes.HasPrefix(whole.text, []byte("version https://git-lfs")):

@@ -82,7 +82,9 @@ func (p *Proxy) record(r *request, e *tape.Entry, nth int) (*http.Response, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := p.commit(r, r.exchange(borrowed.Response), earlier, p.tick(), &p.summary.Reused); err != nil {
+	copied := borrowed.Response
+	copied.Header, copied.Body = r.scrubber.ResponseHeader(copied.Header), r.scrubber.Body(copied.Body)
+	if err := p.commit(r, r.exchange(copied), earlier, p.tick(), &p.summary.Reused); err != nil {
 		return nil, err
 	}
 	return p.play(r, borrowed.Request.URL, borrowed.Response)

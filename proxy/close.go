@@ -24,6 +24,8 @@ const (
 type Summary struct {
 	// How the requests were answered.
 	Recorded, Replayed, Reused, Missed, Refused int
+	// Failed counts those recorded that had an error status or were cut.
+	Failed int
 	// Removed counts the cassette's exchanges that Fresh or Prune dropped.
 	Removed int
 	// Saved is false if the cassette was left as it was.
@@ -61,9 +63,7 @@ func (p *Proxy) Close(outcome Outcome) (Summary, error) {
 	}
 	final.DropIdleUpstreams()
 
-	was := p.tape.Manifest
-	moved := replacing && !slices.Equal(was.Upstreams, final.Manifest.Upstreams) && p.options.Plan != nil // and was approved
-	changed := moved || summary.Removed > 0 || !tape.SameRules(was, final.Manifest) || !bytes.Equal(was.Plan, final.Manifest.Plan) ||
+	changed := summary.Removed > 0 || p.manifestChanged(final.Manifest, outcome) ||
 		slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return e.Unsaved })
 	err := p.err
 	if changed && len(final.Entries) > 0 && err == nil && (!replacing || outcome == Done) {
@@ -72,6 +72,21 @@ func (p *Proxy) Close(outcome Outcome) (Summary, error) {
 	}
 	summary.Recording = final.Recording()
 	return summary, err
+}
+
+// manifestChanged reports whether the manifest is worth saving by itself. An
+// upstream's new address is, only when it was approved for a plan.
+func (p *Proxy) manifestChanged(now cassettes.Manifest, outcome Outcome) bool {
+	was, o := p.tape.Manifest, p.options
+	return !bytes.Equal(was.Plan, now.Plan) || outcome == Done && !tape.SameRules(was, now) ||
+		o.Plan != nil && (o.Fresh || o.Prune) && !slices.Equal(was.Upstreams, now.Upstreams)
+}
+
+// Summary says what the run has done so far.
+func (p *Proxy) Summary() Summary {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.summary
 }
 
 // prune drops what the run did not use, in the cases that it saw, and counts

@@ -49,13 +49,14 @@ func (p *Proxy) tick() int { return int(p.clock.Add(1)) }
 // entry, and began at the given tick.
 func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began int, counter *int) error {
 	e.Run = p.run
-	entry := earlier.entry
-	if entry == nil || failureOf(e) != earlier.failure {
-		entry = p.tape.Codec.Pack(e, r.keys)
-		entry.Unsaved, entry.Fresh = true, p.options.Fresh
-		if entry.Supersedes = earlier.entry; entry.Supersedes == nil {
-			entry.Supersedes = p.claimFailure(r, began)
-		}
+	if earlier.entry == nil {
+		earlier = p.claimFailure(r, began)
+	}
+	outcome := earlier
+	if earlier.failure == "" || failureOf(e) != earlier.failure {
+		entry := p.tape.Codec.Pack(e, r.keys)
+		entry.Unsaved, entry.Fresh, entry.Supersedes = true, p.options.Fresh, earlier.entry
+		outcome = attempt{entry: entry}
 		if err := p.journal.Append(&p.manifest, entry); err != nil {
 			p.stop(err)
 			return err
@@ -64,17 +65,21 @@ func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	*counter++
-	if entry != earlier.entry {
-		p.added = append(p.added, entry)
+	if e.Response.Status >= 400 || e.Response.Cut != "" {
+		p.summary.Failed++
 	}
+	if outcome.entry != earlier.entry {
+		p.added = append(p.added, outcome.entry)
+	}
+	outcome.ended = p.tick()
 	g := p.index.group(r.identity())
-	g.attempts = append(g.attempts, attempt{entry: entry, ended: p.tick()})
+	g.attempts = append(g.attempts, outcome)
 	return nil
 }
 
 // claimFailure finds the failure in this run that a request is the retry of.
 // Attempts are judged only now, since most requests are never repeated.
-func (p *Proxy) claimFailure(r *request, began int) *tape.Entry {
+func (p *Proxy) claimFailure(r *request, began int) attempt {
 	for {
 		p.mu.Lock()
 		g := p.index.group(r.identity())
@@ -84,13 +89,13 @@ func (p *Proxy) claimFailure(r *request, began int) *tape.Entry {
 		})
 		if i < 0 {
 			p.mu.Unlock()
-			return nil
+			return attempt{}
 		}
-		entry := g.attempts[i].entry
+		claimed := g.attempts[i]
 		g.attempts = slices.Delete(g.attempts, i, i+1)
 		p.mu.Unlock()
-		if e, err := entry.Exchange(); err == nil && retryable(e) {
-			return entry
+		if e, err := claimed.entry.Exchange(); err == nil && retryable(e) {
+			return claimed
 		}
 	}
 }

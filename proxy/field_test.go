@@ -209,7 +209,9 @@ func TestRetriedFailureReplaysOnlyUnderFaults(t *testing.T) {
 		r.finish()
 	}
 	b.expectSaved("429 superseded, 200")
-	b.replay(proxy.Options{}).expect(said(1), ask("hi"))
+	r := b.replay(proxy.Options{})
+	r.expect(said(1), ask("hi"))
+	contains(t, r.expectMiss(ask("hi")), "already used", "--faults")
 }
 
 func TestManyConcurrentStreamsAreNeverTruncated(t *testing.T) {

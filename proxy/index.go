@@ -28,6 +28,8 @@ type group struct {
 	answers []*tape.Entry
 	// shelved are the cassette's own answers while it is being recorded afresh.
 	shelved []*tape.Entry
+	// skipped counts the superseded failures that are not among the answers.
+	skipped int
 	asked   int
 	// recalled keeps the group through pruning.
 	recalled bool
@@ -61,6 +63,7 @@ func (p *Proxy) indexOf(t *tape.Tape, fresh bool) (index, error) {
 		g := x.group(identityOf(e))
 		switch {
 		case e.Summary.Superseded && !p.options.Faults:
+			g.skipped++
 		case fresh && !e.Fresh:
 			g.shelved = append(g.shelved, e)
 		default:
@@ -81,10 +84,18 @@ func (p *Proxy) take(r *request) (e *tape.Entry, nth int) {
 	switch {
 	case nth < len(g.answers):
 		e = g.answers[nth]
-	case p.options.Repeat && !p.options.Record && len(g.answers) > 0:
+	case p.options.Record || len(g.answers) == 0:
+	case p.options.Repeat || nth < len(g.answers)+g.skipped && g.endsInFailure():
 		e = g.answers[len(g.answers)-1]
 	}
 	return e, nth
+}
+
+// endsInFailure reports whether the client ran out of retries when it was
+// recorded. It will then retry as often in replay.
+func (g *group) endsInFailure() bool {
+	last, err := g.answers[len(g.answers)-1].Exchange()
+	return err == nil && retryable(last)
 }
 
 // A lender is another recording, whose answers can be copied.

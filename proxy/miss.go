@@ -18,6 +18,7 @@ func (p *Proxy) miss(r *request, nth int) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	message = r.scrubber.Text(message) // the command that it suggests may hold the key
 	p.options.Warn(message)
 	return respond(r.Request, "miss", ownError(http.StatusUnprocessableEntity, "tooltape_miss", message)), nil
 }

@@ -25,6 +25,7 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/match"
+	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/scrub"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/upstreams"
@@ -132,6 +133,9 @@ func New(source Source, o Options) (p *Proxy, err error) {
 		return nil, err
 	}
 	p.manifest = p.tape.Manifest
+	if err := p.checkRedaction(); err != nil {
+		return nil, err
+	}
 	p.manifest.Ignore, p.manifest.Mask = union(p.manifest.Ignore, o.Ignore), union(p.manifest.Mask, o.Mask)
 	p.manifest.Redacted = p.manifest.Redacted || o.Record && len(o.Redact) > 0
 	p.manifest.Sealed = p.manifest.Sealed || o.Sealed
@@ -162,6 +166,19 @@ func New(source Source, o Options) (p *Proxy, err error) {
 	return p, nil
 }
 
+// checkRedaction keeps a recording from being redacted only in part.
+func (p *Proxy) checkRedaction() error {
+	name, redacting := p.tape.Name, len(p.redact) > 0
+	switch {
+	case !p.options.Record || p.manifest.Redacted == redacting:
+	case !redacting:
+		return fmt.Errorf("%s was recorded with --redact, and this run would put back what that took out; give the same --redact, or delete the cassette's line \"redacted: true\"", name)
+	case len(p.tape.Entries) > 0:
+		p.options.Warn(fmt.Sprintf("--redact does not change what %s already holds; `tooltape export %s %[2]s --redact REGEX` does", name, plain.Quote(name)))
+	}
+	return nil
+}
+
 func union(a, b []string) []string {
 	all := slices.Concat(a, b)
 	slices.Sort(all)
@@ -190,7 +207,11 @@ func (p *Proxy) connect() (err error) {
 			p.manifest.Upstreams = append(p.manifest.Upstreams, was)
 			p.options.Warn(fmt.Sprintf("%s also has recordings from %s, which this run does not serve; add --upstream %s=%[2]s to use them", p.tape.Name, was.URL, was.Name))
 		} else if served[i].URL != was.URL && p.options.Plan == nil {
-			p.options.Warn(fmt.Sprintf("%s was recorded from %s and the upstream is now %s; its answers still count (--fresh records them again)", p.tape.Name, was.URL, served[i].URL))
+			effect := "its answers still count (--fresh records them again)"
+			if upstreams.BasePath(served[i]) != upstreams.BasePath(was) {
+				effect = "requests under the new path do not match the old ones"
+			}
+			p.options.Warn(fmt.Sprintf("%s was recorded from %s and the upstream is now %s; %s", p.tape.Name, was.URL, served[i].URL, effect))
 		}
 	}
 	if p.options.Record {

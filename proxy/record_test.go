@@ -52,6 +52,18 @@ func TestEarlierFailuresAreSentAgain(t *testing.T) {
 	}
 }
 
+func TestClientThatRanOutOfRetriesDoesSoInReplay(t *testing.T) {
+	b := newBench(t, failing(503, "down"))
+	for _, start := range []func(proxy.Options) *run{b.record, b.record, b.replay} {
+		r := start(proxy.Options{})
+		for range 3 {
+			contains(t, r.post(chatPath, ask("hi")).body, "down")
+		}
+		r.finish()
+		b.expectSaved("503 superseded, 503 superseded, 503")
+	}
+}
+
 func TestRejectionOfTheModelsOwnCallIsAnAnswer(t *testing.T) {
 	b := newBench(t, fixed(400, `{"error":{"message":"Failed to call a function.","code":"tool_use_failed"}}`))
 	for range 2 {

@@ -123,6 +123,9 @@ func (r Reader) current(db *sql.DB, l location) (*tape.Tape, error) {
 	}
 	row := rows[Extend]
 	if !r.Resume {
+		if warning := l.strandedWarning(db); row.id == 0 && warning != "" {
+			r.Warn(warning)
+		}
 		// A sealed file is quicker to open than its rows.
 		if hash == "" || row.id == 0 || isSealed(row.manifest) {
 			return nil, nil
@@ -139,6 +142,17 @@ func (r Reader) current(db *sql.DB, l location) (*tape.Tape, error) {
 		return t, err
 	}
 	return t, resume(db, t, rows[r.Intent])
+}
+
+// strandedWarning speaks of a killed run whose file has changed since. It is for
+// a file that is new to the store, and is empty if there was no such run.
+func (l location) strandedWarning(db *sql.DB) string {
+	row, err := findTake(db, "cassette = ? AND intent = ''", l.name)
+	if err != nil || row.unsaved == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s has changed since a run that did not finish, which left %s in %s; add them with `tooltape export %s %s %[4]s`",
+		l.cassette, plain.Count(int(row.unsaved), "unsaved exchange"), l.takeName(row), plain.Quote(l.cassette), plain.Quote(l.takeName(row)))
 }
 
 func (l location) unsavedWarning(row takeRow, intent Intent) string {

@@ -45,7 +45,8 @@ func (t *Take) Save(final *tape.Tape) error {
 			return err
 		}
 		// Identical content is one take.
-		_, err = tx.Exec("DELETE FROM take WHERE cassette = ? AND id != ? AND file_hash = ? AND draft IS NULL", t.name, row.id, hash)
+		_, err = tx.Exec(`DELETE FROM take WHERE cassette = ? AND id != ? AND (file_hash = ? OR saved = 0)
+			AND NOT EXISTS (SELECT 1 FROM exchange WHERE exchange.take = take.id AND position IS NULL)`, t.name, row.id, hash)
 		return err
 	}))
 }
@@ -61,6 +62,14 @@ func (t *Take) extendedBy(final *tape.Tape) bool {
 func (t *Take) replace(tx *sql.Tx, hash string, final *tape.Tape) (takeRow, error) {
 	if _, err := tx.Exec("DELETE FROM take WHERE id = ? AND intent != ''", t.row.id); err != nil {
 		return takeRow{}, err
+	}
+	// What a pruning run added moves to the new take, so that the old one is as its file was.
+	for _, e := range final.Entries {
+		if e.Unsaved && t.intent == Extend && e.Codec == t.tape.Codec {
+			if _, err := tx.Exec("DELETE FROM exchange WHERE id = ?", e.Row); err != nil {
+				return takeRow{}, err
+			}
+		}
 	}
 	return t.insertSaved(tx, hash, final)
 }

@@ -44,6 +44,9 @@ type location struct {
 // locate takes an empty store to mean the one beside the cassette.
 func locate(cassette, store string) (location, error) {
 	l := location{cassette: paths.Resolve(cassette), store: store}
+	if cassette == "" {
+		return l, errors.New("the cassette's name is empty")
+	}
 	file, err := filepath.Abs(l.cassette)
 	if err != nil {
 		return l, err

@@ -41,7 +41,7 @@ type Take struct {
 // Begin locks a cassette for recording and loads it, with whatever an
 // interrupted run left unsaved. An empty store names the default, which is
 // .tooltape/store.db beside the cassette.
-func Begin(cassette, store string, intent Intent) (*Take, error) {
+func Begin(cassette, store string, intent Intent, warn func(string)) (*Take, error) {
 	if name, number := paths.SplitTake(cassette); number > 0 {
 		return nil, fmt.Errorf("%s is an earlier take, which cannot be recorded onto; bring it back with `tooltape export %[1]s %s`", cassette, name)
 	}
@@ -56,13 +56,13 @@ func Begin(cassette, store string, intent Intent) (*Take, error) {
 	if t.db, err = openToWrite(l.store); err != nil {
 		return nil, errors.Join(err, t.lock.Close())
 	}
-	if err := t.load(); err != nil {
+	if err := t.load(warn); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
 }
 
-func (t *Take) load() (err error) {
+func (t *Take) load(warn func(string)) (err error) {
 	if t.hash, err = paths.Hash(t.cassette); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (t *Take) load() (err error) {
 		if t.tape, err = t.previous.load(t.db, t.cassette, true); err != nil {
 			return fmt.Errorf("%s: %w", t.cassette, err)
 		}
-	} else if err := t.importFile(); err != nil {
+	} else if err := t.importFile(warn); err != nil {
 		return err
 	}
 	if t.intent == Extend {
@@ -88,7 +88,10 @@ func (t *Take) load() (err error) {
 
 // importFile copies in a file that is new to the store, so that its content
 // outlives the next change to it.
-func (t *Take) importFile() (err error) {
+func (t *Take) importFile(warn func(string)) (err error) {
+	if warning := t.strandedWarning(t.db); warning != "" && t.hash != "" {
+		warn(warning)
+	}
 	if t.tape, err = tape.OpenToRecord(t.cassette); err != nil || t.hash == "" {
 		return err
 	}

@@ -61,6 +61,7 @@ func providerCommand(ts *testscript.TestScript, neg bool, args []string) {
 		go func() { _ = server.Serve(listener) }()
 		ts.Defer(func() { server.Close() })
 		ts.Setenv(name, "http://"+p.address)
+		ts.Setenv(name+"_ADDRESS", p.address)
 	case "script":
 		p.load(ts, argument)
 	case "stop":

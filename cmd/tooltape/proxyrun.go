@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/paths"
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/session"
 	"github.com/tooltape/tooltape/internal/upstreams"
@@ -49,7 +51,7 @@ const mostMiB = 700
 
 func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 	command := args[1:]
-	if r.proxy.Speed < 0 {
+	if r.proxy.Speed < 0 || math.IsNaN(r.proxy.Speed) {
 		return errors.New("--speed must be above 0; 1 is the recorded pace")
 	}
 	if min(r.proxy.MaxRequest, r.proxy.MaxResponse) < 0 || max(r.proxy.MaxRequest, r.proxy.MaxResponse, r.proxy.MaxRequest+r.proxy.MaxResponse) > mostMiB {
@@ -68,7 +70,7 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	name := s.Recording().Name
-	r.proxy.RecordCommand = recordCommand(name, s.Manifest(), command)
+	r.proxy.RecordCommand = r.recordCommand(cmd, name, s.Manifest(), command)
 	r.proxy.Warn = firstFew(s.Warn)
 	signals, stop := wrap.Signals()
 	defer stop()
@@ -91,16 +93,22 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 }
 
 // serve runs the proxy until the command ends or, without one, until a signal.
-func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []string, signals <-chan os.Signal) (code int, _ proxy.Outcome, err error) {
+func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []string, signals <-chan os.Signal) (code int, outcome proxy.Outcome, err error) {
 	p, err := s.Start(r.proxy)
 	if err != nil {
 		return 0, proxy.Failed, err
 	}
-	servers, err := wrap.Serve(p, r.listen)
+	servers, err := wrap.Serve(p, r.listen, r.session.Record)
 	if err != nil {
 		return 0, proxy.Interrupted, err
 	}
 	defer servers.Close()
+	defer func() {
+		// With an expired key, a program that swallows errors must not replace good answers.
+		if s := p.Summary(); outcome == proxy.Done && s.Failed > 0 && s.Failed == s.Recorded+s.Reused+s.Replayed {
+			outcome = proxy.Failed
+		}
+	}()
 	env := upstreams.Environment(p.Upstreams(), servers.Origins, !r.session.Record)
 
 	if len(command) == 0 {
@@ -140,10 +148,23 @@ func firstFew(warn func(string)) func(string) {
 	}
 }
 
-func recordCommand(name string, m cassettes.Manifest, command []string) string {
+// recordCommand is the command that records what this replay misses.
+func (r *proxyRun) recordCommand(cmd *cobra.Command, name string, m cassettes.Manifest, command []string) string {
+	name, _ = paths.SplitTake(name)
 	words := []string{"tooltape record", plain.Quote(name)}
-	for _, spec := range upstreams.Flags(m.Upstreams) {
-		words = append(words, "--upstream", plain.Quote(spec))
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			words = append(words, flag, plain.Quote(value))
+		}
+	}
+	add("--upstream", upstreams.Flags(m.Upstreams)...)
+	add("--ignore", r.proxy.Ignore...)
+	add("--mask", r.proxy.Mask...)
+	if m.Redacted || len(r.proxy.Redact) > 0 {
+		add("--redact", "REGEX")
+	}
+	if cmd.Flag("store").Changed {
+		add("--store", r.session.Store)
 	}
 	if len(command) > 0 {
 		words = append(words, "--", wrap.Spell(command))
@@ -156,7 +177,7 @@ func (r *proxyRun) describe(name string, s proxy.Summary, wrapped bool) string {
 	for _, c := range []struct {
 		n    int
 		verb string
-	}{{s.Recorded, "recorded"}, {s.Reused, "reused"}, {s.Replayed, "replayed"}, {s.Missed, "missed"}, {s.Refused, "refused"}} {
+	}{{s.Recorded, "recorded"}, {s.Failed, "of them failed"}, {s.Reused, "reused"}, {s.Replayed, "replayed"}, {s.Missed, "missed"}, {s.Refused, "refused"}} {
 		if c.n > 0 {
 			counts = append(counts, plain.Number(c.n)+" "+c.verb)
 		}

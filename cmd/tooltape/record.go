@@ -26,7 +26,7 @@ variables already point.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&run.proxy.Upstreams, "upstream", nil, "a provider's base `URL`, or NAME=URL; repeatable")
-	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again the cases that this run sees")
+	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again the cases that this run sees; all\nuntagged traffic is one case")
 	flags.BoolVar(&run.proxy.Prune, "prune", false, "drop what a successful command did not use")
 	flags.StringArrayVar(&run.session.Reuse, "reuse", nil, "copy answers from another `CASSETTE`; repeatable")
 	run.addFlags(cmd)

@@ -35,6 +35,10 @@ func shaped(prefix, rest, what string) shape {
 	return shape{prefix, regexp.MustCompile(`\A(?:` + rest + `)`), what}
 }
 
+// assigned follows the name of a field, in a form or JSON, that has a long value
+// with a digit in it. Placeholders have none.
+const assigned = `(?:=|\\?": ?\\?")[\w.~+/-]{0,16}\d[\w.~+/-]{19,}`
+
 // shapes has the more particular before the general.
 var shapes = []shape{
 	shaped("sk-ant-", `[\w-]{20,}`, "an Anthropic key"),
@@ -49,8 +53,13 @@ var shapes = []shape{
 	shaped("xox", `[abpr]-\d+-[\w-]{10,}`, "a Slack token"),
 	shaped("sk_live_", `[A-Za-z0-9]{20,}`, "a Stripe key"),
 	shaped("sk.eyJ", `[\w-]{20,}\.[\w-]{20,}`, "a Mapbox secret token"),
+	shaped("tvly-", `[\w-]{20,}`, "a Tavily key"),
 	shaped("AGE-SECRET-KEY-", `1[A-Z0-9]{58}`, "an age key"),
 	shaped("-----BEGIN ", `[A-Z ]*PRIVATE KEY-----`, "a private key"),
+	shaped("client_secret", assigned, "an OAuth client secret"),
+	shaped("access_token", assigned, "an OAuth token"),
+	shaped("refresh_token", assigned, "an OAuth token"),
+	shaped("api_key", assigned, "a key in a body"),
 }
 
 var (

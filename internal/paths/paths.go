@@ -29,6 +29,9 @@ func Resolve(name string) string {
 	if IsFolder(name) || hasExtension(name) {
 		return name
 	}
+	if base := filepath.Base(name); name != "" && (base == "." || base == "..") {
+		return name + string(filepath.Separator)
+	}
 	for _, path := range []string{name + ".yaml", name + ".yaml.zst"} {
 		if _, err := os.Stat(path); err == nil {
 			return path

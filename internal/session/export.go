@@ -3,18 +3,13 @@ package session
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"regexp"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/fault"
 	"github.com/tooltape/tooltape/internal/paths"
 	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/scrub"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/store"
@@ -27,12 +22,13 @@ func Export(sources []string, destination string, redact []string, o Options) (e
 	if err != nil {
 		return err
 	}
+	notes := &Session{options: o}
 	// The store comes in only where it has something to keep or to mark as saved.
 	var take *store.Take
 	destination = paths.Resolve(destination)
 	_, number := paths.SplitTake(destination)
 	if _, err := os.Stat(destination); err == nil || number > 0 || slices.ContainsFunc(sources, func(name string) bool { return paths.Resolve(name) == destination }) {
-		if take, err = store.Begin(destination, o.Store, store.Extend); err != nil {
+		if take, err = store.Begin(destination, o.Store, store.Extend, notes.Warn); err != nil {
 			return err
 		}
 		defer take.Close()
@@ -59,6 +55,11 @@ func Export(sources []string, destination string, redact []string, o Options) (e
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(parts, func(r *cassettes.Recording) bool {
+		return len(r.Manifest.Ignore)+len(r.Manifest.Mask) < len(merged.Manifest.Ignore)+len(merged.Manifest.Mask)
+	}) {
+		notes.Warn(fmt.Sprintf("the sources have different match rules; all of them now apply to every exchange: %q", slices.Concat(merged.Manifest.Ignore, merged.Manifest.Mask)))
+	}
 	t, err := tape.Load(merged)
 	if err != nil {
 		return err
@@ -82,47 +83,4 @@ func save(take *store.Take, t *tape.Tape, destination string, o Options) error {
 	}
 	fmt.Fprintln(o.Notes, plain.Text(fmt.Sprintf("tooltape: wrote %s to %s%s", plain.Count(len(t.Entries), "exchange"), destination, kept)))
 	return nil
-}
-
-// merge joins recordings. An exchange that an earlier one already has, as two
-// branches of one cassette do, is not repeated.
-func merge(parts []*cassettes.Recording, redact []*regexp.Regexp) (*cassettes.Recording, error) {
-	merged := cassettes.Join(parts...)
-	var err error
-	for _, part := range parts[1:] {
-		if merged.Manifest.Plan, err = plan.Merge(merged.Manifest, part.Manifest); err != nil {
-			return nil, fmt.Errorf("%s cannot be merged with %s: %w", part.Name, parts[0].Name, err)
-		}
-	}
-	merged.Manifest.Redacted = merged.Manifest.Redacted || len(redact) > 0
-	s := scrub.New(&url.URL{}, nil, redact)
-	merged.Exchanges = func(yield func(*cassettes.Exchange, error) bool) {
-		have := map[xxh3.Uint128]int{}
-		for _, part := range parts {
-			here := map[xxh3.Uint128]int{}
-			for e, err := range part.Exchanges {
-				if err != nil {
-					yield(nil, err)
-					return
-				}
-				id := fingerprint(e)
-				if here[id]++; here[id] <= have[id] {
-					continue
-				}
-				have[id]++
-				e.Request.URL, e.Case = s.Text(e.Request.URL), s.Text(e.Case)
-				e.Request.Header, e.Request.Body = s.RequestHeader(e.Request.Header), s.Body(e.Request.Body)
-				e.Response.Header, e.Response.Body = s.ResponseHeader(e.Response.Header), s.Body(e.Response.Body)
-				if !yield(e, nil) {
-					return
-				}
-			}
-		}
-	}
-	return merged, nil
-}
-
-func fingerprint(e *cassettes.Exchange) xxh3.Uint128 {
-	return xxh3.HashString128(fmt.Sprintf("%q %q %q %q %q %d %v %v", e.Upstream, e.Case, e.Rep, e.Request.Method, e.Request.URL,
-		e.Response.Status, xxh3.Hash128(e.Request.Body), xxh3.Hash128(e.Response.Body)))
 }

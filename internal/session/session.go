@@ -63,7 +63,7 @@ func Open(cassette string, o Options) (*Session, error) {
 	s := &Session{options: o}
 	var err error
 	if o.Record {
-		s.take, err = store.Begin(cassette, o.Store, o.intent())
+		s.take, err = store.Begin(cassette, o.Store, o.intent(), s.Warn)
 		s.source = s.take
 	} else {
 		s.source, err = s.read(cassette)

@@ -2,6 +2,7 @@ package upstreams
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"os"
 	"regexp"
@@ -28,6 +29,8 @@ func Environment(upstreams []cassettes.Upstream, origins []string, replaying boo
 		switch {
 		case addressVariable.MatchString(u.Name):
 			env = append(env, u.Name+"="+origins[i]+BasePath(u))
+		case i > 0 && u.Name == anonymous: // it was first when it was recorded
+			env = append(env, fmt.Sprintf("TOOLTAPE_URL_%d=%s", i+1, origins[i]))
 		case i > 0 && simpleName.MatchString(u.Name):
 			env = append(env, "TOOLTAPE_URL_"+strings.ToUpper(u.Name)+"="+origins[i])
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -51,13 +52,15 @@ func Run(command *exec.Cmd, signals <-chan os.Signal) (code int, interrupted boo
 	}
 }
 
-// Spell writes a command for a message. It stops at the first argument that is
-// long enough to hold a key and is not a file.
+var keyLike = regexp.MustCompile(`(?i)key|token|secret|auth|passw|cookie|\bsk-|[a-z0-9]{20}`)
+
+// Spell writes a command for a message. It stops at the first argument that may
+// be or introduce a key.
 func Spell(args []string) string {
 	var words []string
 	for _, arg := range args {
 		file, _, _ := strings.Cut(arg, "::") // as in pytest's test ids
-		if _, err := os.Stat(file); err != nil && len(arg) >= 16 {
+		if _, err := os.Stat(file); err != nil && (keyLike.MatchString(arg) || len(arg) > 100) {
 			words = append(words, "...")
 			break
 		}

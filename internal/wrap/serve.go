@@ -23,7 +23,7 @@ type Servers struct {
 
 // Serve listens at address, which is HOST:PORT or a port on loopback. Further
 // upstreams take the ports that follow; port 0 picks free ones.
-func Serve(p *proxy.Proxy, address string) (*Servers, error) {
+func Serve(p *proxy.Proxy, address string, recording bool) (*Servers, error) {
 	if !strings.Contains(address, ":") {
 		address = "127.0.0.1:" + address
 	}
@@ -49,6 +49,15 @@ func Serve(p *proxy.Proxy, address string) (*Servers, error) {
 		server := &http.Server{Handler: p.Handler(i), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		s.servers, s.Origins = append(s.servers, server), append(s.Origins, "http://"+at.String())
 		go func() { _ = server.Serve(listener) }() // it returns when closed
+	}
+	// This happens when the variables of an earlier run are still exported.
+	for _, u := range p.Upstreams() {
+		for _, origin := range s.Origins {
+			if recording && strings.HasPrefix(strings.Replace(u.URL, "//localhost:", "//127.0.0.1:", 1)+"/", origin+"/") {
+				s.Close()
+				return nil, fmt.Errorf("the upstream %s is the proxy's own address; unset the base-URL variables that an earlier run printed, or give --upstream", u.URL)
+			}
+		}
 	}
 	return s, nil
 }

@@ -32,14 +32,17 @@ const mostShown = 6
 
 // Explain returns the message for the miss.
 func (m Miss) Explain() (string, error) {
-	request := m.Request.Method + " " + m.Rules.Path(m.Request.URL)
+	request := m.Request.Method + " " + m.Request.URL.Path
 	if m.Case != "" && !m.Tape.Manifest.Sealed {
 		request += fmt.Sprintf(" (case %s)", m.Case)
 	}
 	request = plain.Line(request)
-	if answers := m.answers(); answers > 0 {
-		return fmt.Sprintf("replay miss, already used: %s has %s for this %s, and this is request number %d.\n\n%s\nTo give the last answer again instead, replay with --repeat.",
-			m.Tape.Name, plain.Count(answers, "answer"), request, m.Nth+1, m.advice("If the program now asks more often, record it:")), nil
+	if answers, superseded := m.recorded(); answers > 0 {
+		text := fmt.Sprintf("replay miss, already used: %s has %s for this %s, and this is request number %d.\n\n", m.Tape.Name, plain.Count(answers, "answer"), request, m.Nth+1)
+		if m.Nth < answers+superseded {
+			text += fmt.Sprintf("It also has %s that a later answer superseded; replay with --faults to get those too.\n", plain.Count(superseded, "failure"))
+		}
+		return text + m.advice("If the program now asks more often, record it:") + "\nTo give the last answer again instead, replay with --repeat.", nil
 	}
 
 	var b strings.Builder
@@ -65,19 +68,24 @@ func (m Miss) Explain() (string, error) {
 		}
 		b.WriteString(m.advice("If the change is intended, record it:"))
 		if flags := suggest(differences); flags != "" {
-			b.WriteString("\nIf it changes on every run, leave it out of the match by adding:\n  " + flags)
+			b.WriteString("\nIf it is noise that changes on every run, let any value there match:\n  " + flags)
 		}
 	}
 	return b.String(), nil
 }
 
-func (m Miss) answers() (n int) {
+// recorded counts the tape's exchanges for this very request.
+func (m Miss) recorded() (answers, superseded int) {
 	for _, e := range m.Tape.Entries {
-		if s := &e.Summary; e.Key == m.Keys.Key && s.Upstream == m.Upstream && s.Case == m.Case && s.Rep == m.Rep && !s.Superseded {
-			n++
+		switch s := &e.Summary; {
+		case e.Key != m.Keys.Key || s.Upstream != m.Upstream || s.Case != m.Case || s.Rep != m.Rep:
+		case s.Superseded:
+			superseded++
+		default:
+			answers++
 		}
 	}
-	return n
+	return answers, superseded
 }
 
 func (m Miss) advice(lead string) string {
