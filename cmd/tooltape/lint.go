@@ -90,6 +90,7 @@ func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err
 		if err != nil {
 			return nil, err
 		}
+		f.Root = cmp.Or(o.root, f.Root)
 		server, err := o.server(cmd, f)
 		if err != nil {
 			return nil, err
@@ -117,7 +118,7 @@ func (o lintOptions) server(cmd *cobra.Command, f *suite.File) (listing *mcp.Lis
 		listing = &mcp.Listing{}
 	default:
 		source = f.Server.String()
-		listing, err = mcp.List(ctx, f.Server, cmp.Or(o.root, f.Root))
+		listing, err = mcp.List(ctx, f.Server, f.Root)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)

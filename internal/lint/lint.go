@@ -47,6 +47,10 @@ const (
 	ruleUnmeetable    = "unmeetable"
 	ruleMissingStub   = "missing-stub"
 	ruleUncoveredTool = "uncovered-tool"
+	ruleMissingFile   = "missing-file"
+	ruleAlwaysPasses  = "always-passes"
+	ruleUnknownValue  = "unknown-value"
+	rulePlaceholder   = "placeholder"
 
 	ruleAPIKey = "api-key"
 )
@@ -57,6 +61,7 @@ var Rules = []string{
 	ruleToolName, ruleToolCount, ruleDuplicateTool, rulePropertyName, ruleSchemaRoot, ruleArrayItems, ruleInvalidSchema,
 	ruleMissingDescription, ruleThinDescription, ruleSameDescription,
 	ruleUnknownTool, ruleUnmeetable, ruleMissingStub, ruleUncoveredTool,
+	ruleMissingFile, ruleAlwaysPasses, ruleUnknownValue, rulePlaceholder,
 	ruleAPIKey,
 }
 

@@ -3,6 +3,8 @@ package lint
 import (
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -32,6 +34,7 @@ func Suite(f *suite.File, tools []catalog.Tool, o Options) *Report {
 	} else {
 		l.names()
 	}
+	l.slips()
 	for i := range l.Cases {
 		l.expectations(&l.Cases[i])
 	}
@@ -74,7 +77,34 @@ func (l *suiteLinter) names() {
 	}
 }
 
+// slips finds what loads but cannot be what was meant.
+func (l *suiteLinter) slips() {
+	for _, p := range l.file.CheckLiterals(l.ToolNames()[:len(l.Tools)]) {
+		l.add(ruleUnknownValue, Warning, position(p.Position), "%s", p.Message)
+	}
+	for _, p := range l.file.Placeholders {
+		l.add(rulePlaceholder, Warning, position(p.Position), "%s", p.Message)
+	}
+	for _, source := range l.file.Sources {
+		path := source.File
+		if path == "" || l.file.Server == nil { // a suite that only grades never reads it
+			continue
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(l.file.Root, path)
+		}
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			l.add(ruleMissingFile, Error, position(source.Position), "append: there is no file %s; its path starts at the suite's root", path)
+		}
+	}
+}
+
 func (l *suiteLinter) expectations(c *suite.Case) {
+	required := slices.ContainsFunc(l.Checks, func(check suite.Check) bool { return check.Required })
+	if len(c.Expect.Names())+len(c.NeedsTools) == 0 && !required {
+		l.add(ruleAlwaysPasses, Warning, position(l.file.CasesAt[c.ID]),
+			"case %s has no expect and no check is required, so it always passes; for no call, write must_not: ['*']", c.ID)
+	}
 	if lacking := l.Lacks(c); l.Tools != nil && len(lacking) > 0 {
 		l.add(ruleUnmeetable, Warning, position(l.file.CasesAt[c.ID]),
 			"case %s needs %s, which this server lacks, so it will fail", c.ID, strings.Join(lacking, " and "))
@@ -162,12 +192,20 @@ func (l *suiteLinter) arguments(c *suite.Case, name string, tool catalog.Tool) {
 	if schema.Get("additionalProperties").Type == gjson.False {
 		severity = Error
 	}
+	reported := map[string]bool{}
 	for _, required := range asked.Get("required").Array() {
+		reported[required.Str] = true
 		if _, ok := declared[required.Str]; !ok {
 			l.add(ruleUnmeetable, severity, at, "case %s requires the argument %q, which %s does not have", c.ID, required.Str, tool.Name)
 		}
 	}
+	open := schema.Get("additionalProperties").IsObject() || slices.ContainsFunc(
+		[]string{"patternProperties", "allOf", "anyOf", "oneOf", "$ref"}, func(keyword string) bool { return schema.Get(keyword).Exists() })
 	for property, want := range members(asked.Get("properties")) {
+		// A schema of false, or with not, asks that the argument be left out.
+		if _, ok := declared[property]; !ok && !reported[property] && !open && want.IsObject() && !want.Get("not").Exists() {
+			l.add(ruleUnmeetable, Warning, at, "case %s tests the argument %q, which %s does not have, so every call meets that test", c.ID, property, tool.Name)
+		}
 		values, choices := want.Get("enum").Array(), declared[property].Get("enum").Array()
 		if only := want.Get("const"); only.Exists() {
 			values = []gjson.Result{only}

@@ -24,6 +24,10 @@ type File struct {
 	Mentions []Mention
 	// CasesAt and HostToolsAt give positions by id and by name.
 	CasesAt, HostToolsAt map[string]Position
+	// Placeholders has each {{word}} that nothing fills in.
+	Placeholders Problems
+
+	literals []literal
 }
 
 // Defaults stand in for flags that are not given. What is zero is not set.

@@ -76,11 +76,11 @@ func (l *loader) suite(v value) {
 		"defaults":    l.defaults,
 		"root":        into(&l.Root, l.beside),
 		"server":      l.server,
-		"system":      into(&s.System, system),
+		"system":      into(&s.System, l.system),
 		"host_tools":  l.hostTools,
 		"stubs":       into(&s.Stubs, l.stubs),
 		"append":      l.appends,
-		"ref":         into(&s.Ref, ref),
+		"ref":         into(&s.Ref, l.ref),
 		"needs_tools": into(&s.NeedsTools, l.names),
 		"checks":      l.checks,
 		"cases":       l.cases,
@@ -180,19 +180,20 @@ func settings(v value) map[string]string {
 	return values
 }
 
-func system(v value) map[Mode]string {
+func (l *loader) system(v value) map[Mode]string {
+	text := func(v value) string { return l.filledIn(v, v.text(), hostToolsMark) }
 	var eager, deferred string
 	if v.node.Kind == yaml.MappingNode {
-		v.read(fields{string(Eager): into(&eager, value.text), string(Deferred): into(&deferred, value.text)})
+		v.read(fields{string(Eager): into(&eager, text), string(Deferred): into(&deferred, text)})
 	} else {
-		eager = v.text()
+		eager = text(v)
 		deferred = eager
 	}
 	return map[Mode]string{Eager: eager, Deferred: deferred}
 }
 
-func ref(v value) string {
-	text := v.filled()
+func (l *loader) ref(v value) string {
+	text := l.filledIn(v, v.filled(), placeMark)
 	if text != "" && (!strings.Contains(text, placeMark) || strings.Trim(text, "{n} ") == "") {
 		v.fail("ref needs %s and some fixed text to know it by, as in result://%[1]s", placeMark)
 	}
@@ -247,7 +248,7 @@ func (l *loader) result(v value, text string) string {
 		v.key = fmt.Sprintf("%s in %s", refMark, v.key)
 		l.refUses = append(l.refUses, v)
 	}
-	return text
+	return l.filledIn(v, text, refMark)
 }
 
 func (l *loader) appends(v value) {

@@ -40,7 +40,7 @@ func (l *loader) oneCase(v value) {
 	v.read(fields{
 		"id":          into(&c.ID, caseID),
 		"category":    into(&c.Category, value.text),
-		"prompt":      into(&c.Prompt, value.filled),
+		"prompt":      into(&c.Prompt, l.prompt),
 		"why":         into(&c.Why, value.text),
 		"expect":      into(&c.Expect, l.expect),
 		"stubs":       into(&c.Stubs, l.stubs),
@@ -157,8 +157,8 @@ func (l *loader) checks(v value) {
 		entry.key = "the check " + c.Name
 		entry.read(fields{
 			"required": into(&c.Required, value.flag),
-			"when":     into(&c.When, value.expr),
-			"expr":     into(&c.Expr, value.expr),
+			"when":     into(&c.When, l.expr),
+			"expr":     into(&c.Expr, l.expr),
 			"refs":     into(&c.Refs, l.refs),
 			"forbid":   into(&c.Forbid, l.patterns),
 			"require":  into(&c.Require, l.patterns),

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -57,16 +58,46 @@ func (s *Suite) Has(pattern string) bool {
 
 // Lacks returns the tools that c needs and s does not have, for want of which
 // its rows fail. A case needs all of its own needs_tools, and those of the
-// suite's that it names in its expect.
+// suite's that it names in its expect, but only one of a list of alternatives.
 func (s *Suite) Lacks(c *Case) []string {
-	needs := slices.Clone(c.NeedsTools)
-	for _, name := range c.Expect.Names() {
-		if s.covers(s.NeedsTools, name) || s.covers(c.NeedsTools, name) {
-			needs = append(needs, name)
+	wanted, spare := s.wanted(c.Expect)
+	needed := slices.DeleteFunc(slices.Concat(wanted, c.Expect.MustNot), func(name string) bool {
+		return !s.covers(s.NeedsTools, name) && !s.covers(c.NeedsTools, name)
+	})
+	return s.absent(needed, c.NeedsTools, spare)
+}
+
+// Precludes returns the tools that s does not have, without which no model
+// could do what c asks. Unlike [Suite.Lacks], it goes by every name in the
+// expect but those under must_not.
+func (s *Suite) Precludes(c *Case) []string {
+	wanted, spare := s.wanted(c.Expect)
+	return s.absent(wanted, c.NeedsTools, slices.Concat(spare, c.Expect.MustNot))
+}
+
+// wanted returns the names that e asks to have called. Alternatives are spare
+// if s has one of them.
+func (s *Suite) wanted(e Expect) (wanted, spare []string) {
+	for _, alternatives := range [][]string{e.First, e.AnyOf} {
+		if slices.ContainsFunc(alternatives, s.Has) {
+			spare = append(spare, alternatives...)
+		} else {
+			wanted = append(wanted, alternatives...)
 		}
 	}
-	slices.Sort(needs)
-	return slices.DeleteFunc(slices.Compact(needs), s.Has)
+	return slices.Concat(wanted, e.Must, slices.Collect(maps.Keys(e.Arguments))), spare
+}
+
+// absent sorts and returns the names and the needs that s has no tool for,
+// without the needs that speak of a spare name.
+func (s *Suite) absent(names, needs, spare []string) []string {
+	for _, need := range needs {
+		if !slices.ContainsFunc(spare, func(name string) bool { return s.covers([]string{need}, name) && !s.Has(name) }) {
+			names = append(names, need)
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), s.Has)
 }
 
 // covers reports whether a needs_tools list speaks of name. Either side may be

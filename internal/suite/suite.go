@@ -93,6 +93,24 @@ type Check struct {
 	Expr    string    `json:"expr,omitempty"`
 }
 
+// Names returns every tool name and glob in c, those in its expressions too.
+func (c Check) Names() (names []string) {
+	if c.Refs != nil {
+		names = append(names, c.Refs.Tool)
+	}
+	for _, p := range []*Patterns{c.Forbid, c.Require} {
+		if p != nil {
+			names = append(names, slices.Sorted(maps.Keys(p.Arguments))...)
+		}
+	}
+	for _, l := range slices.Concat(literals(c.When), literals(c.Expr)) {
+		if l.Of == "name" {
+			names = append(names, l.Value)
+		}
+	}
+	return names
+}
+
 // Refs says where a call passes the refs that results handed out.
 type Refs struct {
 	Tool     string `json:"tool"`

@@ -55,6 +55,26 @@ func TestLacks(t *testing.T) {
 	}
 }
 
+func TestOneAlternativeIsEnough(t *testing.T) {
+	both := []string{"old", "new"}
+	s := Suite{Tools: []catalog.Tool{{Name: "new"}}, NeedsTools: both}
+	for _, c := range []struct {
+		Case
+		lacks, precludes string
+	}{
+		{Case{Expect: Expect{First: both, AnyOf: both}}, "", ""},
+		{Case{Expect: Expect{First: both}, NeedsTools: both}, "", ""},
+		{Case{Expect: Expect{First: both, Must: both}, NeedsTools: both}, "old", "old"},
+		{Case{Expect: Expect{AnyOf: both[:1]}}, "old", "old"},
+		{Case{Expect: Expect{MustNot: both}}, "old", ""},
+		{Case{Expect: Expect{First: both}, NeedsTools: []string{"other"}}, "other", "other"},
+	} {
+		if lacks, precludes := strings.Join(s.Lacks(&c.Case), " "), strings.Join(s.Precludes(&c.Case), " "); lacks != c.lacks || precludes != c.precludes {
+			t.Errorf("%+v: lacks %q and precludes %q", c, lacks, precludes)
+		}
+	}
+}
+
 func TestRows(t *testing.T) {
 	s := pantry(t)
 	var got []string

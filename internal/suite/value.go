@@ -190,8 +190,6 @@ func compiled[T any](v value, kind string, compile func(string) (T, error)) stri
 
 func (v value) pattern() string { return compiled(v, "regular expression", compilePattern) }
 
-func (v value) expr() string { return compiled(v, "expression", CompileExpr) }
-
 // command reads a list of words, or a line to split into them.
 func (v value) command() []string {
 	var words []string
