@@ -30,6 +30,8 @@ type Options struct {
 	Price *Price
 	// Reveal shows the text that a report on a private catalog withholds.
 	Reveal bool
+	// Partial lets [Report.Check] pass though some of a suite's cases were never run.
+	Partial bool
 }
 
 // A Price is what a million tokens cost: of input, of output, and of input
@@ -80,7 +82,7 @@ func grade(r *cassettes.Recording, p *plan.Plan, o Options) (*result.Report, err
 	if err != nil {
 		return nil, err
 	}
-	return suites.Report(run, regrading, o.price(p)), nil
+	return suites.Report(run, regrading, o.price(p), o.Partial), nil
 }
 
 func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweeps.Sweep, error) {

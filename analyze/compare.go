@@ -20,6 +20,8 @@ type CompareOptions struct {
 	AcrossModels bool
 	// Reveal shows the text that a comparison on a private catalog withholds.
 	Reveal bool
+	// Gate opens the report with what [Comparison.Gate] finds, given Strict.
+	Gate, Strict bool
 }
 
 // A Comparison is recordings paired with a base, and a verdict on each.

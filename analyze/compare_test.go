@@ -1,6 +1,8 @@
 package analyze_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -9,6 +11,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/scripted"
+	"github.com/tooltape/tooltape/internal/suite"
 )
 
 type verdict struct {
@@ -16,6 +19,118 @@ type verdict struct {
 	P               float64
 	Adjusted        float64 `json:"p_adjusted"`
 	Broken          []string
+}
+
+// renamed is a shop whose tool find is called search, in its suite too. The
+// model searches the web in the cases given.
+func renamed(t *testing.T, failing ...string) *cassettes.Recording {
+	s := newShop(t, "first: [find]", "first: [search]", "first: [find]", "first: [search]", "must: [find,", "must: [search,",
+		"{find:", "{search:", "tools: [find]", "tools: [search]")
+	s.plan.Suite.Tools[1].Name = "search"
+	search := scripted.Call("search", "")
+	s.replies = map[string][]scripted.Reply{"price": {search}, "stock": {search}, "order": {search, buy}}
+	for _, id := range failing {
+		s.replies[id] = []scripted.Reply{web}
+	}
+	return s.record(t, "renamed")
+}
+
+// tally is the first verdict in short.
+func tally(t *testing.T, o analyze.CompareOptions, recordings ...*cassettes.Recording) string {
+	t.Helper()
+	c, _ := compared(t, o, recordings...)
+	v := decode[struct {
+		Comparisons []struct {
+			Verdict     string
+			Difference  float64
+			Base, Other struct{ K, N int }
+		}
+	}](t, c).Comparisons[0]
+	return fmt.Sprintf("%s %d/%d %d/%d %.2f", v.Verdict, v.Base.K, v.Base.N, v.Other.K, v.Other.N, v.Difference)
+}
+
+func TestToolsThatOneSideLacks(t *testing.T) {
+	base := failing(t, "base")
+	// The branch has a new tool, which the model uses for news.
+	withNews := func(s *shop, failing ...string) *cassettes.Recording {
+		s.plan.Suite.Tools = append(s.plan.Suite.Tools, catalog.Tool{Name: "paper"})
+		s.replies = map[string][]scripted.Reply{"news": {scripted.Call("paper", "")}}
+		for _, id := range failing {
+			s.replies[id] = []scripted.Reply{scripted.Call("paper", "")}
+		}
+		return s.record(t, "branch")
+	}
+	needing := func(expect string) *shop {
+		return newShop(t, "cases:", "needs_tools: [paper]\ncases:", "first: [web], must_not: [shop/*]", expect)
+	}
+	// The branch calls buy order, and so does its check.
+	checked := newShop(t, "refs: {tool: buy, argument: $.ref}", `when: id == "order", expr: 'any(calls, .name == "buy")'`)
+	rechecked := newShop(t, "refs: {tool: buy, argument: $.ref}", `when: id == "order", expr: 'any(calls, .name == "order")'`,
+		"must_not: [buy]", "must_not: [order]", "must_not: [buy]", "must_not: [order]", "find, buy]", "find, order]")
+	rechecked.plan.Suite.Tools[0].Name = "order"
+	rechecked.replies = map[string][]scripted.Reply{"order": {find, scripted.Call("order", "")}, "price": {find, scripted.Call("order", "")}}
+	checked.replies = map[string][]scripted.Reply{"price": {find, buy}}
+	newCheck := newShop(t, "refs: {tool: buy, argument: $.ref}", `when: id == "news", require: {arguments: {paper: .}}`, "first: [web], must_not: [shop/*]", "first: [web, paper]")
+
+	for name, c := range map[string]struct {
+		base, other *cassettes.Recording
+		want        string
+	}{
+		"a rename":                      {base, renamed(t), "inconclusive 18/18 18/18 0.00"},
+		"a rename, undone":              {renamed(t), base, "inconclusive 18/18 18/18 0.00"},
+		"a rename that breaks the tool": {base, renamed(t, "price", "stock"), "regressed 18/18 12/18 -0.33"},
+		"a rename beside a regression":  {base, renamed(t, "remember", "cannot-remember"), "regressed 18/18 12/18 -0.33"},
+		"a rename in must_not and expr": {checked.record(t, "base"), rechecked.record(t, "branch"), "inconclusive 15/18 15/18 0.00"},
+		"a new tool cancels nothing":    {needing("first: [paper]").record(t, "base"), withNews(needing("first: [paper]"), "price", "stock"), "regressed 15/15 9/15 -0.40"},
+		"a new alternative":             {needing("first: [paper, web]").record(t, "base"), withNews(needing("first: [paper, web]")), "inconclusive 18/18 18/18 0.00"},
+		"a new tool that is forbidden":  {needing("must_not: [paper]").record(t, "base"), withNews(needing("must_not: [paper]")), "inconclusive 18/18 15/18 -0.17"},
+		"a check on a new tool":         {base, withNews(newCheck), "inconclusive 15/15 15/15 0.00"},
+		"a tool that the branch lost":   {withNews(needing("first: [paper]")), needing("first: [paper]").record(t, "lost"), "inconclusive 18/18 15/18 -0.17"},
+	} {
+		if got := tally(t, analyze.CompareOptions{}, c.base, c.other); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+	says(t, analyze.CompareOptions{}, list(base, renamed(t)), "base is graded as it was recorded in: price, stock")
+	says(t, analyze.CompareOptions{}, list(needing("first: [paper]").record(t, "base"), withNews(needing("first: [paper]"))),
+		"Not compared: 1 case needing a tool that base lacks.", "news: 0/3 → 3/3 needs paper, which base lacks")
+}
+
+// says checks the text of a comparison, line breaks aside.
+func says(t *testing.T, o analyze.CompareOptions, recordings []*cassettes.Recording, wanted ...string) {
+	t.Helper()
+	c, _ := compared(t, o, recordings...)
+	var text strings.Builder
+	check(t, c.Write(&text, "text"))
+	for _, want := range wanted {
+		if !strings.Contains(strings.Join(strings.Fields(text.String()), " "), want) {
+			t.Errorf("no %q in:\n%s", want, &text)
+		}
+	}
+}
+
+func TestUnequalRepsMakeNoDifference(t *testing.T) {
+	s := newShop(t)
+	s.replies = map[string][]scripted.Reply{"price": {web}}
+	s.plan.Suite.Selections = append(s.plan.Suite.Selections, suite.Selection{Modes: []suite.Mode{suite.Eager}, Reps: 5, Cases: []string{"price"}})
+	if got, want := tally(t, analyze.CompareOptions{}, failing(t, "base", "price"), s.record(t, "more")), "inconclusive 15/18 15/20 0.00"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := tally(t, analyze.CompareOptions{}, failing(t, "base"), s.record(t, "more")), "regressed 18/18 15/20 -0.17"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestWhatOpensAComparison(t *testing.T) {
+	base, one, gate := failing(t, "base"), failing(t, "one", "price"), analyze.CompareOptions{Gate: true}
+	says(t, gate, list(base, failing(t, "same")), "in common Gate passed: no regression found. No regression found: pass went from 18/18 to 18/18")
+	says(t, gate, list(base, one), "Gate passed: no verdict is a regression. --gate=strict would fail", "Inconclusive: pass went")
+	says(t, analyze.CompareOptions{Gate: true, Strict: true}, list(base, one), "in common Strict gate failed: one broke 1 case on pass: price.")
+
+	s := newShop(t, "tea cost", "coffee cost")
+	s.plan.Suite.Selections[0].Cases = []string{"price", "stock"}
+	says(t, gate, list(base, s.record(t, "few")), "Not compared: 4 cases only in base, 1 case with a changed prompt.",
+		"Not compared • in base, not in few: order,", "• changed prompt: price")
 }
 
 func compared(t *testing.T, o analyze.CompareOptions, recordings ...*cassettes.Recording) (*analyze.Comparison, []verdict) {

@@ -61,14 +61,15 @@ those of --suite. Sweeps must share a catalog. Nothing is sent.
 				return err
 			}
 		}
+		o.Gate, o.Strict = gate != "", gate == "strict"
 		comparison, err := analyze.Compare(recordings, o)
 		if err != nil {
 			return err
 		}
-		if err := out.write(cmd, comparison.Write); err != nil || gate == "" {
+		if err := out.write(cmd, comparison.Write); err != nil || !o.Gate {
 			return err
 		}
-		return comparison.Gate(gate == "strict")
+		return comparison.Gate(o.Strict)
 	}
 	return cmd
 }

@@ -27,6 +27,7 @@ type Options struct {
 	Metrics      []string
 	AcrossModels bool
 	Reveal       bool
+	Gate, Strict bool
 }
 
 // A Comparison is recordings side by side, the base first.
@@ -37,6 +38,8 @@ type Comparison struct {
 	shown, judged []string
 	verdicts      []*verdict
 	warnings      []string
+	// gated means that the report says how the gate went, strict or not.
+	gated, strict bool
 
 	clusters  map[string]int
 	bootstrap *stats.Bootstrap
@@ -79,6 +82,9 @@ type unit struct {
 	counts map[string]stats.Count
 	// reasons says, for each metric, why its first failure failed.
 	reasons map[string]string
+	// lacks names the tools that its recording would have needed to pass. A unit
+	// of the base that has any could only show a gain, so it pairs with nothing.
+	lacks []string
 }
 
 func (c *column) add(u *unit) {
@@ -104,7 +110,7 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 			return nil, fmt.Errorf("only one of %s and %s is a sweep, and a sweep compares only with another", names[0], r.Name)
 		}
 	}
-	c := &Comparison{}
+	c := &Comparison{gated: o.Gate, strict: o.Strict}
 	for _, label := range labels(names) {
 		c.columns = append(c.columns, &column{label: label})
 	}
@@ -178,7 +184,14 @@ func (c *Comparison) warn(format string, args ...any) {
 // Gate returns an error with the exit code of a failed check if a recording
 // regressed or lacks a planned answer or, if strict, broke a case.
 func (c *Comparison) Gate(strict bool) error {
-	var failures []string
+	if failures := c.failures(strict); len(failures) > 0 {
+		return fault.Check("the gate failed: %s", strings.Join(failures, "; "))
+	}
+	return nil
+}
+
+func (c *Comparison) failures(strict bool) []string {
+	failures := []string{}
 	for _, v := range c.verdicts {
 		if v.Verdict == stats.Regressed {
 			failures = append(failures, fmt.Sprintf("%s regressed on %s (%s)", v.Other, v.Metric, v.probability()))
@@ -192,8 +205,5 @@ func (c *Comparison) Gate(strict bool) error {
 			failures = append(failures, fmt.Sprintf("%s has %s", col.label, col.gaps))
 		}
 	}
-	if len(failures) > 0 {
-		return fault.Check("the gate failed: %s", strings.Join(failures, "; "))
-	}
-	return nil
+	return failures
 }

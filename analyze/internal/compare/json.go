@@ -59,16 +59,27 @@ type recordingJSON struct {
 	Metrics    map[string]contrastJSON `json:"metrics,omitempty"`
 	OnlyHere   []string                `json:"only_here,omitempty"`
 	OnlyInBase []string                `json:"only_in_base,omitempty"`
+	Reworded   []string                `json:"changed_prompts,omitempty"`
+	NewTool    []moveJSON              `json:"base_lacks_tool,omitempty"`
 	Changes    []textdiff.Change       `json:"changes,omitempty"`
+}
+
+type gateJSON struct {
+	Passed   bool     `json:"passed"`
+	Failures []string `json:"failures"`
 }
 
 func (c *Comparison) json() any {
 	out := struct {
 		Kind        string          `json:"kind"`
+		Gate        *gateJSON       `json:"gate,omitempty"`
 		Comparisons []verdictJSON   `json:"comparisons"`
 		Recordings  []recordingJSON `json:"recordings"`
 		Warnings    []string        `json:"warnings"`
 	}{Kind: c.name, Warnings: append([]string{}, c.warnings...)}
+	if failures := c.failures(c.strict); c.gated {
+		out.Gate = &gateJSON{len(failures) == 0, failures}
+	}
 	for _, v := range c.verdicts {
 		moved := []moveJSON{}
 		for _, m := range v.Moves {
@@ -85,8 +96,12 @@ func (c *Comparison) json() any {
 			for _, metric := range c.shown {
 				r.Metrics[metric] = c.contrast(c.pairs(col, metric), metric).json()
 			}
-			r.OnlyHere, _ = oneSided(col, c.columns[0])
-			r.OnlyInBase, _ = oneSided(c.columns[0], col)
+			u := c.unpaired(col)
+			r.OnlyHere, r.OnlyInBase, r.Reworded = u.onlyHere.names, u.onlyInBase.names, u.reworded
+			for _, p := range u.newTool {
+				by := c.pairedBy
+				r.NewTool = append(r.NewTool, moveJSON{p.other.name, countJSON(p.base.counts[by]), countJSON(p.other.counts[by]), p.base.reasons[by]})
+			}
 		}
 		out.Recordings = append(out.Recordings, r)
 	}

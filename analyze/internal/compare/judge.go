@@ -17,7 +17,7 @@ func (c *Comparison) pairs(other *column, metric string) []pair {
 	by := cmp.Or(c.pairedBy, metric)
 	var pairs []pair
 	for _, u := range other.units {
-		if base := c.columns[0].byKey[u.key]; base != nil && base.counts[by].N > 0 && u.counts[by].N > 0 {
+		if base := c.columns[0].byKey[u.key]; base != nil && len(base.lacks) == 0 && base.counts[by].N > 0 && u.counts[by].N > 0 {
 			pairs = append(pairs, pair{base, u})
 		}
 	}
@@ -27,7 +27,8 @@ func (c *Comparison) pairs(other *column, metric string) []pair {
 // A contrast is a metric in the base and in another recording, over some pairs.
 type contrast struct {
 	base, other stats.Count
-	// effect is other minus base, or nil if either has no trials.
+	// effect is other minus base, with each pair weighing the same on both
+	// sides, or nil if no pair has trials on both.
 	effect *stats.Effect
 }
 
@@ -43,7 +44,11 @@ func (c *Comparison) arms(pairs []pair, metric string) (base, other []stats.Coun
 
 func (c *Comparison) contrast(pairs []pair, metric string) contrast {
 	base, other := c.arms(pairs, metric)
-	return contrast{stats.Sum(base), stats.Sum(other), c.bootstrap.Difference(other, base)}
+	shares := make([]stats.Share, len(pairs))
+	for i, p := range pairs {
+		shares[i] = stats.Share{Cluster: c.clusters[p.base.cluster], First: p.other.counts[metric], Second: p.base.counts[metric]}
+	}
+	return contrast{stats.Sum(base), stats.Sum(other), c.bootstrap.PairedDifference(shares)}
 }
 
 func plus(a, b stats.Count) stats.Count { return stats.Count{K: a.K + b.K, N: a.N + b.N} }
@@ -156,19 +161,4 @@ func (v *verdict) probability() string {
 // outrunsInterval reports whether there is a verdict though the interval includes zero.
 func (v *verdict) outrunsInterval() bool {
 	return v.Verdict != stats.Inconclusive && v.effect.Low <= 0 && v.effect.High >= 0
-}
-
-// oneSided returns the names of the cases that a has and b lacks. It counts
-// the units too, since a target may have only some of its items in b.
-func oneSided(a, b *column) (names []string, units int) {
-	seen := map[string]bool{}
-	for _, u := range a.units {
-		if b.byKey[u.key] != nil {
-			continue
-		}
-		if units++; !seen[u.name] {
-			names, seen[u.name] = append(names, u.name), true
-		}
-	}
-	return names, units
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/internal/page"
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/textdiff"
@@ -19,8 +18,18 @@ func (c *Comparison) page() *page.Document {
 		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), base.label),
 		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.Some(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
 	}
-	for _, v := range c.verdicts {
-		d.Add(c.sentences(v)...)
+	if c.gated {
+		d.Add(c.gateLine())
+	}
+	for _, other := range c.columns[1:] {
+		for _, v := range c.verdicts {
+			if v.Other == other.label {
+				d.Add(c.sentences(v)...)
+			}
+		}
+		if text := c.leftOut(other); text != "" {
+			d.Add(page.Paragraph{Text: text})
+		}
 	}
 	for _, metric := range c.judged {
 		d.Add(page.Screen{c.headline(metric)})
@@ -47,7 +56,7 @@ func (c *Comparison) page() *page.Document {
 	for _, v := range c.verdicts {
 		d.Add(c.moveList(v)...)
 	}
-	d.Add(c.oneSidedList().Section("In one recording only, so not compared", 10)...)
+	d.Add(c.unpairedList().Section("Not compared", 10)...)
 	for _, other := range c.columns[1:] {
 		d.Add(c.diffs(other)...)
 	}
@@ -96,9 +105,27 @@ func ratio(count stats.Count) string {
 	return page.Ratio(count.K, count.N)
 }
 
+func (c *Comparison) gateLine() page.Paragraph {
+	name, found := "Gate", "no regression found"
+	if c.strict {
+		name, found = "Strict gate", "no regression or broken "+c.caseNoun+" found"
+	}
+	if failures := c.failures(c.strict); len(failures) > 0 {
+		return page.Paragraph{Text: fmt.Sprintf("%s failed: %s.", name, strings.Join(failures, "; ")), Tone: page.Bad}
+	}
+	if slices.ContainsFunc(c.verdicts, func(v *verdict) bool { return len(v.Broken) > 0 }) {
+		return page.Paragraph{Text: fmt.Sprintf("Gate passed: no verdict is a regression. --gate=strict would fail, since a %s broke.", c.caseNoun)}
+	}
+	return page.Paragraph{Text: fmt.Sprintf("%s passed: %s.", name, found), Tone: page.Good}
+}
+
 // sentences states a verdict and what it rests on.
 func (c *Comparison) sentences(v *verdict) []page.Block {
 	word := strings.ToUpper(string(v.Verdict[:1])) + string(v.Verdict[1:]) + c.in(v.Other)
+	clean := v.Verdict == stats.Inconclusive && v.effect != nil && v.effect.Value >= 0 && len(v.Broken) == 0 && v.SmallestDrop > 0
+	if clean {
+		word = "No regression found" + c.in(v.Other)
+	}
 	if v.effect == nil {
 		return []page.Block{page.Paragraph{Text: fmt.Sprintf("%s: %s has no %s that counts in both recordings.", word, v.Metric, c.trialNoun)}}
 	}
@@ -108,6 +135,8 @@ func (c *Comparison) sentences(v *verdict) []page.Block {
 	}
 	switch {
 	case v.Verdict != stats.Inconclusive:
+	case clean:
+		p.Text += fmt.Sprintf(" The test is inconclusive about a drop of fewer than %s of %s.", plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
 	case v.SmallestDrop == 0:
 		p.Text += fmt.Sprintf(" With so few %ss, no drop could have shown; record more.", c.trialNoun)
 	default:
@@ -150,24 +179,6 @@ func (c *Comparison) moveList(v *verdict) []page.Block {
 	return items.Section(heading, 10)
 }
 
-func (c *Comparison) oneSidedList() (items page.List) {
-	add := func(a, b *column) {
-		names, units := oneSided(a, b)
-		what := plain.Some(names)
-		if c.kind == sweepKind {
-			what = fmt.Sprintf("%s of %s", plain.Count(units, c.trialNoun), plain.Count(len(names), c.caseNoun))
-		}
-		if units > 0 {
-			items = append(items, page.Item{Text: fmt.Sprintf("in %s, not in %s: %s", a.label, b.label, what)})
-		}
-	}
-	for _, other := range c.columns[1:] {
-		add(other, c.columns[0])
-		add(c.columns[0], other)
-	}
-	return items
-}
-
 func (c *Comparison) diffs(other *column) []page.Block {
 	if len(other.changes) == 0 {
 		if c.kind == sweepKind {
@@ -189,7 +200,7 @@ func (c *Comparison) diffs(other *column) []page.Block {
 
 func (c *Comparison) runs() page.Table {
 	t := page.Table{Columns: append(page.Columns("Recording", "Answered by"), page.Numbers("Requests", "Tokens in", "Out")...)}
-	priced := slices.ContainsFunc(c.columns, func(col *column) bool { return col.usage.Cost != nil })
+	priced := slices.ContainsFunc(c.columns, func(col *column) bool { return col.usage.CostText() != "" })
 	if priced {
 		t.Columns = append(t.Columns, page.Numbers("Cost")...)
 	}
@@ -199,8 +210,8 @@ func (c *Comparison) runs() page.Table {
 		if u.PromptTokens+u.CompletionTokens == 0 { // not reported
 			cells[3].Text, cells[4].Text = page.None, page.None
 		}
-		if u.Cost != nil {
-			cells = append(cells, page.Cell{Text: usage.Money(*u.Cost)})
+		if cost := u.CostText(); cost != "" {
+			cells = append(cells, page.Cell{Text: cost})
 		}
 		t.Add(cells...)
 	}

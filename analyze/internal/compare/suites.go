@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,15 +16,6 @@ import (
 )
 
 var suiteKind = kind{"suite", "case", "row", [2]string{"Category", "Mode"}, suite.MetricPass}
-
-// A prompt is a version of a case.
-type prompt struct{ id, text string }
-
-// rules are what all the columns are graded by.
-type rules struct {
-	suite.Suite
-	cases map[prompt]suite.Case
-}
 
 func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan.Plan, o Options) error {
 	sources := make([]*suites.Source, len(recordings))
@@ -46,11 +36,14 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 
 	runs := make([]*suites.Run, len(sources))
 	for i, src := range sources {
-		s, leftOut := rules.applyTo(src)
-		if runs[i], err = src.Grade(s); err != nil {
+		f, label := rules.fit(i, src), c.columns[i].label
+		if runs[i], err = src.Grade(f.Suite); err != nil {
 			return err
 		}
-		if label := c.columns[i].label; len(leftOut) > 0 {
+		if len(f.own) > 0 {
+			c.warn("The suite names tools that %s does not have, as after a rename, so %[1]s is graded as it was recorded in: %s.", label, plain.Some(f.own))
+		}
+		if leftOut := f.leftOut; len(leftOut) > 0 {
 			c.warn("%s has %s whose id or prompt is not in the suite, left out here: %s.", label, plain.Count(len(leftOut), "case"), plain.Some(leftOut))
 		} else if warning := runs[i].Unplaced.Warning(len(src.Log.Conversations)); warning != "" {
 			c.warn("In %s, %s", label, warning)
@@ -58,6 +51,7 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 		c.fill(c.columns[i], runs[i])
 		c.columns[i].changes = changes(runs[0], runs[i])
 	}
+	rules.excuseBase(c.columns[0], runs[0])
 
 	// A case that only the base has is on its way out, so its gaps do not matter.
 	c.columns[0].gaps = suites.Gaps(slices.DeleteFunc(slices.Clone(runs[0].Rows), func(r *suites.Row) bool {
@@ -67,50 +61,6 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 		other.gaps = suites.Gaps(slices.DeleteFunc(slices.Clone(runs[i+1].Rows), func(r *suites.Row) bool { return !other.has(r) }))
 	}
 	return nil
-}
-
-// rulesOf returns the suite at path or else the last recording's. A case that
-// the last recording lacks is graded as the latest one that has it says.
-func rulesOf(sources []*suites.Source, path string) (*rules, error) {
-	var all []suite.Suite
-	if path != "" {
-		file, err := suites.Load(path, sources...)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, file.Suite)
-	} else {
-		for _, src := range sources {
-			all = append(all, src.Plan.Suite.Suite)
-		}
-	}
-	r := &rules{all[len(all)-1], map[prompt]suite.Case{}}
-	for _, s := range all {
-		for _, c := range s.Cases {
-			r.cases[prompt{c.ID, c.Prompt}] = c
-		}
-	}
-	return r, nil
-}
-
-// applyTo returns the suite to grade src by: what it was recorded with, but for
-// expect and checks. It also returns the ids of the cases that the rules lack.
-func (r *rules) applyTo(src *suites.Source) (s suite.Suite, leftOut []string) {
-	if src.Plan == nil {
-		return r.Suite, nil
-	}
-	s = src.Plan.Suite.Suite
-	s.Server, s.Checks, s.NeedsTools, s.Cases = cmp.Or(r.Server, s.Server), r.Checks, r.NeedsTools, nil
-	for _, c := range src.Plan.Suite.Cases {
-		rule, ok := r.cases[prompt{c.ID, c.Prompt}]
-		if !ok {
-			leftOut = append(leftOut, c.ID)
-			continue
-		}
-		c.Category, c.Why, c.Expect, c.NeedsTools = rule.Category, rule.Why, rule.Expect, rule.NeedsTools
-		s.Cases = append(s.Cases, c)
-	}
-	return s, leftOut
 }
 
 func key(r *suites.Row) string { return r.CaseTag() + "\n" + r.Case.Prompt }

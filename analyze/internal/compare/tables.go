@@ -93,6 +93,8 @@ func (c *Comparison) table(heading string, lines []line) page.Table {
 			differences = append(differences, page.Cell{Text: d.Text}, page.Cell{Text: d.Aside, Tone: page.Muted})
 			if k.base != l.base {
 				t.Note = "Each difference is over the " + c.trialNoun + "s that its two recordings share."
+			} else if k.base.N != k.other.N && t.Note == "" {
+				t.Note = "A " + c.caseNoun + " weighs the same on both sides of a difference, however many " + c.trialNoun + "s it has."
 			}
 		}
 		t.Add(append(counts, differences...)...)

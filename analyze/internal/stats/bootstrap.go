@@ -101,6 +101,36 @@ func (b *Bootstrap) Difference(first, second []Count) *Effect {
 	return b.contrast([]float64{1, -1}, [][]Count{first, second})
 }
 
+// A Share is a part of a cluster that both arms have tried, not always equally often.
+type Share struct {
+	Cluster       int
+	First, Second Count
+}
+
+// PairedDifference is [Bootstrap.Difference] with each share weighing the same
+// in both arms: as much as the trials of the arm that has fewer. Pooling would
+// show a difference between equal rates wherever the numbers of trials differ.
+func (b *Bootstrap) PairedDifference(shares []Share) *Effect {
+	// Rates become whole counts, so that sums stay exact: on a scale that most
+	// numbers of trials divide, and on none if nothing needs scaling.
+	scale := 1
+	if slices.ContainsFunc(shares, func(s Share) bool { return s.First.N != s.Second.N }) {
+		scale = 720_720
+	}
+	first, second := make([]Count, b.clusters), make([]Count, b.clusters)
+	for _, s := range shares {
+		weight := scale * min(s.First.N, s.Second.N)
+		if weight == 0 {
+			continue
+		}
+		first[s.Cluster].K += weight * s.First.K / s.First.N
+		second[s.Cluster].K += weight * s.Second.K / s.Second.N
+		first[s.Cluster].N += weight
+		second[s.Cluster].N += weight
+	}
+	return b.Difference(first, second)
+}
+
 // Slope estimates by least squares how the rate changes when size doubles.
 // It needs at least two sizes, all different, and an arm for each.
 func (b *Bootstrap) Slope(sizes []int, arms [][]Count) *Effect {

@@ -39,8 +39,10 @@ type summary struct {
 	Unstubbed map[string]int `json:"unstubbed"`
 	Unplaced  *Unplaced      `json:"unplaced,omitempty"`
 	Regrading *Regrading     `json:"regraded,omitempty"`
-	Usage     usage.Totals   `json:"usage"`
-	Warnings  []string       `json:"warnings"`
+	// Unrecorded has the ids of the cases that no run asked for.
+	Unrecorded []string     `json:"unrecorded_cases,omitempty"`
+	Usage      usage.Totals `json:"usage"`
+	Warnings   []string     `json:"warnings"`
 
 	run *Run
 }
@@ -51,8 +53,9 @@ type slice struct {
 	Metrics map[string]result.Metric `json:"metrics"`
 }
 
-// Report presents a run. Regrading and price may be nil.
-func Report(run *Run, regrading *Regrading, price *plan.Price) *result.Report {
+// Report presents a run. Regrading and price may be nil. Cases that were never
+// run are a gap unless partial is set.
+func Report(run *Run, regrading *Regrading, price *plan.Price, partial bool) *result.Report {
 	s := &summary{
 		Kind: "suite", run: run, Regrading: regrading, Usage: dialog.Usage(run.Log.Steps, price),
 		Outcomes: map[Status]int{Pass: 0, Fail: 0, Error: 0, Missing: 0, Stale: 0},
@@ -64,18 +67,37 @@ func Report(run *Run, regrading *Regrading, price *plan.Price) *result.Report {
 		s.Unplaced = &run.Unplaced
 		s.Unplaced.Openings = append([]Opening{}, run.Unplaced.Openings...)
 	}
+	hasRows := map[string]bool{}
 	for _, row := range run.Rows {
+		hasRows[row.Case.ID] = true
 		s.Outcomes[row.Status]++
 		tally(s.Flags, row.Flags)
 		tally(s.Forbidden, row.Forbidden)
 		tally(s.Unstubbed, row.Unstubbed)
+	}
+	for _, c := range run.Suite.Cases {
+		if !hasRows[c.ID] {
+			s.Unrecorded = append(s.Unrecorded, c.ID)
+		}
 	}
 	m := measurer{MetricNames(run.Suite), map[int]*stats.Bootstrap{}}
 	s.Metrics = m.measure(run.Rows)
 	s.Categories = m.slices(run.Rows, Category)
 	s.Modes = m.slices(run.Rows, func(r *Row) string { return string(r.Mode) })
 	s.Warnings = s.warnings()
-	return &result.Report{Metrics: s.Metrics, Gaps: Gaps(run.Rows), Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit}
+	gaps := Gaps(run.Rows)
+	if len(s.Unrecorded) > 0 && !partial {
+		gaps = strings.TrimPrefix(gaps+"; "+s.unrecorded()+" (to hold only some to --min, name them with `tooltape eval --offline --cases`)", "; ")
+	}
+	return &result.Report{Metrics: s.Metrics, Gaps: gaps, Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit}
+}
+
+func (s *summary) unrecorded() string {
+	verb := "are"
+	if len(s.Unrecorded) == 1 {
+		verb = "is"
+	}
+	return fmt.Sprintf("%s of the suite's %s %s not recorded", plain.Number(len(s.Unrecorded)), plain.Count(len(s.run.Suite.Cases), "case"), verb)
 }
 
 // Category returns the name under which a row's category is shown.
@@ -191,12 +213,15 @@ func (run *Run) Steps() []*dialog.Step {
 
 func (s *summary) warnings() []string {
 	warnings := []string{}
+	if len(s.Unrecorded) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: %s. `tooltape eval` without --cases records every case.", s.unrecorded(), plain.Some(s.Unrecorded)))
+	}
 	if gaps := Gaps(s.run.Rows); gaps != "" {
 		advice := ""
 		if s.Outcomes[Stale] > 0 {
 			advice = " `tooltape eval --approve` records them, and pays only for what changed."
 		} else if s.run.Plan != nil {
-			advice = " The same `tooltape eval` command records them."
+			advice = " `tooltape eval` records them, unless --cases, --modes or --reps leaves them out."
 		}
 		warnings = append(warnings, fmt.Sprintf("There is %s. Such rows are left out of every rate.%s", gaps, advice))
 	}

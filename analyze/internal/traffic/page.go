@@ -43,7 +43,7 @@ func (s *summary) page() *page.Document {
 
 func (s *summary) modelTable() page.Table {
 	t := page.Table{Columns: append(page.Columns("Asked for"), page.Numbers("Requests", "Failed", "In", "Out", "Median")...)}
-	if s.Usage.Cost != nil {
+	if s.Usage.CostText() != "" {
 		t.Columns, t.Note = append(t.Columns, page.Numbers("Cost")...), "Costs put the one --price on every model."
 	}
 	for _, m := range s.Models {
@@ -53,8 +53,8 @@ func (s *summary) modelTable() page.Table {
 		}
 		cells := page.Cells(cmp.Or(m.Name, "(none)"), plain.Number(u.Requests), plain.Number(u.FailedAttempts),
 			plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens), median)
-		if u.Cost != nil {
-			cells = append(cells, page.Cell{Text: usage.Money(*u.Cost)})
+		if cost := u.CostText(); cost != "" {
+			cells = append(cells, page.Cell{Text: cost})
 		}
 		t.Add(cells...)
 	}

@@ -62,9 +62,11 @@ type Totals struct {
 	PromptTokens     int      `json:"prompt_tokens"`
 	CachedTokens     int      `json:"cached_tokens"`
 	CompletionTokens int      `json:"completion_tokens"`
-	Cost             *float64 `json:"cost"` // nil without a price
-	FirstByte        *Latency `json:"first_byte_ms"`
-	Duration         *Latency `json:"duration_ms"`
+	Cost             *float64 `json:"cost"` // nil without a price, or if CostUnknown
+	// CostUnknown means that there is a price, and no usage to put it on.
+	CostUnknown bool     `json:"-"`
+	FirstByte   *Latency `json:"first_byte_ms"`
+	Duration    *Latency `json:"duration_ms"`
 	// Models counts answers by the model that gave them.
 	Models map[string]int `json:"served_models"`
 }
@@ -85,7 +87,8 @@ func (m *Meter) Totals(price *plan.Price) Totals {
 	if t.Models == nil {
 		t.Models = map[string]int{}
 	}
-	if price != nil {
+	t.CostUnknown = price != nil && t.Unmetered > 0 && t.PromptTokens+t.CompletionTokens == 0
+	if price != nil && !t.CostUnknown {
 		t.Cost = new(stats.Round(price.Cost(m.tokens)))
 	}
 	return t
@@ -111,8 +114,8 @@ func (t Totals) Facts() page.Facts {
 		requests += fmt.Sprintf(", of which %s failed", plain.Number(t.FailedAttempts))
 	}
 	facts = append(facts, page.Fact{Name: "Requests", Value: requests}, page.Fact{Name: "Tokens", Value: t.tokenText()})
-	if t.Cost != nil {
-		facts = append(facts, page.Fact{Name: "Cost", Value: Money(*t.Cost)})
+	if cost := t.CostText(); cost != "" {
+		facts = append(facts, page.Fact{Name: "Cost", Value: cost})
 	}
 	if t.Duration != nil {
 		parts := []string{"median " + Milliseconds(t.Duration.Median), "p95 " + Milliseconds(t.Duration.P95)}
@@ -139,8 +142,21 @@ func (t Totals) tokenText() string {
 	return s
 }
 
-// Money writes a cost in dollars, with more decimals when it is small.
-func Money(cost float64) string {
+// CostText writes the cost as far as it is known. It is empty without a price.
+func (t Totals) CostText() string {
+	switch {
+	case t.CostUnknown:
+		return "unknown"
+	case t.Cost == nil:
+		return ""
+	case t.Unmetered > 0:
+		return "at least " + money(*t.Cost)
+	}
+	return money(*t.Cost)
+}
+
+// money writes a cost in dollars, with more decimals when it is small.
+func money(cost float64) string {
 	if 0 < cost && cost < 0.1 {
 		return fmt.Sprintf("$%.4f", cost)
 	}

@@ -29,6 +29,19 @@ func TestTotals(t *testing.T) {
 	}
 }
 
+func TestCostWithoutUsage(t *testing.T) {
+	var m Meter
+	price := &plan.Price{Input: 1000}
+	m.Add(&cassettes.Exchange{}, wire.Turn{})
+	if got := m.Totals(price); got.Cost != nil || got.CostText() != "unknown" || m.Totals(nil).CostText() != "" {
+		t.Errorf("with no usage, the cost is %v, %q", got.Cost, got.CostText())
+	}
+	m.Add(&cassettes.Exchange{}, wire.Turn{Usage: wire.Usage{Input: new(1000), Prompt: 1000}})
+	if got := m.Totals(price).CostText(); got != "at least $1.00" {
+		t.Errorf("with some usage, the cost is %q", got)
+	}
+}
+
 func TestModelWarning(t *testing.T) {
 	for _, c := range []struct {
 		asked, served string
