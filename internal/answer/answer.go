@@ -2,6 +2,8 @@
 package answer
 
 import (
+	"strings"
+
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -16,6 +18,7 @@ func Of(e *cassettes.Exchange) (wire.Dialect, wire.Turn) {
 		return d, t
 	}
 	t.Unfinished = cut != cassettes.CutUnreached
+	t.Error = strings.TrimPrefix(t.Error, "tooltape: ") // the proxy signs its errors for an SDK's sake
 	// Under an error status the body gives the reason. Otherwise the cut does,
 	// rather than what it made of the body.
 	if e.Response.Status < 400 {

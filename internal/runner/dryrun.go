@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/wire"
@@ -17,16 +18,20 @@ func (r *run) dryRun() {
 			continue
 		}
 		most += r.maxTurns - row.turns
-		for range max(1, min(turnsPerSuiteRow, r.maxTurns)-row.turns) {
+		for _, size := range r.likelySizes(row) {
 			likely++
-			add(&usage, r.meter.estimate(row.size))
+			add(&usage, r.meter.estimate(size))
 		}
 	}
 	line := func(name, format string, args ...any) {
 		fmt.Fprintf(r.Out, "%-10s %s\n", name, fmt.Sprintf(format, args...))
 	}
 	line("Planned", "%s", plain.Count(len(r.chosen()), r.unit))
-	line("Recorded", "%s", plain.Count(recorded, "request"))
+	if r.revisited > 0 {
+		line("Recorded", "%s, counting those in %s", plain.Count(recorded, "request"), plain.Count(r.revisited, "earlier take"))
+	} else {
+		line("Recorded", "%s", plain.Count(recorded, "request"))
+	}
 	if likely == most {
 		line("To pay for", "%s", plain.Count(likely, "request"))
 	} else {
@@ -41,4 +46,17 @@ func (r *run) dryRun() {
 	} else {
 		line("Cost", "about %s, before any discount for cached tokens", money(r.meter.price.Cost(usage)))
 	}
+}
+
+// likelySizes guesses the lengths of the requests that a row still needs. If it
+// was recorded before, it will probably last as long and grow as fast.
+func (r *run) likelySizes(row *row) (sizes []int) {
+	before := r.sizes[row.tags]
+	if before = before[:min(len(before), r.maxTurns)]; len(before) <= row.turns {
+		return slices.Repeat([]int{row.size}, max(1, min(turnsPerSuiteRow, r.maxTurns)-row.turns))
+	}
+	for _, size := range before[row.turns:] {
+		sizes = append(sizes, row.size+max(0, size-before[row.turns]))
+	}
+	return sizes
 }

@@ -138,10 +138,10 @@ func (r *run) planRows(earlier, asked []suite.Selection) {
 	}
 	for _, sr := range s.Planned() {
 		next := &row{
-			caseTag: sr.CaseTag(), rep: sr.RepTag(),
+			tags:    tags{sr.CaseTag(), sr.RepTag()},
 			label:   fmt.Sprintf("%s (%s, rep %d)", sr.Case.ID, sr.Mode, sr.Rep),
 			subject: sr.Case.ID, batch: sr, chosen: chosen[sr],
-			advice: "`tooltape lint` on the suite finds tools that providers reject.",
+			advice: "`tooltape lint` on the suite finds tools that providers reject. If the prompt is at fault, reword it or leave it out with --cases.",
 			open: func() *request.Conversation {
 				c := &request.Conversation{System: s.SystemPrompt(sr), Prompt: sr.Case.Prompt}
 				for _, offer := range s.Offers(sr) {

@@ -37,6 +37,9 @@ func (f *failure) mayPass() bool {
 	return f.Status < 300 || f.Status >= 500
 }
 
+// refusal tells whether the provider will always reject the request.
+func (f *failure) refusal() bool { return f.Status/100 == 4 && f.timeout == 0 && !f.mayPass() }
+
 func (f *failure) outOfCredit() bool {
 	return f.Status == http.StatusPaymentRequired || f.Status >= 400 && bytes.Contains(f.Body, []byte("insufficient_quota"))
 }
@@ -52,7 +55,7 @@ func (l *liveRun) reason(f *failure) string {
 	case f.timeout > 0:
 		return fmt.Sprintf("no answer within %s", f.timeout)
 	case f.Cut == cassettes.CutUnreached:
-		return strings.TrimPrefix(text, "tooltape: no answer from "+l.base.Scheme+"://"+l.base.Host+": ")
+		return strings.TrimPrefix(text, "no answer from "+l.base.Scheme+"://"+l.base.Host+": ")
 	case l.private:
 		return fmt.Sprintf("status %d (the provider's words are withheld, since they may quote the private catalog)", f.Status)
 	case f.Status < 300 || strings.Contains(text, fmt.Sprint(f.Status)):
@@ -97,7 +100,7 @@ func (l *liveRun) judge(f *failure) error {
 		return stop(fmt.Sprintf("%s does not know the model %s or the %s API", where, l.plan.Settings.Model, l.plan.Settings.API),
 			"Check --model and --api, and that --upstream is a base URL like "+l.api.Home+".")
 	case f.row == l.largest && f.first && f.Status >= 400 && !f.mayPass():
-		return stop(fmt.Sprintf("%s refused the largest request, with %s", where, plain.Count(len(f.row.open().Tools), "tool")),
+		return stop(fmt.Sprintf("%s refused the largest request, with %s, for %s", where, plain.Count(len(f.row.open().Tools), "tool"), f.row.label),
 			"Check --model, its context window, and that tool calling is on. "+f.row.advice)
 	case cold && l.streakRows() >= coldStreak || len(l.streak) >= warmStreak:
 		advice := "See whether the provider is well."

@@ -47,7 +47,7 @@ func (r *run) record(ctx context.Context) error {
 	l.progress = newProgress(r.Notes, len(pending), r.meter)
 
 	for _, row := range r.chosen() {
-		if row.state == complete && len(r.Reuse) > 0 {
+		if row.state == complete && len(r.Reuse)+r.revisited > 0 {
 			l.play(row) // which copies it from the other recording
 		}
 	}
@@ -110,7 +110,7 @@ func (l *liveRun) play(row *row) {
 func (l *liveRun) outcome() error {
 	left := len(l.pending())
 	if sent, spent := l.meter.spent(); l.answered.Load() {
-		note(l.Notes, "Sent %s (%s).", plain.Count(sent, "request"), spent)
+		note(l.Notes, "Sent %s (%s).%s", plain.Count(sent, "request"), spent, l.meter.caveat())
 	} else if left == 0 {
 		note(l.Notes, "Sent no requests: every answer was already recorded.")
 	}
@@ -127,7 +127,12 @@ func (l *liveRun) outcome() error {
 	case stopped == nil:
 		f := l.failures[0]
 		text := fmt.Sprintf("%s of %s ended in error, such as %s: %s", plain.Number(left), all, f.row.label, l.reason(f))
-		return fault.Unfinished("%s\nRun the same command again to retry only those.", plain.Wrap(text, plain.Width-len("tooltape: ")))
+		l.settled = !slices.ContainsFunc(l.failures, func(f *failure) bool { return !f.refusal() })
+		again := "the same command again"
+		if l.settled && l.Fresh {
+			again = "the command without --fresh"
+		}
+		return fault.Unfinished("%s\nRun %s to retry only those.", plain.Wrap(text, plain.Width-len("tooltape: ")), again)
 	case l.stalled:
 		return stopped
 	}

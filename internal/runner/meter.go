@@ -29,6 +29,7 @@ type meter struct {
 	sample               wire.Usage
 
 	sent     int
+	guessed  int // of those sent, the answers that came with no usage
 	paid     wire.Usage
 	reserved float64 // for requests in flight
 }
@@ -89,6 +90,7 @@ func (m *meter) reserve(size int) (settle func(*wire.Turn), err error) {
 		}
 		m.sent++
 		if t.Usage.Prompt == 0 && t.Failure() == "" {
+			m.guessed++
 			add(&m.paid, guess) // or a provider that reports no usage would have no limit
 		} else {
 			add(&m.paid, t.Usage)
@@ -101,10 +103,24 @@ func (m *meter) spent() (int, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	text := plain.Count(m.paid.Prompt+m.paid.Completion, "token")
-	if m.price != nil {
-		text += ", " + money(m.price.Cost(m.paid))
+	about := ""
+	if m.guessed > 0 {
+		about = "about "
 	}
-	return m.sent, text
+	if m.price != nil {
+		text += ", " + about + money(m.price.Cost(m.paid))
+	}
+	return m.sent, about + text
+}
+
+// caveat is a sentence to follow [meter.spent], if that rests on guesses.
+func (m *meter) caveat() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.guessed == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" That is an estimate: the provider reported no usage for %s.", plain.Count(m.guessed, "answer"))
 }
 
 func money(amount float64) string {

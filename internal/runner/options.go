@@ -17,6 +17,7 @@ import (
 
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/runner/request"
+	"github.com/tooltape/tooltape/internal/session"
 )
 
 // Options are the flags that sweeps and suites share, as they were typed. A
@@ -62,7 +63,7 @@ func (o Options) check() error {
 	case o.KeyEnv != "" && !variableName.MatchString(o.KeyEnv):
 		return errors.New("--key-env takes the name of an environment variable, such as GROQ_API_KEY, and never the key itself")
 	}
-	return nil
+	return session.Options{Fresh: o.Fresh, Reuse: o.Reuse}.Check()
 }
 
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)

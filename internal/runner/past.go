@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -61,6 +62,56 @@ func (r *run) peek(replacing bool) (m cassettes.Manifest, answered bool, err err
 		}
 	}
 	return s.Manifest(), false, nil
+}
+
+// weighChanges reads the answers that this run may replace, since they tell
+// best what new ones will cost. A suite's changes need no approval if all
+// those answers still stand, so it then forgets the changes.
+func (r *run) weighChanges(ctx context.Context) error {
+	if !r.binding || r.Offline || len(r.changes) == 0 && !r.Fresh {
+		return nil
+	}
+	s, err := session.Peek(r.Cassette, session.Options{Store: r.Store, Notes: io.Discard})
+	if err != nil {
+		return err
+	}
+	defer s.Close(proxy.Done) //nolint:errcheck // it has nothing to save
+	answers := 0
+	r.sizes = map[tags][]int{}
+	for e, err := range s.Recording().Exchanges {
+		if err != nil {
+			return err
+		}
+		if turn := replyOf(e).turn; !e.Superseded && turn.Failure() == "" {
+			row := tags{e.Case, e.Rep}
+			r.sizes[row], answers = append(r.sizes[row], len(e.Request.Body)), answers+1
+			if r.plan.Settings.Model == r.past.Settings.Model {
+				r.meter.observe(len(e.Request.Body), turn.Usage)
+			}
+		}
+	}
+	if r.plan.Suite == nil || r.Approve || r.Fresh || r.moved || !r.carryOn {
+		return nil
+	}
+
+	trial := *r
+	trial.rows, trial.meter = nil, new(meter)
+	for _, row := range r.rows {
+		trial.rows = append(trial.rows, new(*row))
+	}
+	if trial.proxy, err = s.Start(proxy.Options{Sealed: r.private}); err != nil {
+		return err
+	}
+	if err := trial.survey(ctx); err != nil {
+		return err
+	}
+	for _, row := range trial.rows {
+		answers -= row.turns
+	}
+	if answers == 0 {
+		r.changes = nil
+	}
+	return nil
 }
 
 // restorePlan takes back the rows that a stalled run added. Otherwise a list

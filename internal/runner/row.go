@@ -13,9 +13,9 @@ import (
 // A row is one conversation: an item of a sweep, or a case of a suite in one
 // mode and rep.
 type row struct {
-	caseTag, rep string
-	label        string // for messages, so free of a private catalog's text
-	subject      string // the target or the case
+	tags
+	label   string // for messages, so free of a private catalog's text
+	subject string // the target or the case
 	// batch is equal for neighbours that are best sent one after another,
 	// because the provider's cache holds the tool list that they share.
 	batch any
@@ -33,6 +33,9 @@ type row struct {
 	turns int // that have an answer
 	size  int // of the last request looked up
 }
+
+// tags mark a row's exchanges in a recording.
+type tags struct{ caseTag, rep string }
 
 // A state is how far a recording has got with a row.
 type state int

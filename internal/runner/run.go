@@ -17,7 +17,9 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plain"
@@ -41,6 +43,8 @@ type run struct {
 	// rows planned then are still worth having.
 	changes []string
 	carryOn bool
+	// moved means that the upstream is not the recorded one.
+	moved bool
 
 	plan     plan.Plan
 	rows     []*row // in plan order
@@ -54,8 +58,14 @@ type run struct {
 	proxy       *proxy.Proxy
 	meter       *meter
 
+	// sizes has the lengths of the requests that the cassette answers, by row.
+	// It is filled only if some of them may have to be made again.
+	sizes     map[tags][]int
+	revisited int // earlier takes that lend answers
+
 	surveyed bool
 	stalled  bool // stopped before the provider gave any answer
+	settled  bool // every row was tried, and those in error would fail again
 }
 
 // begin checks the flags and reads what the cassette says of earlier runs.
@@ -97,8 +107,8 @@ func begin(o Options, defaults plan.Settings) (*run, error) {
 	case address(recorded) != address(r.base):
 		r.changes = append(r.changes, change("--upstream", address(recorded), address(r.base)))
 		samePath := recorded.Path == r.base.Path // the host is no part of a request
-		r.carryOn = r.carryOn && samePath
-		if o.DryRun && samePath {
+		r.moved, r.carryOn = true, r.carryOn && samePath
+		if o.DryRun && samePath && o.Upstream == "" && os.Getenv(r.api.BaseVar) == "" {
 			r.base = recorded
 		}
 	}
@@ -111,6 +121,9 @@ func (r *run) chosen() []*row {
 
 // execute plays the rows, once the plan is complete.
 func (r *run) execute(ctx context.Context) (*cassettes.Recording, error) {
+	if err := r.weighChanges(ctx); err != nil {
+		return nil, err
+	}
 	if len(r.changes) > 0 && !r.Approve && !r.Fresh && r.binding && !r.Offline {
 		stop := fmt.Sprintf("%s was recorded differently:%sAdd --approve to go on as a new take that pays only for changed requests,\nor name another cassette.", r.Cassette, list(r.changes))
 		if !r.DryRun {
@@ -132,12 +145,13 @@ func (r *run) execute(ctx context.Context) (*cassettes.Recording, error) {
 	outcome := proxy.Done
 	if r.void {
 		notes.Writer = io.Discard // nobody will miss what is replaced
-	} else if err != nil {
+	} else if err != nil && !r.settled {
 		outcome = proxy.Interrupted
 	}
 	if closing := s.Close(outcome); closing != nil {
 		return nil, errors.Join(closing, err)
 	}
+	r.noteCopies(s.Summary().Reused)
 	if r.stalled {
 		return nil, errors.Join(err, r.restorePlan(before, planned))
 	}
@@ -151,6 +165,16 @@ func (r *run) execute(ctx context.Context) (*cassettes.Recording, error) {
 	return &recording, err
 }
 
+func (r *run) noteCopies(n int) {
+	from := slices.Clone(r.Reuse)
+	if r.revisited > 0 {
+		from = append(from, "earlier takes of "+r.Cassette)
+	}
+	if n > 0 {
+		note(r.Notes, "Copied %s from %s.", plain.Count(n, "answer"), strings.Join(from, " or "))
+	}
+}
+
 func (r *run) openSession(notes io.Writer) (*session.Session, error) {
 	open := session.Open
 	if r.DryRun {
@@ -158,7 +182,7 @@ func (r *run) openSession(notes io.Writer) (*session.Session, error) {
 	}
 	return open(r.Cassette, session.Options{
 		Store: r.Store, Record: r.live(), Reuse: r.Reuse, Notes: notes,
-		Fresh: r.Fresh, Approve: !r.Fresh && (r.Approve || r.void),
+		Fresh: r.Fresh, Approve: !r.Fresh && (r.Approve || r.void), Revisit: r.Approve && !r.Fresh,
 	})
 }
 
@@ -167,14 +191,15 @@ func (r *run) play(ctx context.Context, s *session.Session, planned []byte) (err
 	if !r.Offline {
 		o.Upstreams = []string{r.base.String()}
 	}
-	places := make(map[[2]string]int, len(r.rows))
+	places := make(map[tags]int, len(r.rows))
 	for i, row := range r.rows {
-		places[[2]string{row.caseTag, row.rep}] = i - len(r.rows) // so that strangers come last
+		places[row.tags] = i - len(r.rows) // so that strangers come last
 	}
-	o.Order = func(caseTag, rep string) int { return places[[2]string{caseTag, rep}] }
+	o.Order = func(caseTag, rep string) int { return places[tags{caseTag, rep}] }
 	if r.proxy, err = s.Start(o); err != nil {
 		return err
 	}
+	r.revisited = s.Revisited()
 	if err := r.survey(ctx); err != nil {
 		return err
 	}

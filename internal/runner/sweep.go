@@ -167,7 +167,7 @@ func (r *run) itemRow(g *grid.Grid, it grid.Item, chosen bool) *row {
 	list := it
 	list.Cue = ""
 	return &row{
-		caseTag: it.Case(), rep: it.Rep(),
+		tags:    tags{it.Case(), it.Rep()},
 		label:   fmt.Sprintf("%s (%s)", target, strings.Join(strings.Fields(fmt.Sprintf("N=%d %s %s", it.Count, it.Similarity, it.Cue)), ", ")),
 		subject: target, batch: list, chosen: chosen,
 		advice: "If the list is too long, lower --counts.",

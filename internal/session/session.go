@@ -28,8 +28,18 @@ type Options struct {
 	Fresh, Approve bool
 	// Reuse names other recordings to copy answers from.
 	Reuse []string
+	// Revisit also copies answers from the cassette's earlier takes.
+	Revisit bool
 	// Notes gets warnings, and word of what was removed or left unsaved.
 	Notes io.Writer
+}
+
+// Check refuses options that defeat each other.
+func (o Options) Check() error {
+	if o.Fresh && len(o.Reuse) > 0 {
+		return errors.New("--fresh asks for new answers and --reuse copies old ones; leave one of them out")
+	}
+	return nil
 }
 
 func (o Options) intent() store.Intent {
@@ -49,6 +59,7 @@ type Session struct {
 	take      *store.Take // nil unless recording
 	proxy     *proxy.Proxy
 	replacing bool
+	revisited int
 	summary   proxy.Summary
 	notes     sync.Mutex
 }
@@ -60,6 +71,9 @@ func (l loaded) Tape() *tape.Tape { return l.tape }
 // Open loads a cassette. To record, it locks it, carries on from a run that was
 // killed, and takes a missing one as empty.
 func Open(cassette string, o Options) (*Session, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
 	s := &Session{options: o}
 	var err error
 	if o.Record {
@@ -121,8 +135,21 @@ func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
 		}
 	}
 	s.replacing = o.Fresh || o.Prune
-	s.proxy, err = proxy.New(s.source, o)
-	return s.proxy, err
+	named := o.Reuse
+	if s.options.Revisit {
+		takes, err := s.earlierTakes(o)
+		if err != nil {
+			return nil, err
+		}
+		o.Reuse, s.revisited = append(o.Reuse, takes...), len(takes)
+	}
+	if s.proxy, err = proxy.New(s.source, o); err != nil {
+		return nil, err
+	}
+	for _, other := range named {
+		s.warnIfFromElsewhere(other.Tape())
+	}
+	return s.proxy, nil
 }
 
 // Close saves the cassette if the run changed it, and lets go of it.
