@@ -83,7 +83,7 @@ func (p *Proxy) record(r *request, e *tape.Entry, nth int) (*http.Response, erro
 		return nil, err
 	}
 	copied := borrowed.Response
-	copied.Header, copied.Body = r.scrubber.ResponseHeader(copied.Header), r.scrubber.Body(copied.Body)
+	copied.Header, copied.Body = r.scrubber.ResponseHeader(copied.Header), r.scrubber.Answer(copied.Body)
 	if err := p.commit(r, r.exchange(copied), earlier, p.tick(), &p.summary.Reused); err != nil {
 		return nil, err
 	}
