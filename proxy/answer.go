@@ -111,8 +111,9 @@ func (p *Proxy) count(counter *int) {
 }
 
 // Recall returns the exchange that would answer r, or nil, without using it up
-// or sending anything. It sees past [Options.Fresh], and what it returns is
-// kept when the rest is pruned.
+// or sending anything. What it returns is kept when the rest is pruned, unless
+// it is then asked for afresh: under [Options.Fresh] the cassette's own answers
+// are returned too, marked as superseded.
 func (p *Proxy) Recall(incoming *http.Request) (*cassettes.Exchange, error) {
 	route, ok := p.routeFor(incoming.URL)
 	if !ok {
@@ -131,8 +132,11 @@ func (p *Proxy) Recall(incoming *http.Request) (*cassettes.Exchange, error) {
 
 	var own *cassettes.Exchange
 	if len(answers) > 0 {
-		if own, err = answers[0].Exchange(); err != nil || len(p.reuse) == 0 || failureOf(own) == "" {
-			return own, err
+		if own, err = answers[0].Exchange(); err != nil {
+			return nil, err
+		}
+		if own.Superseded = p.options.Fresh && !answers[0].Fresh; len(p.reuse) == 0 || failureOf(own) == "" {
+			return own, nil
 		}
 	}
 	if borrowed, err := p.borrow(r, 0); borrowed != nil || err != nil {

@@ -81,9 +81,9 @@ func (g *Grid) cells(l Levels) ([]Cell, error) {
 	}
 	var cells []Cell
 	for _, count := range l.Counts {
-		densities, err := g.densities(count, l.Densities)
-		if err != nil {
-			return nil, err
+		densities := g.densities(count, l.Densities)
+		if len(densities) == 0 {
+			return nil, g.noCell(count, l)
 		}
 		tiers := l.Similarities
 		if count == 1 {
@@ -114,9 +114,9 @@ func inOrder(cells []Cell) []Cell {
 }
 
 // densities returns those of the chosen densities that have a list of count tools.
-func (g *Grid) densities(count int, chosen []string) ([]string, error) {
+func (g *Grid) densities(count int, chosen []string) []string {
 	if count == 1 {
-		return []string{"sparse"}, nil
+		return []string{"sparse"}
 	}
 	var possible []string
 	if core <= count && count <= g.maxSparse {
@@ -125,17 +125,23 @@ func (g *Grid) densities(count int, chosen []string) ([]string, error) {
 	if core < count && count <= g.maxCrowded {
 		possible = append(possible, "crowded")
 	}
-	mend := "leave it out"
-	if len(possible) > 0 {
-		mend += " or pass --fillers sparse,crowded"
+	return slices.DeleteFunc(possible, func(density string) bool { return !slices.Contains(chosen, density) })
+}
+
+func (g *Grid) noCell(count int, l Levels) error {
+	var fitting []string
+	for _, n := range l.Counts {
+		if len(g.densities(n, l.Densities)) > 0 {
+			fitting = append(fitting, fmt.Sprint(n))
+		}
 	}
-	possible = slices.DeleteFunc(possible, func(density string) bool { return !slices.Contains(chosen, density) })
-	if len(possible) == 0 {
-		return nil, fmt.Errorf("--counts %d gives no cell with --fillers %s: 1 is the control, and on this catalog "+
-			"sparse lists hold %d to %d tools and crowded lists %d to %d; %s",
-			count, strings.Join(chosen, ","), core, g.maxSparse, core+1, g.maxCrowded, mend)
+	mend := "pass --counts " + cmp.Or(strings.Join(fitting, ","), "within those limits")
+	if len(g.densities(count, Densities)) > 0 {
+		mend += ", or keep it with --fillers sparse,crowded"
 	}
-	return possible, nil
+	return fmt.Errorf("--counts %d gives no cell with --fillers %s: 1 is the control, and on this catalog "+
+		"sparse lists hold %d to %d tools and crowded lists %d to %d; %s",
+		count, strings.Join(l.Densities, ","), core, g.maxSparse, core+1, g.maxCrowded, mend)
 }
 
 func (l Levels) check() error {

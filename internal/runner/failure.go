@@ -44,6 +44,19 @@ func (f *failure) outOfCredit() bool {
 	return f.Status == http.StatusPaymentRequired || f.Status >= 400 && bytes.Contains(f.Body, []byte("insufficient_quota"))
 }
 
+// kind describes a failure without any text of the provider's.
+func (f *failure) kind() string {
+	switch {
+	case f.Cut == cassettes.CutUnreached:
+		return "no HTTP response"
+	case f.Status >= 300:
+		return fmt.Sprintf("status %d", f.Status)
+	case f.turn.Unfinished:
+		return "an answer that was cut short"
+	}
+	return fmt.Sprintf("an error inside a %d", f.Status)
+}
+
 // reason describes a failure in one line.
 func (l *liveRun) reason(f *failure) string {
 	text := f.turn.Failure()
@@ -54,10 +67,10 @@ func (l *liveRun) reason(f *failure) string {
 	switch {
 	case f.timeout > 0:
 		return fmt.Sprintf("no answer within %s", f.timeout)
-	case f.Cut == cassettes.CutUnreached:
+	case f.Cut == cassettes.CutUnreached && (!l.private || strings.Contains(text, ": dial tcp")):
 		return strings.TrimPrefix(text, "no answer from "+l.base.Scheme+"://"+l.base.Host+": ")
 	case l.private:
-		return fmt.Sprintf("status %d (the provider's words are withheld, since they may quote the private catalog)", f.Status)
+		return f.kind() + " (the provider's words are withheld, since they may quote the private catalog; `tooltape show --reveal` has them)"
 	case f.Status < 300 || strings.Contains(text, fmt.Sprint(f.Status)):
 		return text
 	}
@@ -99,7 +112,7 @@ func (l *liveRun) judge(f *failure) error {
 	case cold && (f.Status == http.StatusNotFound || f.Status == http.StatusMethodNotAllowed || f.Status/100 == 3):
 		return stop(fmt.Sprintf("%s does not know the model %s or the %s API", where, l.plan.Settings.Model, l.plan.Settings.API),
 			"Check --model and --api, and that --upstream is a base URL like "+l.api.Home+".")
-	case f.row == l.largest && f.first && f.Status >= 400 && !f.mayPass():
+	case f.row == l.largest && f.first && f.Status >= 400 && f.timeout == 0 && !f.mayPass():
 		return stop(fmt.Sprintf("%s refused the largest request, with %s, for %s", where, plain.Count(len(f.row.open().Tools), "tool"), f.row.label),
 			"Check --model, its context window, and that tool calling is on. "+f.row.advice)
 	case cold && l.streakRows() >= coldStreak || len(l.streak) >= warmStreak:
@@ -107,7 +120,7 @@ func (l *liveRun) judge(f *failure) error {
 		if f.timeout > 0 {
 			advice = "Raise --timeout or lower --parallel."
 		}
-		return stop(fmt.Sprintf("%s failed %s running, the last time with", where, plain.Count(l.streakRows(), "time")), advice)
+		return stop(fmt.Sprintf("%s failed %s running, the last with", where, plain.Count(l.streakRows(), l.unit)), advice)
 	}
 	return nil
 }

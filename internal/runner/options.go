@@ -129,7 +129,7 @@ func (o Options) upstream(api request.API) (*url.URL, error) {
 		source = "$" + api.BaseVar
 	}
 	u, err := url.Parse(strings.TrimSpace(cmp.Or(o.Upstream, os.Getenv(api.BaseVar), api.Home)))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.HasSuffix(u.Host, ":") {
 		return nil, fmt.Errorf("%s must be a base URL that starts with http:// or https://, such as %s", source, api.Home)
 	}
 	u.Path, u.RawPath = strings.TrimRight(u.Path, "/"), strings.TrimRight(u.RawPath, "/")

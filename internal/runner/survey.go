@@ -44,9 +44,6 @@ func (r *run) survey(ctx context.Context) error {
 // looks first because the proxy takes far longer to explain a miss.
 func (r *run) lookUp(ctx context.Context, row *row, body []byte) (got reply, err error) {
 	row.size = len(body)
-	if r.Fresh && row.chosen {
-		return got, errNoAnswer
-	}
 	req, err := r.post(ctx, row, body)
 	if err != nil {
 		return got, err
@@ -64,12 +61,15 @@ func (r *run) lookUp(ctx context.Context, row *row, body []byte) (got reply, err
 	default:
 		got = replyOf(recorded)
 	}
+	r.meter.observe(len(body), got.turn.Usage)
+	if recorded.Superseded && row.chosen { // --fresh will replace it
+		return got, errNoAnswer
+	}
 	if got.turn.Failure() != "" {
 		row.state = failed
 		return got, errNoAnswer
 	}
 	row.turns++
-	r.meter.observe(len(body), got.turn.Usage)
 	return got, nil
 }
 

@@ -76,6 +76,9 @@ func (r *run) chooseCatalog(so SweepOptions) (err error) {
 	now.CatalogSHA256 = now.Catalog.SHA256()
 	same := past != nil && past.CatalogSHA256 == now.CatalogSHA256
 	now.Private = r.private || so.Catalog != "" && !so.Public && !same
+	if now.Private && !r.private && past != nil && r.binding {
+		return fmt.Errorf("%s is public, and a changed catalog is private unless you say otherwise; add --public, or name another cassette", r.Cassette)
+	}
 	r.private = now.Private
 	if past != nil && !same {
 		r.changes = append(r.changes, change("the catalog's SHA-256", fmt.Sprintf("%.12s", past.CatalogSHA256), now.CatalogSHA256[:12]))

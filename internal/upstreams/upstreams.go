@@ -154,7 +154,7 @@ func isSet(variable string) bool { return os.Getenv(variable) != "" }
 // parse does not quote the text in its errors, since a key may be in it.
 func parse(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || u.Host == "" || strings.HasSuffix(u.Host, ":") || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("want a base URL that begins with http:// or https://, such as http://127.0.0.1:8080/v1")
 	}
 	if u.User != nil || u.RawQuery != "" || u.Fragment != "" {
