@@ -135,7 +135,7 @@ families:
           full_name: {type: string, description: Person named on the certificate}
         required: [full_name]
         query: Please send for a copy of Edwin Marsh's death certificate.
-        query_implied: The life insurer won't pay out without the official document for my late uncle, Edwin Marsh.
+        query_implied: My uncle Edwin Marsh passed away in May. Order me the official record of that for his life insurer.
       - name: order_residency_certificate
         qualifier: residency
         description: Order a residency certificate, a certified copy of the address that the city council's register shows for a resident.
