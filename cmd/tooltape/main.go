@@ -53,6 +53,7 @@ A recording is named by its cassette's path. A path without an extension gets
 
 Exit codes: 0 fine, 1 a check failed, 2 bad usage or input, 3 the work could
 not be finished.`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
