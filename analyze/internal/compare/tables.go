@@ -104,7 +104,7 @@ func (c *Comparison) table(heading string, lines []line) page.Table {
 
 // grid has every case of every recording, paired or not.
 func (c *Comparison) grid(metric string) page.Grid {
-	g := page.Grid{Caption: fmt.Sprintf("%s, by %s", metric, c.caseNoun), Columns: page.Columns(c.labels()...)}
+	g := page.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: page.Columns(c.labels()...)}
 	place, groups := map[string]int{}, map[string]int{}
 	for i, col := range slices.Backward(c.columns) {
 		for _, u := range col.units {

@@ -34,7 +34,7 @@ func (s *summary) page() *page.Document {
 	d.Add(page.Heading("Run"), s.facts())
 	d.Add(page.Detail{page.Paragraph{Tone: page.Muted, Text: "Intervals are 95% and clustered by case: they say how the model may do on other prompts like these."}})
 
-	transcripts := page.Transcripts{Facets: []string{"outcome", "category", "mode"}}
+	transcripts := page.Transcripts{Facets: []string{"outcome", "category", "mode", "rep"}}
 	for _, row := range FailuresFirst(run.Rows) {
 		transcripts.Entries = append(transcripts.Entries, row.Transcript())
 	}
@@ -128,11 +128,11 @@ func FailuresFirst(rows []*Row) []*Row {
 	return rows
 }
 
-// Transcript returns the row for a page. Its facets are outcome, category and mode.
+// Transcript returns the row for a page. Its facets are outcome, category, mode and rep.
 func (r *Row) Transcript() page.Transcript {
 	t := page.Transcript{
 		Title: r.Case.ID, Status: string(r.Status), Reason: r.Reason(), Tone: page.Warning,
-		Facets: []string{string(r.Status), Category(r), string(r.Mode)},
+		Facets: []string{string(r.Status), Category(r), string(r.Mode), fmt.Sprint(r.Rep)},
 	}
 	if r.Graded() {
 		t.Tone = map[Status]page.Tone{Pass: page.Good, Fail: page.Bad}[r.Status]

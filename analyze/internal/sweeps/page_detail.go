@@ -165,7 +165,7 @@ func (a *analysis) failureTable(failures int) page.Table {
 
 // targetGrid shows each target's correct answers by tier and count, the worst target first.
 func (a *analysis) targetGrid() page.Grid {
-	g := page.Grid{Caption: "Correct answers by target and tool count"}
+	g := page.Grid{Caption: "Correct answers by target"}
 	rows, totals := make([]page.GridRow, a.targets), map[string]stats.Count{}
 	for _, similar := range groupBy(a.all, bySimilarity) {
 		for _, column := range groupBy(similar.items, byCount) {

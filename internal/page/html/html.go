@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -42,8 +43,10 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"tone": toneName, "at": percentage, "minus": minus,
+		"tone": toneName, "at": percentage, "minus": minus, "prose": prose,
 		"number": plain.Number, "share": page.Share, "points": page.Points,
+		"removed": func(s page.Span) bool { return s.Op == page.Removed },
+		"added":   func(s page.Span) bool { return s.Op == page.Added },
 	}).ParseFS(templateFiles, "*.tmpl"))
 })
 
@@ -99,6 +102,13 @@ func percentage(fraction float64) string { return fmt.Sprintf("%.2f%%", fraction
 // minus sets the signs of numbers as wide as a plus, so that columns line up.
 func minus(numbers string) string {
 	return strings.ReplaceAll(" "+numbers, " -", " −")[1:]
+}
+
+var command = regexp.MustCompile("`((?:tooltape|report) [a-z -]+)`")
+
+// prose escapes text, and sets as code the commands that a report suggests in it.
+func prose(text string) template.HTML {
+	return template.HTML(command.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
 }
 
 // first returns as many rows as a block may have, and a note if there were more.

@@ -54,6 +54,20 @@ func tags(e page.Transcript, facets []facet) string {
 	return strings.Join(words, " · ")
 }
 
+// gist says in a line why an entry failed or, with no such reason, what was asked.
+func gist(e page.Transcript) string {
+	const longest = 120
+	asked := slices.IndexFunc(e.Steps, func(s page.Step) bool { return s.Role == page.User })
+	if e.Reason != "" || asked < 0 {
+		return e.Reason
+	}
+	line := plain.Line(cut(e.Steps[asked].Text, longest))
+	if strings.HasPrefix(line, strings.TrimSuffix(e.Title, "…")) { // traffic is titled by its prompts
+		return ""
+	}
+	return "“" + line + "”"
+}
+
 // cut shortens text to about most bytes, and says that it did.
 func cut(text string, most int) string {
 	if len(text) <= most+len(" […]") {
@@ -80,7 +94,7 @@ func newPreview(t page.Transcripts) preview {
 	p, facets := preview{Total: len(t.Entries)}, facetsOf(t)
 	for _, e := range t.Entries[:min(len(t.Entries), entries)] {
 		all := len(e.Steps)
-		e.Reason, e.Steps = cut(e.Reason, bytes), slices.Clone(e.Steps[:min(all, steps)])
+		e.Reason, e.Steps = cut(gist(e), bytes), slices.Clone(e.Steps[:min(all, steps)])
 		for i := range e.Steps {
 			e.Steps[i].Text = cut(e.Steps[i].Text, bytes)
 		}
@@ -151,7 +165,7 @@ func fill(entries []page.Transcript, facets []facet, most limit, room int) *arch
 			keep = most.passed
 		}
 		before := len(a.Strings)
-		row := a.add(nil, e.Title, e.Status, toneName(e.Tone), cut(e.Reason, keep), tags(e, facets))
+		row := a.add(nil, e.Title, e.Status, toneName(e.Tone), cut(gist(e), keep), tags(e, facets))
 		for _, f := range facets {
 			row = a.add(row, e.Facets[f.index])
 		}
