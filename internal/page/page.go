@@ -101,7 +101,9 @@ type Table struct {
 	Columns []Column
 	Rows    [][]Cell
 	Note    string
-	Bars    []float64 // if any, a fraction for each row, which a screen draws beside it
+	// Bars, if any, has a fraction for each row, which a screen draws under the heading BarName.
+	Bars    []float64
+	BarName string
 }
 
 // Add appends a row.
@@ -227,6 +229,7 @@ type Score struct{ K, N int }
 type Transcripts struct {
 	Facets  []string // the names of the filters, such as "outcome" and "mode"
 	Entries []Transcript
+	Note    string // says which conversations these are, if not all
 }
 
 // A Transcript is one conversation.

@@ -237,6 +237,9 @@ func (c *Comparison) forest(lines []line) page.Forest {
 
 func (c *Comparison) transcripts() page.Transcripts {
 	ts := page.Transcripts{Facets: []string{"recording", "outcome", strings.ToLower(c.groupings[0])}}
+	if c.kind == sweepKind {
+		ts.Note = "Only the items on which the recordings disagree are here."
+	}
 	for _, col := range slices.Backward(c.columns) {
 		for _, t := range col.transcripts() {
 			t.Facets = append([]string{col.label}, t.Facets...)

@@ -55,7 +55,7 @@ func (s *summary) sliceTables(kind string, parts []slice) []page.Block {
 	if len(parts) < 2 {
 		return nil
 	}
-	passes := page.Table{Columns: append(page.Columns(kind), page.Numbers("Rows passed", "Rate", "95% CI")...)}
+	passes := page.Table{Columns: append(page.Columns(kind), page.Numbers("Rows passed", "Rate", "95% CI")...), BarName: "Passed"}
 	others := page.Table{Columns: append(page.Columns(kind), page.Numbers(s.counted()[1:]...)...)}
 	for _, part := range parts {
 		pass := part.Metrics[suite.MetricPass]

@@ -200,7 +200,7 @@ var meanings = map[Outcome]string{
 }
 
 func (a *analysis) outcomeTable(s *summary) page.Table {
-	t := page.Table{Columns: slices.Concat(page.Columns("Outcome"), page.Numbers("Items", "Share"), page.Columns("The model"))}
+	t := page.Table{Columns: slices.Concat(page.Columns("Outcome"), page.Numbers("Items", "Share"), page.Columns("The model")), BarName: "Of all items"}
 	for _, outcome := range Outcomes {
 		if n := s.Outcomes[outcome]; n > 0 {
 			t.Add(append(page.Cells(string(outcome), plain.Number(n), page.Percent(float64(n)/float64(len(a.headline)))),

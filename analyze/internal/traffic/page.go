@@ -68,7 +68,7 @@ func (s *summary) toolTables() []page.Block {
 		return nil
 	}
 	table := func(tools []*tool) page.Table {
-		t := page.Table{Columns: append(page.Columns("Tool"), page.Numbers("Offered", "Called", "Bad arguments")...)}
+		t := page.Table{Columns: append(page.Columns("Tool"), page.Numbers("Offered", "Called", "Bad arguments")...), BarName: "Calls"}
 		for _, tool := range tools {
 			cells := page.Cells(tool.Name, plain.Number(tool.Offered), plain.Number(tool.Called), plain.Number(tool.BadArguments))
 			if tool.ByProvider {

@@ -44,21 +44,25 @@ var marks = []string{
 	"M-4.2 0a4.2 4.2 0 1 0 8.4 0a4.2 4.2 0 1 0-8.4 0", "M-3.8-3.8h7.6v7.6h-7.6z", "M0-5.2L5.2 4H-5.2z", "M0-5.2L5.2 0L0 5.2L-5.2 0z",
 }
 
-// charts lays out charts that share their axis of rates.
-func (l *layout) charts(list []page.Chart) []chart {
-	lowest := 0.8
-	for _, c := range list {
-		for _, s := range c.Series {
-			for _, p := range s.Points {
-				lowest = min(lowest, p.Rate.Low)
-			}
+// reach extends the axis of rates, which all of a page's charts share, to hold c.
+func (l *layout) reach(c page.Chart) {
+	for _, s := range c.Series {
+		for _, p := range s.Points {
+			l.lowest = min(l.lowest, p.Rate.Low)
 		}
 	}
+}
+
+// charts lays out charts that stand side by side.
+func (l *layout) charts(list []page.Chart) []chart {
+	for _, c := range list { // those inside a fold are new
+		l.reach(c)
+	}
 	step := 20
-	if lowest >= 0.5 {
+	if l.lowest >= 0.5 {
 		step = 10
 	}
-	floor := int(lowest*100) / step * step
+	floor := int(l.lowest*100) / step * step
 	y := func(rate float64) float64 { return (100 - rate*100) / float64(100-floor) }
 	var ticks []tick
 	for percent := floor; percent <= 100; percent += step {

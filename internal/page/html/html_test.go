@@ -40,11 +40,11 @@ func everyBlock(say func(string) string) *page.Document {
 			page.List{{Text: say("item"), Tone: page.Bad, Lines: []string{say("line")}}},
 			page.Diff{Title: say("diff"), Spans: []page.Span{{Text: say("same ")}, {Op: page.Removed, Text: say("old")}, {Op: page.Added, Text: say("new")}}},
 			page.Fold{Summary: say("fold"), Blocks: []page.Block{page.Table{
-				Caption: say("table"), Note: say("note"), Columns: columns, Bars: []float64{0.5, 0},
+				Caption: say("table"), Note: say("note"), Columns: columns, Bars: []float64{0.5, 0}, BarName: say("bars"),
 				Rows: [][]page.Cell{{{Text: say("cell")}, {Text: say("-1.0"), Aside: say("-2.0 to -0.5")}}, page.Cells(say("short"))},
 			}}},
 		}}},
-		page.Transcripts{Facets: []string{say("count")}, Entries: []page.Transcript{
+		page.Transcripts{Note: say("note"), Facets: []string{say("count")}, Entries: []page.Transcript{
 			{Title: say("case"), Status: say("fail"), Tone: page.Bad, Reason: say("reason"), Facets: []string{say("16")},
 				Steps: []page.Step{{Role: page.Call, Name: say("tool"), Text: say("{}")}}},
 			{Title: say("case"), Status: say("pass"), Tone: page.Good, Facets: []string{say("4")},

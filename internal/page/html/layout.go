@@ -20,6 +20,7 @@ type layout struct {
 	transcripts page.Transcripts
 	titles      map[string]bool // of the transcripts
 	series      []string        // a line's place here sets its style in every chart
+	lowest      float64         // the rate that every chart must reach down to
 	err         error
 }
 
@@ -30,7 +31,7 @@ type section struct {
 }
 
 func newLayout(d *page.Document) *layout {
-	l := &layout{Title: d.Title, Subtitle: d.Subtitle, titles: map[string]bool{}}
+	l := &layout{Title: d.Title, Subtitle: d.Subtitle, titles: map[string]bool{}, lowest: 0.8}
 	headings, parts := []string{""}, [][]page.Block{nil}
 	start := func(heading string, blocks ...page.Block) {
 		headings, parts = append(headings, heading), append(parts, blocks)
@@ -46,6 +47,9 @@ func newLayout(d *page.Document) *layout {
 				start(b.Caption, b)
 			}
 		default:
+			if c, ok := b.(page.Chart); ok {
+				l.reach(c)
+			}
 			parts[len(parts)-1] = append(parts[len(parts)-1], b)
 		}
 	}
@@ -58,7 +62,8 @@ func newLayout(d *page.Document) *layout {
 		l.Sections = append(l.Sections, section{l.anchor(heading), heading, l.blocks(parts[i+1])})
 	}
 	if len(l.transcripts.Entries) > 0 {
-		l.Sections = append(l.Sections, section{"transcripts", "Transcripts", l.render("transcripts", newPreview(l.transcripts))})
+		l.Sections = append(l.Sections, section{"transcripts", "Transcripts",
+			l.render("note", l.transcripts.Note) + l.render("transcripts", newPreview(l.transcripts))})
 	}
 	return l
 }
@@ -113,8 +118,7 @@ func (l *layout) blocks(blocks []page.Block) template.HTML {
 	return template.HTML(out.String())
 }
 
-// leading returns the blocks of one type at the start. Plots that stand
-// together share a scale, so that the eye can compare them.
+// leading returns the blocks of one type at the start, for plots that are drawn together.
 func leading[T page.Block](blocks []page.Block) (run []T) {
 	for _, b := range blocks {
 		same, ok := b.(T)

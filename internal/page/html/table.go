@@ -50,7 +50,7 @@ type table struct {
 	header
 	Caption, Note string
 	Rows          []tableRow
-	Bars          bool
+	BarName       string
 }
 
 type tableRow struct {
@@ -64,7 +64,7 @@ func newTable(t page.Table) table {
 	// A name or a number reads best unbroken. Longer text wraps.
 	const longestUnbroken = 28
 	rows, note := first(t.Rows)
-	out := table{header: newHeader(t.Columns), Caption: t.Caption, Note: strings.TrimSpace(t.Note + " " + note), Bars: len(t.Bars) > 0}
+	out := table{header: newHeader(t.Columns), Caption: t.Caption, Note: strings.TrimSpace(t.Note + " " + note), BarName: t.BarName}
 	for r, cells := range rows {
 		row := tableRow{Cells: make([]cell, len(t.Columns))}
 		if r < len(t.Bars) {
@@ -154,6 +154,8 @@ func shade(s page.Score) string {
 		return "all"
 	case s.K == 0:
 		return "none"
+	case 2*s.K < s.N:
+		return "few"
 	}
 	return "some"
 }
