@@ -56,8 +56,13 @@ func TestKillsLoseNothingThatWasRead(t *testing.T) {
 	t.Parallel()
 	const kills, streams = 50, 16
 	s := newSandbox(t)
-	provider := s.listen(scripted.New(func(p wire.Prompt, _ *http.Request) scripted.Reply {
+	script := scripted.New(func(p wire.Prompt, _ *http.Request) scripted.Reply {
 		return scripted.Reply{Text: "On " + p.Messages[0].Text, Gap: time.Millisecond}
+	})
+	provider := s.listen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		script.ServeHTTP(w, r)
+		// Closing late gives a kill time to catch a last event that went out before the commit.
+		time.Sleep(30 * time.Millisecond)
 	}))
 	random := rand.New(rand.NewPCG(9, 9))
 	var mu sync.Mutex
