@@ -30,19 +30,19 @@ those of --suite. Sweeps must share a catalog. Nothing is sent.
 
 --gate exits 1 on a regression, and when a planned row has no answer.
 --gate=strict also does when a case went from always passing to never.`,
-		Example: `  tooltape compare main.yaml branch.yaml
-  tooltape compare <(git show origin/main:evals/run.yaml) evals/run.yaml --gate
-  tooltape compare old.yaml new.yaml --suite suite.yaml -o comparison.md`,
+		Example: `  tooltape compare evals/main evals/branch --gate
+  tooltape compare evals/main evals/branch --suite suite.yaml -o comparison.md
+  tooltape compare <(git show origin/main:evals/main.yaml) evals/main`,
 		Args: arguments(2, -1),
 	}
-	out := addOutputFlags(cmd, "text", "markdown", "html", "json")
 	flags := cmd.Flags()
 	flags.StringVar(&o.Suite, "suite", "", "grade every recording by the suite in `FILE`")
-	flags.StringSliceVar(&o.Metrics, "metric", nil, "the `METRICS` to judge (default pass, or a sweep's\ntwo headline rates)")
-	flags.BoolVar(&o.AcrossModels, "across-models", false, "allow different models or providers")
+	flags.StringSliceVar(&o.Metrics, "metric", nil, "a `LIST` of metrics to judge (default pass, or for sweeps accuracy_when_called and call_rate)")
+	flags.BoolVar(&o.AcrossModels, "across-models", false, "allow recordings of different models or providers")
 	flags.BoolVar(&o.Reveal, "reveal", false, "show the text of a private catalog")
 	flags.StringVar(&gate, "gate", "", "exit 1 on a regression; the `LEVEL` is on or strict")
 	flags.Lookup("gate").NoOptDefVal = "on"
+	out := addOutputFlags(cmd, "text", "markdown", "html", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if gate = strings.ToLower(gate); flags.Changed("gate") && gate != "on" && gate != "strict" {

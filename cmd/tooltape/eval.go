@@ -18,7 +18,7 @@ func newEval() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "eval CASSETTE --suite FILE",
 		GroupID: groupRun,
-		Short:   "Run routing cases against a server's real tool list",
+		Short:   "Run a suite's cases against an MCP server's tool list",
 		Long: `Give a model a suite's prompts and an MCP server's tools, answer its calls with
 the suite's stubs, and grade the calls. The server's tools are never run.
 
@@ -28,21 +28,21 @@ ones, except --upstream and --suite.
 
 With --offline it is a CI check: it exits 1, and shows the edit, if the server
 or the suite has changed since the recording.`,
-		Example: `  tooltape eval evals/main --suite evals/suite.yaml --model gpt-4.1-mini
-  tooltape eval evals/branch --suite evals/suite.yaml --model gpt-4.1-mini \
+		Example: `  tooltape eval evals/main --suite suite.yaml --model gpt-4.1-mini
+  tooltape eval evals/branch --suite suite.yaml --model gpt-4.1-mini \
       --root ../branch --reuse evals/main
-  tooltape eval evals/main --suite evals/suite.yaml --offline --min pass=0.9`,
+  tooltape eval evals/main --suite suite.yaml --offline --min pass=0.9`,
 		Args: arguments(1, 1),
 	}
 	var eval runner.EvalOptions
 	flags := cmd.Flags()
 	path := flags.String("suite", "", "the suite `FILE`; tooltape init writes one")
 	flags.StringVar(&eval.Root, "root", "", "run the server in `DIR`, not in the suite's root")
-	flags.StringSliceVar(&eval.Cases, "cases", nil, "a `LIST` of ids or categories (default all)")
-	modes := flags.String("modes", "", "a `LIST` of eager (default), deferred")
+	flags.StringSliceVar(&eval.Cases, "cases", nil, "a `LIST` of case ids, categories or globs (default all)")
+	modes := flags.String("modes", "", "a `LIST` of modes: eager, deferred (default eager)")
 	flags.IntVar(&eval.Reps, "reps", 0, fmt.Sprintf("run each case `N` times (default %d)", runner.DefaultReps))
 	flags.IntVar(&eval.MaxTurns, "max-turns", 0, fmt.Sprintf("end a conversation after `N` requests (default %d)", runner.DefaultMaxTurns))
-	thresholds := flags.StringSlice("min", nil, "fail below `NAME=RATE`, as in pass=0.9; repeatable")
+	thresholds := flags.StringSlice("min", nil, "exit 1 below `NAME=RATE`, as in pass=0.9; repeatable")
 	options := addRunFlags(cmd)
 	out := addOutputFlags(cmd)
 

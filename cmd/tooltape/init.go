@@ -38,7 +38,7 @@ runs in the current folder with your environment and no shell. A URL is reached
 by streamable HTTP. The server's tools are listed and never called.`,
 		Example: `  tooltape init --mcp 'node dist/server.js'
   tooltape init --mcp http://localhost:3000/mcp evals/suite.yaml \
-    --header 'Authorization: Bearer ${TOKEN}'`,
+      --header 'Authorization: Bearer ${TOKEN}'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				o.path = args[0]
@@ -46,9 +46,9 @@ by streamable HTTP. The server's tools are listed and never called.`,
 			return runInit(cmd, o)
 		},
 	}
-	cmd.Flags().StringVar(&o.target, "mcp", "", "the server's `COMMAND|URL`, in quotes")
-	cmd.Flags().StringArrayVar(&o.headers, "header", nil, "a `'NAME: VALUE'` to send to a URL")
-	cmd.Flags().DurationVar(&o.timeout, "timeout", mcp.DefaultTimeout, "how long to wait for it")
+	cmd.Flags().StringVar(&o.target, "mcp", "", "the MCP server's `COMMAND|URL`, in quotes")
+	cmd.Flags().StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to a URL, with any secret as ${VAR}; repeatable")
+	cmd.Flags().DurationVar(&o.timeout, "timeout", mcp.DefaultTimeout, "the `TIME` that the server has to list its tools")
 	return cmd
 }
 

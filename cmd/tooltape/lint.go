@@ -38,16 +38,16 @@ strings shaped like API keys and shows the confusions that were observed.
 Errors give exit code 1. Warnings do so only with --strict.`,
 		Example: `  tooltape lint --mcp 'node dist/server.js' --provider anthropic
   tooltape lint suite.yaml --disable uncovered-tool --strict
-  tooltape lint testdata/agent.yaml --suite suite.yaml -o lint.md`,
+  tooltape lint testdata/agent --suite suite.yaml -o lint.md`,
 		Args: arguments(0, 1),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.mcp, "mcp", "", "read the tools of the MCP server at this `COMMAND|URL`")
-	flags.StringSliceVar(&o.Providers, "provider", nil, "apply only these `PROVIDERS`' limits: "+strings.Join(lint.Providers, ", "))
-	flags.StringSliceVar(&o.Disable, "disable", nil, "turn off these `RULES`")
-	flags.BoolVar(&o.strict, "strict", false, "fail on warnings too")
-	flags.StringVar(&o.suite, "suite", "", "grade a cassette by this suite `FILE` to see its confusions")
-	flags.StringVar(&o.root, "root", "", "run a suite's server in the checkout in `DIR`")
+	flags.StringVar(&o.mcp, "mcp", "", "the MCP server's `COMMAND|URL`, in quotes; with a suite, in place of its own")
+	flags.StringSliceVar(&o.Providers, "provider", nil, "a `LIST` of providers whose limits apply: "+strings.Join(lint.Providers, ", "))
+	flags.StringSliceVar(&o.Disable, "disable", nil, "a `LIST` of rules to turn off")
+	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
+	flags.StringVar(&o.suite, "suite", "", "grade a cassette by the suite in `FILE`, to see its confusions")
+	flags.StringVar(&o.root, "root", "", "run the server in `DIR`, not in the suite's root")
 	_ = cmd.RegisterFlagCompletionFunc("provider", cobra.FixedCompletions(lint.Providers, cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("disable", cobra.FixedCompletions(lint.Rules, cobra.ShellCompDirectiveNoFileComp))
 	out := addOutputFlags(cmd, "text", "markdown", "json")

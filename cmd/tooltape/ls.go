@@ -15,10 +15,10 @@ import (
 
 func newLs() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "ls [CASSETTE|DIRECTORY]",
+		Use:     "ls [CASSETTE|DIR]",
 		GroupID: groupManage,
 		Short:   "List the takes in the store",
-		Long: `List a cassette's takes, or all takes in the store of a directory (default: this
+		Long: `List a cassette's takes, or all takes in the store of a folder (by default this
 one). Every command that reads a cassette also reads a take, as CASSETTE@N.
 
 A take is "current" if the file holds it, "unfinished" if the next run will

@@ -48,8 +48,9 @@ func newRoot() *cobra.Command {
 		Short: "Record LLM tool-selection evals once; replay and grade them offline",
 		Long: `Record LLM tool-selection evals once; replay and grade them offline.
 
-A recording is named by its cassette's path. A path without an extension gets
-.yaml, .yaml.zst is compressed, and a folder/ holds a file per case.
+CASSETTE is the path of a recording. A path without an extension gets .yaml; one
+that ends in .yaml.zst is compressed; one that ends in / is a folder with a file
+for each case. The manual is in the repository, under docs/.
 
 Exit codes: 0 fine, 1 a check failed, 2 bad usage or input, 3 the work could
 not be finished.`,
@@ -60,7 +61,7 @@ not be finished.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.PersistentFlags().String("store", "", "the SQLite store `FILE` (default $TOOLTAPE_STORE,\nor .tooltape/store.db beside the cassette)")
+	root.PersistentFlags().String("store", "", "the SQLite store `FILE` (default $TOOLTAPE_STORE, or .tooltape/store.db beside the cassette)")
 	root.AddGroup(
 		&cobra.Group{ID: groupRun, Title: "Record and replay:"},
 		&cobra.Group{ID: groupAnalyze, Title: "Analyze offline:"},
@@ -92,6 +93,7 @@ not be finished.`,
 	// Manage.
 	root.AddCommand(newLs(), newExport(), newRm())
 
+	styleHelp(root)
 	return root
 }
 

@@ -38,7 +38,7 @@ func addOutputFlags(cmd *cobra.Command, formats ...string) *output {
 		formats = reportFormats
 	}
 	o := &output{formats: formats, cmd: cmd}
-	cmd.Flags().StringVar(&o.format, "format", "", strings.Join(formats, ", "))
+	cmd.Flags().StringVar(&o.format, "format", "", "write as `FORMAT`: "+strings.Join(formats, ", "))
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE`; its extension sets the format")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return o

@@ -31,11 +31,10 @@ type proxyRun struct {
 
 func (r *proxyRun) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringArrayVar(&r.proxy.Ignore, "ignore", nil, "leave a `JSONPATH` out of the match; repeatable")
 	flags.StringArrayVar(&r.proxy.Mask, "mask", nil, "leave text that fits `REGEX` out of the match; repeatable")
 	flags.StringArrayVar(&r.proxy.Redact, "redact", nil, "keep text that fits `REGEX` out of the recording; give it in replay too")
-	flags.StringVar(&r.listen, "listen", "127.0.0.1:0", "`HOST:PORT` of the proxy; more upstreams take the next ports")
+	flags.StringVar(&r.listen, "listen", "127.0.0.1:0", "listen on `HOST:PORT`; more upstreams take the next ports")
 	flags.Int64Var(&r.proxy.MaxRequest, "max-request", 64, "the largest request, in `MiB`")
 }
 

@@ -19,14 +19,14 @@ proxy. Without a command, the proxy prints them and runs until interrupted.
 Without --upstream it serves OpenAI, Anthropic and Gemini, or wherever their
 variables already point.`,
 		Example: `  tooltape record testdata/agent -- pytest
-  tooltape record testdata/agent/ --fresh -- pytest -k refund
-  tooltape record run --upstream http://127.0.0.1:8080/v1 -- node agent.js`,
+  tooltape record testdata/llm/ --fresh -- pytest -k refund
+  tooltape record local --upstream http://127.0.0.1:8080/v1 -- node agent.js`,
 		Args: cassetteThenCommand,
 		RunE: run.run,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&run.proxy.Upstreams, "upstream", nil, "a provider's base `URL`, or NAME=URL; repeatable")
-	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again the cases that this run sees; all\nuntagged traffic is one case")
+	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again the cases that this run sees; all untagged traffic is one case")
 	flags.BoolVar(&run.proxy.Prune, "prune", false, "drop what a successful command did not use")
 	flags.StringArrayVar(&run.session.Reuse, "reuse", nil, "copy answers from another `CASSETTE`; repeatable")
 	run.addFlags(cmd)

@@ -18,14 +18,14 @@ A request that was not recorded gets a 422 that says how it differs from the
 nearest one, and makes the exit code 1. go-vcr, vcrpy, Ruby VCR and HAR files
 replay as they are.`,
 		Example: `  tooltape replay testdata/agent -- pytest
-  tooltape replay run --mask 'nonce=\w+' --speed 1 -- node agent.js`,
+  tooltape replay testdata/agent --mask 'nonce=\w+' --speed 1 -- pytest`,
 		Args: cassetteThenCommand,
 		RunE: run.run,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&run.proxy.Repeat, "repeat", false, "give a request's last answer again when its answers run out")
 	flags.BoolVar(&run.proxy.Faults, "faults", false, "also replay failures that a retry superseded")
-	flags.Float64Var(&run.proxy.Speed, "speed", 0, "replay at `FACTOR` times the recorded pace (default: instant)")
+	flags.Float64Var(&run.proxy.Speed, "speed", 0, "replay at `FACTOR` times the recorded pace (default at once)")
 	run.addFlags(cmd)
 	flags.StringArray("upstream", nil, "ignored, so that record's `URL` can stay on the command line")
 	return cmd

@@ -30,9 +30,9 @@ A sweep or suite is graded by what it was recorded with, unless --suite or
 
 Grades change the exit code only under --min: it is 1 if a metric is below its
 threshold, or if any planned request is missing, stale or in error.`,
-		Example: `  tooltape report runs/sweep
-  tooltape report runs/sweep -o report.html
-  tooltape report runs/main --suite routing.yaml --min pass=0.9`,
+		Example: `  tooltape report runs/mini
+  tooltape report runs/mini -o report.html
+  tooltape report evals/main --suite suite.yaml --min pass=0.9`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			least, err := parseThresholds(thresholds)
@@ -63,8 +63,8 @@ threshold, or if any planned request is missing, stale or in error.`,
 	flags := cmd.Flags()
 	flags.StringVar(&options.Suite, "suite", "", "grade by the suite in `FILE`")
 	flags.StringVar(&options.Catalog, "catalog", "", "grade a sweep by the catalog in `FILE`")
-	flags.StringSliceVar(&thresholds, "min", nil, "fail below `NAME=RATE`, as in pass=0.9; repeatable")
-	flags.StringVar(&price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]`")
+	flags.StringSliceVar(&thresholds, "min", nil, "exit 1 below `NAME=RATE`, as in pass=0.9; repeatable")
+	flags.StringVar(&price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]` (default the recorded price)")
 	flags.BoolVar(&options.Reveal, "reveal", false, "show the text of a private catalog")
 	out = addOutputFlags(cmd)
 	return cmd

@@ -15,23 +15,22 @@ import (
 func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, error) {
 	var o runner.Options
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringVar(&o.Model, "model", "", "the model's `NAME` at the provider")
-	flags.StringVar(&o.API, "api", "", "the `API`: chat (default), responses or anthropic")
-	flags.StringVar(&o.Upstream, "upstream", "", "the base `URL` (default $OPENAI_BASE_URL or\n$ANTHROPIC_BASE_URL, or else the provider's own)")
-	flags.StringVar(&o.KeyEnv, "key-env", "", "the `NAME` of the variable that holds the key\n(default OPENAI_API_KEY or ANTHROPIC_API_KEY)")
+	flags.StringVar(&o.API, "api", "", "the `API`: chat, responses or anthropic (default chat)")
+	flags.StringVar(&o.Upstream, "upstream", "", "the base `URL` (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, or else the provider's own)")
+	flags.StringVar(&o.KeyEnv, "key-env", "", "the `NAME` of the variable that holds the key (default OPENAI_API_KEY or ANTHROPIC_API_KEY)")
 	temperature := flags.Float64("temperature", 0, "the temperature `T`; not sent unless given")
 	maxTokens := flags.Int("max-tokens", 0, "end each answer after `N` tokens")
 	flags.StringVar(&o.ExtraBody, "extra-body", "", "`JSON` to merge into requests; null removes a field")
 	flags.IntVar(&o.Parallel, "parallel", 4, "send up to `N` requests at a time")
-	flags.DurationVar(&o.Timeout, "timeout", 2*time.Minute, "the `TIME` that a row may take, stretched for more\nthan 32 tools")
-	flags.StringVar(&o.Price, "price", "", "`IN,OUT` or IN,OUT,CACHED: a million tokens' cost")
-	budget := flags.Float64("budget", 0, "stop before this run costs more than `AMOUNT`")
+	flags.DurationVar(&o.Timeout, "timeout", 2*time.Minute, "the `TIME` that a row may take, stretched for more than 32 tools")
+	flags.StringVar(&o.Price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]`")
+	budget := flags.Float64("budget", 0, "stop before this run costs more than `AMOUNT`; needs --price")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "say what would be paid for, and send nothing")
 	flags.BoolVar(&o.Offline, "offline", false, "replay the cassette; exit 1 if it lacks a request")
 	flags.BoolVar(&o.Approve, "approve", false, "accept changes, paying only for changed requests")
 	flags.BoolVar(&o.Fresh, "fresh", false, "record again what is already recorded")
-	flags.StringArrayVar(&o.Reuse, "reuse", nil, "copy matching answers from another `CASSETTE`")
+	flags.StringArrayVar(&o.Reuse, "reuse", nil, "copy answers from another `CASSETTE`; repeatable")
 
 	return func(cassette string) (runner.Options, error) {
 		o.Cassette, o.Store = cassette, storePath(cmd)

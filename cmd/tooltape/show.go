@@ -21,15 +21,14 @@ Exchanges are numbered from 0. It reads go-vcr, vcrpy, Ruby VCR and HAR files
 too.
 
 --format json prints a line for each exchange, with the model's calls, text and
-token counts. Of a sealed recording it prints the numbers and withholds the
-text, unless --reveal is given.`,
+token counts. A private catalog's text is withheld unless --reveal is given.`,
 		Example: `  tooltape show testdata/agent
   tooltape show testdata/agent 3
-  tooltape show session.har --format json | jq .tool_calls`,
+  tooltape show session.har --format json`,
 		Args: arguments(1, 2),
 	}
+	cmd.Flags().BoolVar(&o.Reveal, "reveal", false, "show the text of a private catalog")
 	out := addOutputFlags(cmd, "text", "json")
-	cmd.Flags().BoolVar(&o.Reveal, "reveal", false, "print the text of a sealed recording")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := out.check(); err != nil {
 			return err

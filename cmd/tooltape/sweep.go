@@ -33,11 +33,11 @@ given are the recorded ones, except --upstream.`,
   tooltape sweep runs/local --offline -o report.html`,
 		Args: arguments(1, 1),
 	}
-	options := addRunFlags(cmd)
 	levels := addLevelFlags(cmd)
 	var sweep runner.SweepOptions
 	cmd.Flags().StringVar(&sweep.Catalog, "catalog", "", "your own catalog `FILE`, private unless --public")
 	cmd.Flags().BoolVar(&sweep.Public, "public", false, "show the catalog's text and do not encrypt")
+	options := addRunFlags(cmd)
 	out := addOutputFlags(cmd, "text", "markdown", "html", "json", "csv")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -66,12 +66,12 @@ given are the recorded ones, except --upstream.`,
 // [runner.SweepOptions.Levels] once they are parsed.
 func addLevelFlags(cmd *cobra.Command) func() (func(grid.Levels) grid.Levels, error) {
 	flags, usual := cmd.Flags(), grid.Default()
-	counts := flags.String("counts", "1,4,8,16,32,64", "a `LIST` of tool counts: 1, the control, or 4 and\nup")
-	similarity := flags.String("similarity", strings.Join(usual.Similarities, ","), "a `LIST` of how close the target's three neighbours\nare")
-	cues := flags.String("cues", strings.Join(usual.Cues, ","), "a `LIST` of queries to ask")
-	fillers := flags.String("fillers", strings.Join(usual.Densities, ","), "a `LIST` of sparse, crowded")
-	descriptions := flags.String("descriptions", strings.Join(usual.Descriptions, ","), "a `LIST` of clean, terse, bare")
-	limit := flags.String("limit", "0", "`N` targets, or all; 0 is one a family")
+	counts := flags.String("counts", "1,4,8,16,32,64", "a `LIST` of tool counts: 1, the control, or 4 and up")
+	similarity := flags.String("similarity", strings.Join(usual.Similarities, ","), "a `LIST` of tiers for the target's three neighbours")
+	cues := flags.String("cues", strings.Join(usual.Cues, ","), "a `LIST` of ways to word the query")
+	fillers := flags.String("fillers", strings.Join(usual.Densities, ","), "a `LIST` of filler densities: sparse, crowded")
+	descriptions := flags.String("descriptions", strings.Join(usual.Descriptions, ","), "a `LIST` of description styles: clean, terse, bare")
+	limit := flags.String("limit", "0", "use `N` targets, or all; 0 is one for each family")
 	trials := flags.Int("trials", usual.Trials, "draw each list `N` times")
 	seed := flags.Int64("seed", usual.Seed, "the `NUMBER` from which lists are drawn")
 
