@@ -9,7 +9,7 @@ import (
 )
 
 func ExampleGrade() {
-	recording, err := cassettes.Open("runs/sweep.yaml")
+	recording, err := cassettes.Open("runs/mini")
 	if err != nil {
 		log.Fatal(err)
 	}
