@@ -67,32 +67,11 @@ not be finished.`,
 		&cobra.Group{ID: groupAnalyze, Title: "Analyze offline:"},
 		&cobra.Group{ID: groupManage, Title: "Manage recordings:"},
 	)
-
-	// Record and replay.
-	// demo
-
-	root.AddCommand(newRecord())
-
-	root.AddCommand(newReplay())
-
-	root.AddCommand(newSweep())
-
-	root.AddCommand(newInit())
-
-	root.AddCommand(newEval())
-
-	// Analyze.
-	root.AddCommand(newReport())
-
-	root.AddCommand(newCompare())
-
-	root.AddCommand(newLint())
-
-	root.AddCommand(newShow())
-
-	// Manage.
-	root.AddCommand(newLs(), newExport(), newRm())
-
+	root.AddCommand(
+		newDemo(), newRecord(), newReplay(), newSweep(), newInit(), newEval(),
+		newReport(), newCompare(), newLint(), newShow(),
+		newLs(), newExport(), newRm(),
+	)
 	styleHelp(root)
 	return root
 }
