@@ -34,7 +34,7 @@ carry on from it, and "earlier" otherwise.`,
 			return err
 		}
 		if len(takes) == 0 {
-			note(cmd, "no takes for %s; a store lies beside its cassettes, so name a cassette or its directory", name)
+			note(cmd, "no takes for %s; a store lies beside its cassettes, so name a cassette or its folder", name)
 		}
 		return out.write(cmd, func(w io.Writer, format string) error { return writeTakes(w, format, takes) })
 	}
