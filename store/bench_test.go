@@ -18,7 +18,7 @@ const benchExchanges = 2_000
 func BenchmarkLoad(b *testing.B) {
 	t, size := packedWorkload(b)
 	path := filepath.Join(b.TempDir(), "run.yaml")
-	take, err := store.Begin(path, "", store.Extend)
+	take, err := store.Begin(path, "", store.Extend, func(message string) { b.Error(message) })
 	if err != nil {
 		b.Fatal(err)
 	}
