@@ -187,7 +187,9 @@ var (
 	// after it has parsed the Markdown, where a backslash cannot stop it.
 	references = []*regexp.Regexp{
 		regexp.MustCompile(`\B@\w`), regexp.MustCompile(`@[\w-]*\.`), regexp.MustCompile(`(?i)#\d|gh-\d`),
-		regexp.MustCompile(`(?i)://|www\.`), regexp.MustCompile(`:[\w+-]+:`),
+		regexp.MustCompile(`(?i)://|www\.`),
+		// Only two emoji have a number for a name, so a position such as file:6: stays whole.
+		regexp.MustCompile(`:\d*[A-Za-z_+-][\w+-]*:|\B:(100|1234):`),
 	}
 )
 

@@ -90,6 +90,8 @@ func TestEscape(t *testing.T) {
 		"12. a":                 `12\. a`,
 		"@a (@b/c) d@e.example": "@·a (@·b/c) d@·e.example",
 		"#12 GH-3 :tada:":       `\#·12 G·H-3 :·tada:·`,
+		"a.yaml:6: b.go:100:3:": "a.yaml:6: b.go:100:3:",
+		":100: :+1: :8ball:":    ":·100:· :·+1:· :·8ball:·",
 		"x:http://a www.b":      "x:·http:··//a w·ww.b",
 	} {
 		if got := strings.ReplaceAll(escape(in), "\u200b", "·"); got != want {
