@@ -106,10 +106,7 @@ func completeEval(cmd *cobra.Command, eval *runner.EvalOptions, path, modes stri
 
 // checkMetrics finds a misspelt --min before the run is paid for.
 func checkMetrics(least map[string]float64, s *suite.Suite) error {
-	metrics := []string{suite.MetricPass, suite.MetricFirstOK, suite.MetricNoForbidden}
-	for _, check := range s.Checks {
-		metrics = append(metrics, check.Name)
-	}
+	metrics := s.Metrics()
 	for _, name := range slices.Sorted(maps.Keys(least)) {
 		if !slices.Contains(metrics, name) {
 			return fmt.Errorf("--min %s: the suite's metrics are %s", name, strings.Join(metrics, ", "))

@@ -43,7 +43,7 @@ func TestInitThenEval(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if f.Suite.Case(server.tool) == nil {
+			if f.Suite.ByID()[server.tool] == nil {
 				t.Errorf("no case is for %s", server.tool)
 			}
 			cases := len(f.Suite.Cases)

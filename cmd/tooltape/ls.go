@@ -44,7 +44,11 @@ carry on from it, and "earlier" otherwise.`,
 func writeTakes(w io.Writer, format string, takes []store.Listing) error {
 	if format == "json" || len(takes) == 0 {
 		for _, take := range takes {
-			if err := json.NewEncoder(w).Encode(take); err != nil {
+			line, err := json.Marshal(take)
+			if err != nil {
+				return err
+			}
+			if _, err := fmt.Fprintln(w, plain.JSON(string(line))); err != nil {
 				return err
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// ErrUnsupported is wrapped by the error for a coding that cannot be undone.
-var ErrUnsupported = errors.New("unsupported Content-Encoding")
+// errUnsupported is wrapped by the error for a coding that cannot be undone.
+var errUnsupported = errors.New("unsupported Content-Encoding")
 
 // maxCodings bounds the memory that one header can claim for decoders.
 const maxCodings = 4
@@ -33,7 +33,7 @@ func NewReader(contentEncoding string, r io.Reader) (io.ReadCloser, error) {
 			continue
 		}
 		if names = append(names, name); openers[name] == nil || len(names) > maxCodings {
-			return nil, fmt.Errorf("%w %q", ErrUnsupported, contentEncoding)
+			return nil, fmt.Errorf("%w %q", errUnsupported, contentEncoding)
 		}
 	}
 	decoded := io.NopCloser(r)

@@ -97,7 +97,7 @@ func TestAFlushedPieceArrivesAtOnce(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for _, coding := range []string{"compress", "gzip,gzip,gzip,gzip,gzip"} {
-		if _, err := decode(coding, nil); !errors.Is(err, ErrUnsupported) {
+		if _, err := decode(coding, nil); !errors.Is(err, errUnsupported) {
 			t.Errorf("%s: %v", coding, err)
 		}
 	}

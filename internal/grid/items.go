@@ -10,11 +10,11 @@ import (
 	"github.com/tooltape/tooltape/internal/plain"
 )
 
-// MaxItems is the most items that a sweep may have.
-const MaxItems = 1_000_000
+// maxItems is the most items that a sweep may have.
+const maxItems = 1_000_000
 
 var errTooMany = fmt.Errorf("the sweep has more than the limit of %s items; lower --trials or --limit, or choose fewer levels",
-	plain.Number(MaxItems))
+	plain.Number(maxItems))
 
 // Items returns the union of the items of each set of levels in plan order: by
 // seed, trial, target and cell. So a run that stops early has whole targets,
@@ -31,7 +31,7 @@ func (g *Grid) Items(levels ...Levels) ([]Item, error) {
 			return nil, err
 		}
 		targets := g.limit(l.Limit)
-		if l.Trials > MaxItems/len(targets)/len(cells) {
+		if l.Trials > maxItems/len(targets)/len(cells) {
 			return nil, errTooMany
 		}
 		for trial := 1; trial <= l.Trials; trial++ {
@@ -44,7 +44,7 @@ func (g *Grid) Items(levels ...Levels) ([]Item, error) {
 				blocks[key], total = after, total+len(after)-len(before)
 			}
 		}
-		if total > MaxItems {
+		if total > maxItems {
 			return nil, errTooMany
 		}
 	}

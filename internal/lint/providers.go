@@ -3,11 +3,11 @@ package lint
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/withhold"
 )
 
@@ -71,11 +71,10 @@ func (l *toolLinter) reject(rule string, at Position, refuses func(provider) boo
 			names = append(names, p.name)
 		}
 	}
-	switch last := len(names) - 1; {
-	case last == 0:
+	if len(names) == 1 {
 		l.add(rule, Error, at, names[0]+" rejects "+what, args...)
-	case last > 0:
-		l.add(rule, Error, at, strings.Join(names[:last], ", ")+" and "+names[last]+" reject "+what, args...)
+	} else if len(names) > 1 {
+		l.add(rule, Error, at, plain.List(names, "and")+" reject "+what, args...)
 	}
 }
 

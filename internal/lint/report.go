@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -75,9 +74,7 @@ func (r *Report) tally() string {
 func (r *Report) Write(w io.Writer, format string) error {
 	switch format {
 	case "json":
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(r)
+		return page.JSON(w, r)
 	case "markdown":
 		return page.Markdown(w, r.document())
 	}

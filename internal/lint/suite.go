@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -25,10 +24,7 @@ func Suite(f *suite.File, tools []catalog.Tool, o Options) *Report {
 	for _, m := range f.Mentions {
 		l.mentions[[3]string{m.Case, m.Key, m.Name}] = m.Position
 	}
-	all := slices.Clone(tools)
-	for _, host := range l.HostTools {
-		all = append(all, host.Tool)
-	}
+
 	if tools == nil {
 		r.note("The suite names no server, so its tool names were not checked; give the tools with --mcp.")
 	} else {
@@ -44,7 +40,7 @@ func Suite(f *suite.File, tools []catalog.Tool, o Options) *Report {
 		}
 	}
 	r.Findings = l.findings
-	r.list(all, o, l.locate)
+	r.list(l.AllTools(), o, l.locate)
 	return r.finish(o)
 }
 
@@ -86,13 +82,10 @@ func (l *suiteLinter) slips() {
 		l.add(rulePlaceholder, Warning, position(p.Position), "%s", p.Message)
 	}
 	for _, source := range l.file.Sources {
-		path := source.File
-		if path == "" || l.file.Server == nil { // a suite that only grades never reads it
+		if source.File == "" || l.file.Server == nil { // a suite that only grades never reads it
 			continue
 		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(l.file.Root, path)
-		}
+		path := suite.Within(l.file.Root, source.File)
 		if info, err := os.Stat(path); err != nil || info.IsDir() {
 			l.add(ruleMissingFile, Error, position(source.Position), "append: there is no file %s; its path starts at the suite's root", path)
 		}
@@ -125,10 +118,7 @@ func (l *suiteLinter) expectations(c *suite.Case) {
 // offered returns the tools of a case's requests. Without the server's list,
 // each name that the case expects stands for a tool.
 func (l *suiteLinter) offered(c *suite.Case) []catalog.Tool {
-	var tools []catalog.Tool
-	for _, offer := range l.Offers(suite.Row{Case: c, Mode: suite.Eager}) {
-		tools = append(tools, offer.Tool)
-	}
+	tools := l.Offered(suite.Row{Case: c, Mode: suite.Eager})
 	for _, name := range c.Expect.Names() {
 		if l.Tools == nil && !l.Has(name) {
 			tools = append(tools, catalog.Tool{Name: strings.TrimPrefix(name, l.Server+"/")})

@@ -86,3 +86,14 @@ func TestCostIgnoresLayout(t *testing.T) {
 		t.Errorf("got %v", r.Tools)
 	}
 }
+
+func TestJSONIsSafeToPrint(t *testing.T) {
+	var out strings.Builder
+	r := Server("s\u009b", []catalog.Tool{{Name: "a\u009b31m\u202e"}}, Options{})
+	if err := r.Write(&out, "json"); err != nil {
+		t.Fatal(err)
+	}
+	if got := out.String(); strings.ContainsAny(got, "\u009b\u202e") || !strings.Contains(got, `"a\u009b31m\u202e"`) {
+		t.Errorf("got %q", got)
+	}
+}

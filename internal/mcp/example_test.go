@@ -31,7 +31,7 @@ func TestWorkedExample(t *testing.T) {
 		if got := s.Tools[0].Description; got != want.description {
 			t.Errorf("root %q: description %q", root, got)
 		}
-		if result, _ := s.Result(s.Case("reserve"), "lookup", 0); !strings.Contains(result, want.hint) {
+		if result, _ := s.Result(s.ByID()["reserve"], "lookup", 0); !strings.Contains(result, want.hint) {
 			t.Errorf("root %q: result %q", root, result)
 		}
 	}

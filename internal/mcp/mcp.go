@@ -11,8 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +18,7 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/fault"
 	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/weburl"
 )
 
 // DefaultTimeout is how long a server has to start and to list its tools.
@@ -41,7 +40,7 @@ type Listing struct {
 func Parse(target string) (*suite.Server, error) {
 	target = strings.TrimSpace(target)
 	if scheme, _, ok := strings.Cut(target, "://"); ok && !strings.ContainsAny(scheme, " \t") {
-		if u, err := url.Parse(target); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		if _, ok := weburl.Parse(target); !ok {
 			return nil, errors.New("a server's URL starts with http:// or https:// and a host")
 		}
 		return &suite.Server{URL: target}, nil
@@ -85,7 +84,7 @@ func List(ctx context.Context, server *suite.Server, root string) (*Listing, err
 
 func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, error) {
 	if server.File != "" {
-		tools, instructions, err := catalog.LoadTools(within(root, server.File))
+		tools, instructions, err := catalog.LoadTools(suite.Within(root, server.File))
 		return &Listing{Instructions: instructions, Tools: tools}, err
 	}
 	settings, read := server.Env, readStdio
@@ -143,11 +142,4 @@ func ended(ctx context.Context) error {
 		return late
 	}
 	return errors.New("was interrupted")
-}
-
-func within(root, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(root, path)
 }

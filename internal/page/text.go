@@ -136,10 +136,10 @@ func (t *terminal) facts(facts Facts) {
 	const longestName = 30
 	width := 0
 	for _, f := range facts {
-		width = max(width, uniseg.StringWidth(plain.Clip(plain.Line(f.Name), longestName)))
+		width = max(width, uniseg.StringWidth(plain.Excerpt(f.Name, longestName)))
 	}
 	for _, f := range facts {
-		name := plain.Clip(plain.Line(f.Name), longestName)
+		name := plain.Excerpt(f.Name, longestName)
 		t.labelled(t.margin()+padRight(name, width+2), faint, f.Value, "")
 	}
 }

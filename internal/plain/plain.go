@@ -20,8 +20,27 @@ const Width = 80
 func Text(s string) string {
 	var b strings.Builder
 	for _, r := range s {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if r != '\n' && r != '\t' && acts(r) {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func acts(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// JSON is [Text] for encoded JSON, whose strings may hold some control
+// characters as they are. It also replaces bytes that are not UTF-8.
+func JSON(encoded string) string {
+	var b strings.Builder
+	b.Grow(len(encoded))
+	for _, r := range encoded {
+		if r > '~' && acts(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)
 		}
@@ -31,6 +50,9 @@ func Text(s string) string {
 
 // Line is [Text] on one line, with each run of white space as one space.
 func Line(s string) string { return Text(strings.Join(strings.Fields(s), " ")) }
+
+// Excerpt is the start of [Line], in at most width columns.
+func Excerpt(s string, width int) string { return Clip(Line(s), width) }
 
 // Clip shortens s to width columns, ending it with an ellipsis if it was longer.
 func Clip(s string, width int) string {
@@ -98,6 +120,14 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%s %s", Number(n), noun)
+}
+
+// Money writes dollars, with more decimals for a small amount.
+func Money(amount float64) string {
+	if 0 < amount && amount < 0.1 {
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
 }
 
 // Quote returns s as one word for a POSIX shell, for commands that messages suggest.

@@ -14,6 +14,12 @@ func TestPlain(t *testing.T) {
 		{Count(1, "request"), "1 request"},
 		{Count(1234567, "request"), "1,234,567 requests"},
 		{Number(-123), "-123"},
+		{Excerpt("a\n b\x07cde", 6), `a b\a…`},
+		{JSON("[\n\"é\u009b\u202e\x7f\"]"), "[\n\"é\\u009b\\u202e\\u007f\"]"},
+		{Money(0) + Money(0.01234) + Money(1.5), "$0.00$0.0123$1.50"},
+		{List([]string{"a"}, "or"), "a"},
+		{List([]string{"a", "b", "c"}, "or"), "a, b or c"},
+		{Some(ByCount(map[string]int{"b": 1, "c": 2, "a": 1})), "c, a, b"},
 		{Quote("testdata/a.yaml"), "testdata/a.yaml"},
 		{Quote("it's $x"), `'it'\''s $x'`},
 	} {

@@ -44,7 +44,7 @@ func (r *run) dryRun() {
 	if r.meter.price == nil {
 		line("Cost", "unknown without --price IN,OUT")
 	} else {
-		line("Cost", "about %s, before any discount for cached tokens", money(r.meter.price.Cost(usage)))
+		line("Cost", "about %s, before any discount for cached tokens", plain.Money(r.meter.price.Cost(usage)))
 	}
 }
 

@@ -101,7 +101,11 @@ func (r *run) selections(eo EvalOptions, past *plan.Suite) ([]suite.Selection, e
 	}
 	if r.Offline && len(eo.Cases) == 0 {
 		// The recording was not meant to answer the cases that it left out.
-		ids = slices.DeleteFunc(ids, func(id string) bool { return past.Case(id) != nil && !slices.Contains(usual.Cases, id) })
+		leftOut := past.ByID()
+		for _, id := range usual.Cases {
+			delete(leftOut, id)
+		}
+		ids = slices.DeleteFunc(ids, func(id string) bool { return leftOut[id] != nil })
 	}
 	asked := []suite.Selection{{Modes: usual.Modes, Reps: cmp.Or(eo.Reps, usual.Reps), Cases: ids}}
 	if len(eo.Modes) > 0 {

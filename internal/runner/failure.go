@@ -63,7 +63,7 @@ func (l *liveRun) reason(f *failure) string {
 	if len(l.key) >= 8 {
 		text = strings.ReplaceAll(text, l.key, "[key]")
 	}
-	text = plain.Clip(plain.Line(text), 400)
+	text = plain.Excerpt(text, 400)
 	switch {
 	case f.timeout > 0:
 		return fmt.Sprintf("no answer within %s", f.timeout)

@@ -75,7 +75,7 @@ func (m *meter) reserve(size int) (settle func(*wire.Turn), err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.budget != nil && price.Cost(m.paid)+m.reserved+cost > *m.budget {
-		return nil, fault.Unfinished("the next request would go over the --budget of %s", money(*m.budget))
+		return nil, fault.Unfinished("the next request would go over the --budget of %s", plain.Money(*m.budget))
 	}
 	m.reserved += cost
 	return func(t *wire.Turn) {
@@ -108,7 +108,7 @@ func (m *meter) spent() (int, string) {
 		about = "about "
 	}
 	if m.price != nil {
-		text += ", " + about + money(m.price.Cost(m.paid))
+		text += ", " + about + plain.Money(m.price.Cost(m.paid))
 	}
 	return m.sent, about + text
 }
@@ -121,11 +121,4 @@ func (m *meter) caveat() string {
 		return ""
 	}
 	return fmt.Sprintf(" That is an estimate: the provider reported no usage for %s.", plain.Count(m.guessed, "answer"))
-}
-
-func money(amount float64) string {
-	if amount > 0 && amount < 0.1 {
-		return fmt.Sprintf("$%.4f", amount)
-	}
-	return fmt.Sprintf("$%.2f", amount)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/runner/request"
 	"github.com/tooltape/tooltape/internal/session"
+	"github.com/tooltape/tooltape/internal/weburl"
 )
 
 // Options are the flags that sweeps and suites share, as they were typed. A
@@ -128,8 +129,8 @@ func (o Options) upstream(api request.API) (*url.URL, error) {
 	if o.Upstream == "" {
 		source = "$" + api.BaseVar
 	}
-	u, err := url.Parse(strings.TrimSpace(cmp.Or(o.Upstream, os.Getenv(api.BaseVar), api.Home)))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.HasSuffix(u.Host, ":") {
+	u, ok := weburl.Parse(strings.TrimSpace(cmp.Or(o.Upstream, os.Getenv(api.BaseVar), api.Home)))
+	if !ok {
 		return nil, fmt.Errorf("%s must be a base URL that starts with http:// or https://, such as %s", source, api.Home)
 	}
 	u.Path, u.RawPath = strings.TrimRight(u.Path, "/"), strings.TrimRight(u.RawPath, "/")

@@ -56,6 +56,9 @@ func Sweep(ctx context.Context, o Options, so SweepOptions) (*cassettes.Recordin
 
 func (r *run) chooseCatalog(so SweepOptions) (err error) {
 	past, now := r.past.Sweep, r.plan.Sweep
+	if past != nil && past.Catalog == nil {
+		return fmt.Errorf("%s: the plan in the manifest is damaged: it has no catalog", r.Cassette)
+	}
 	if r.private && so.Public {
 		return fmt.Errorf("%s is private and stays so; leave out --public, or name another cassette", r.Cassette)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tooltape/tooltape/internal/page"
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/wire"
+	"github.com/tooltape/tooltape/internal/withhold"
 )
 
 // maxBody is how many bytes are printed of a body that is not a model call's.
@@ -116,8 +117,8 @@ func addPrompt(d *page.Document, p wire.Prompt) {
 }
 
 func toolNames(tools []wire.Tool) string {
-	if tools[0].Name == withheld {
-		return withheld
+	if tools[0].Name == withhold.Mark {
+		return withhold.Mark
 	}
 	var names []string
 	for _, t := range tools {
@@ -178,7 +179,7 @@ func addBody(d *page.Document, heading string, h http.Header, body []byte, size 
 	heading += " (" + when(kind != "", kind+", ") + plain.Count(size, "byte") + ")"
 	switch {
 	case body == nil:
-		section(d, heading, withheld)
+		section(d, heading, withhold.Mark)
 	case !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0:
 		section(d, heading, "(binary)")
 	case size > maxBody:

@@ -3,12 +3,11 @@ package show
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"iter"
-	"unicode"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -49,7 +48,7 @@ func writeJSON(w io.Writer, views iter.Seq2[*view, error]) error {
 		if err := encoder.Encode(lineOf(v)); err != nil {
 			return err
 		}
-		if _, err := w.Write(escapeControls(text.String())); err != nil {
+		if _, err := io.WriteString(w, plain.JSON(text.String())); err != nil {
 			return err
 		}
 	}
@@ -81,18 +80,4 @@ func orNull[T ~string](s T) *T {
 		return nil
 	}
 	return &s
-}
-
-// escapeControls spells out the characters that JSON allows in a string and a
-// terminal would act on. It also replaces bytes that are not UTF-8.
-func escapeControls(text string) []byte {
-	var out bytes.Buffer
-	for _, r := range text {
-		if r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.Bytes()
 }

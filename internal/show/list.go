@@ -85,10 +85,10 @@ func list(d *page.Document, views iter.Seq2[*view, error]) error {
 func rowOf(v *view) row {
 	r := row{
 		index: strconv.Itoa(v.index), caseID: plain.Line(v.Case), status: strconv.Itoa(v.Response.Status),
-		model: plain.Line(v.turn.Model), gist: plain.Clip(plain.Line(gist(v)), plain.Width),
+		model: plain.Line(v.turn.Model), gist: plain.Excerpt(gist(v), plain.Width),
 	}
 	if v.Rep != "" {
-		r.rep = " #" + plain.Clip(plain.Line(v.Rep), 6)
+		r.rep = " #" + plain.Excerpt(v.Rep, 6)
 	}
 	if v.problem() != "" {
 		r.tone = page.Bad

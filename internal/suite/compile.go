@@ -49,10 +49,10 @@ func (c Check) Compile() (*CompiledCheck, error) {
 	compiled := &CompiledCheck{Name: c.Name, Required: c.Required}
 	var errs [5]error
 	if c.When != "" {
-		compiled.When, errs[0] = CompileExpr(c.When)
+		compiled.When, errs[0] = newExpr(c.When)
 	}
 	if c.Expr != "" {
-		compiled.Expr, errs[1] = CompileExpr(c.Expr)
+		compiled.Expr, errs[1] = newExpr(c.Expr)
 	}
 	if c.Refs != nil {
 		compiled.Refs = &CompiledRefs{Tool: c.Refs.Tool}

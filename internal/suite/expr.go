@@ -61,8 +61,8 @@ type Expr struct {
 	program *vm.Program
 }
 
-// CompileExpr checks an expression's names and types against [Env].
-func CompileExpr(source string) (*Expr, error) {
+// newExpr checks an expression's names and types against [Env].
+func newExpr(source string) (*Expr, error) {
 	if len(source) > maxExprBytes {
 		return nil, fmt.Errorf("the expression is longer than %d bytes", maxExprBytes)
 	}

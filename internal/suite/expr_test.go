@@ -37,7 +37,7 @@ func TestExpr(t *testing.T) {
 		`last(calls).name == "reserve"`:                             true,
 		`id + category + mode == "emmasearcheager"`:                 true,
 	} {
-		e, err := CompileExpr(source)
+		e, err := newExpr(source)
 		if err != nil {
 			t.Errorf("%s: %v", source, err)
 		} else if got, err := e.Eval(conversation); err != nil || got != want {
@@ -63,7 +63,7 @@ func TestExprRefused(t *testing.T) {
 		strings.Repeat("1+", 600) + "1 > 0":     "nodes",
 		`text == "` + strings.Repeat("a", 5000): "longer than",
 	} {
-		if _, err := CompileExpr(source); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := newExpr(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %q", source, err, want)
 		}
 	}
@@ -86,7 +86,7 @@ func TestExprIsBounded(t *testing.T) {
 		"index past end":   `calls[5].name == ""`,
 		"result not truth": `calls[0].arguments.title`,
 	} {
-		e, err := CompileExpr(source)
+		e, err := newExpr(source)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if _, err := e.Eval(conversation); err == nil {

@@ -3,7 +3,6 @@ package suite
 import (
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tooltape/tooltape/internal/weburl"
 	"github.com/tooltape/tooltape/internal/yamlfile"
 )
 
@@ -62,11 +62,15 @@ func (l *loader) top(path string, node *yaml.Node, what string) value {
 
 // beside returns the path that v holds, which is relative to the suite.
 func (l *loader) beside(v value) string {
-	path := v.filled()
+	return Within(filepath.Dir(l.Path), v.filled())
+}
+
+// Within returns where a path from a suite leads when it starts in dir.
+func Within(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(filepath.Dir(l.Path), path)
+	return filepath.Join(dir, path)
 }
 
 func (l *loader) suite(v value) {
@@ -151,7 +155,7 @@ func (l *loader) server(v value) {
 
 func address(v value) string {
 	text := v.filled()
-	if u, err := url.Parse(text); text != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	if _, ok := weburl.Parse(text); !ok && text != "" {
 		v.fail("url must be an address that starts with http:// or https://")
 	}
 	return text

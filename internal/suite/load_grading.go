@@ -149,7 +149,7 @@ var metricName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.-]*$`)
 func (l *loader) checks(v value) {
 	for _, entry := range v.entries() {
 		c := Check{Name: entry.key}
-		if slices.Contains([]string{MetricPass, MetricFirstOK, MetricNoForbidden}, strings.ToLower(c.Name)) {
+		if slices.Contains(builtinMetrics, strings.ToLower(c.Name)) {
 			entry.fail("%s is a built-in metric; give the check another name", c.Name)
 		} else if !metricName.MatchString(c.Name) {
 			entry.fail("the check's name %q may hold only letters, digits, _, . and -", c.Name)

@@ -39,6 +39,15 @@ func (s *Suite) serves(tool string) bool {
 	return slices.ContainsFunc(s.Tools, func(t catalog.Tool) bool { return t.Name == tool })
 }
 
+// AllTools returns the server's tools, then all the host's.
+func (s *Suite) AllTools() []catalog.Tool {
+	tools := slices.Clone(s.Tools)
+	for _, tool := range s.HostTools {
+		tools = append(tools, tool.Tool)
+	}
+	return tools
+}
+
 // ToolNames returns the names of the server's tools, then of all the host's.
 func (s *Suite) ToolNames() []string {
 	var names []string

@@ -46,6 +46,15 @@ func (s *Suite) Offers(r Row) []Offer {
 	return offers
 }
 
+// Offered is [Suite.Offers] without the deferral.
+func (s *Suite) Offered(r Row) []catalog.Tool {
+	var tools []catalog.Tool
+	for _, offer := range s.Offers(r) {
+		tools = append(tools, offer.Tool)
+	}
+	return tools
+}
+
 func (s *Suite) hostTools(c *Case) []catalog.Tool {
 	var tools []catalog.Tool
 	for _, tool := range s.HostTools {
@@ -68,7 +77,7 @@ func (s *Suite) Result(c *Case, tool string, n int) (text string, stubbed bool) 
 			text = paragraphs(text, a.Text)
 		}
 	}
-	return strings.ReplaceAll(text, refMark, s.RefAt(c, n)), true
+	return strings.ReplaceAll(text, refMark, s.refAt(c, n)), true
 }
 
 // Stub returns the canned result of a tool. The case's stubs come before the
@@ -93,9 +102,9 @@ func (s *Suite) Stub(c *Case, tool string) (text string, ok bool) {
 	return "", false
 }
 
-// RefAt returns the ref of the result that follows n others in a row of case c.
+// refAt returns the ref of the result that follows n others in a row of case c.
 // It is a hash, so that a model cannot guess the next one.
-func (s *Suite) RefAt(c *Case, n int) string {
+func (s *Suite) refAt(c *Case, n int) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%d", c.ID, n))
 	return strings.ReplaceAll(s.Ref, placeMark, fmt.Sprintf("%x", sum[:3]))
 }

@@ -67,7 +67,7 @@ func subjectName(node ast.Node) string {
 
 // expr reads an expression and notes its literals.
 func (l *loader) expr(v value) string {
-	source := compiled(v, "expression", CompileExpr)
+	source := compiled(v, "expression", newExpr)
 	for _, found := range literals(source) {
 		found.Position = v.at
 		l.literals = append(l.literals, found)

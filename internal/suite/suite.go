@@ -131,12 +131,22 @@ const (
 	MetricNoForbidden = "no_forbidden"
 )
 
-// Case returns the case with this id, or nil.
-func (s *Suite) Case(id string) *Case {
-	for i := range s.Cases {
-		if s.Cases[i].ID == id {
-			return &s.Cases[i]
-		}
+var builtinMetrics = []string{MetricPass, MetricFirstOK, MetricNoForbidden}
+
+// Metrics returns the names of the suite's metrics, in the order in which they are shown.
+func (s *Suite) Metrics() []string {
+	names := slices.Clone(builtinMetrics)
+	for _, check := range s.Checks {
+		names = append(names, check.Name)
 	}
-	return nil
+	return names
+}
+
+// ByID returns the cases by their ids.
+func (s *Suite) ByID() map[string]*Case {
+	index := make(map[string]*Case, len(s.Cases))
+	for i := range s.Cases {
+		index[s.Cases[i].ID] = &s.Cases[i]
+	}
+	return index
 }

@@ -46,11 +46,11 @@ func TestMatch(t *testing.T) {
 
 func TestLacks(t *testing.T) {
 	s := pantry(t)
-	if soup, bread := s.Lacks(s.Case("soup")), s.Lacks(s.Case("bread")); len(soup) > 0 || !slices.Equal(bread, []string{"bake"}) {
+	if soup, bread := s.Lacks(s.ByID()["soup"]), s.Lacks(s.ByID()["bread"]); len(soup) > 0 || !slices.Equal(bread, []string{"bake"}) {
 		t.Errorf("soup lacks %v and bread %v", soup, bread)
 	}
 	s.Tools = []catalog.Tool{{Name: "bake"}}
-	if soup, bread := s.Lacks(s.Case("soup")), s.Lacks(s.Case("bread")); len(bread) > 0 || !slices.Equal(soup, []string{"find_recipe"}) {
+	if soup, bread := s.Lacks(s.ByID()["soup"]), s.Lacks(s.ByID()["bread"]); len(bread) > 0 || !slices.Equal(soup, []string{"find_recipe"}) {
 		t.Errorf("soup lacks %v and bread %v", soup, bread)
 	}
 }
@@ -95,8 +95,8 @@ func TestRows(t *testing.T) {
 func TestRequests(t *testing.T) {
 	s := pantry(t)
 	for row, want := range map[Row]string{
-		{s.Case("soup"), Eager, 1}:     "You cook. You also have timer, email.\n\nMind the salt. cook email find_recipe find_wine shop timer",
-		{s.Case("bread"), Deferred, 1}: "You cook.\nSearch for tools first.\n\nMind the salt. (cook) (find_recipe) (find_wine) (shop) timer",
+		{s.ByID()["soup"], Eager, 1}:     "You cook. You also have timer, email.\n\nMind the salt. cook email find_recipe find_wine shop timer",
+		{s.ByID()["bread"], Deferred, 1}: "You cook.\nSearch for tools first.\n\nMind the salt. (cook) (find_recipe) (find_wine) (shop) timer",
 	} {
 		got := s.SystemPrompt(row)
 		for _, offer := range s.Offers(row) {
@@ -122,11 +122,11 @@ func TestResult(t *testing.T) {
 		{"soup", "shop", 0, "{\"ordered\":true}\n\nPay\nlater."},
 		{"soup", "cook", 0, ""},
 	} {
-		got, stubbed := s.Result(s.Case(c.id), c.tool, c.n)
+		got, stubbed := s.Result(s.ByID()[c.id], c.tool, c.n)
 		if got != c.want || stubbed != (c.want != "") {
 			t.Errorf("%v: got %q, %v", c, got, stubbed)
 		}
-		if found := s.RefPattern().FindString(got); strings.Contains(got, "dish") && found != s.RefAt(s.Case(c.id), c.n) {
+		if found := s.RefPattern().FindString(got); strings.Contains(got, "dish") && found != s.refAt(s.ByID()[c.id], c.n) {
 			t.Errorf("%v: found the ref %q", c, found)
 		}
 	}

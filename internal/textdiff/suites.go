@@ -27,11 +27,11 @@ type Change struct {
 func (c Change) Title() string { return c.Subject + " " + c.Kind }
 
 // Spans returns the change word by word.
-func (c Change) Spans() []Span { return Words(c.Before, c.After) }
+func (c Change) Spans() []Span { return diffWords(c.Before, c.After) }
 
-// String returns the title and the [Inline] diff. The text is not escaped.
+// String returns the title and the inline diff. The text is not escaped.
 func (c Change) String() string {
-	return strings.TrimSuffix(c.Title()+": "+Inline(c.Spans()), ": ")
+	return strings.TrimSuffix(c.Title()+": "+inline(c.Spans()), ": ")
 }
 
 type changes []Change
@@ -104,7 +104,7 @@ func sameJSON(a, b []byte) bool {
 		_ = d.Decode(&v) // no schema at all is nil
 		return v
 	}
-	return reflect.DeepEqual(decode(a), decode(b))
+	return bytes.Equal(a, b) || reflect.DeepEqual(decode(a), decode(b))
 }
 
 // spaced writes JSON on one line, with spaces at which it can be wrapped.
@@ -118,7 +118,7 @@ func spaced(data []byte) string {
 // instructions, system prompts, stubs, appended text and, for the cases that
 // both have, prompts. What only grades, such as expect, is left out.
 func Suites(before, after *suite.Suite) []Change {
-	cs := changes(Tools(allTools(before), allTools(after)))
+	cs := changes(Tools(before.AllTools(), after.AllTools()))
 	cs.text("server instructions", before.Instructions, after.Instructions)
 	a, b := before.System, after.System
 	if a[suite.Eager] == a[suite.Deferred] && b[suite.Eager] == b[suite.Deferred] {
@@ -148,14 +148,6 @@ func Suites(before, after *suite.Suite) []Change {
 		}
 	}
 	return cs
-}
-
-func allTools(s *suite.Suite) []catalog.Tool {
-	tools := slices.Clone(s.Tools)
-	for _, t := range s.HostTools {
-		tools = append(tools, t.Tool)
-	}
-	return tools
 }
 
 func appended(s *suite.Suite) map[string]string {

@@ -32,9 +32,9 @@ var token = regexp.MustCompile(`(?s)\s+|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic
 // their common start and end counts as replaced.
 const maxCells = 4 << 20
 
-// Words returns the edit that turns before into after. The spans that are not
+// diffWords returns the edit that turns before into after. The spans that are not
 // Added spell before, and those that are not Removed spell after.
-func Words(before, after string) []Span {
+func diffWords(before, after string) []Span {
 	a, b := token.FindAllString(before, -1), token.FindAllString(after, -1)
 	head, tail := 0, 0
 	for head < min(len(a), len(b)) && a[head] == b[head] {
@@ -130,8 +130,8 @@ func Abridge(spans []Span) []Span {
 	return spans
 }
 
-// Inline writes spans, abridged, as git's word diff does: [-removed-] and {+added+}.
-func Inline(spans []Span) string {
+// inline writes spans, abridged, as git's word diff does: [-removed-] and {+added+}.
+func inline(spans []Span) string {
 	var b strings.Builder
 	for _, s := range Abridge(spans) {
 		marks := [...][2]string{Removed: {"[-", "-]"}, Added: {"{+", "+}"}}[s.Op]

@@ -20,7 +20,7 @@ func TestWords(t *testing.T) {
 		{"天気を調べる", "時刻を調べる", "[-天気-]{+時刻+}を調べる"},
 		{long + " a " + long, long + " b " + long, "…" + long[131:] + " [-a-]{+b+} " + long[:59] + "…"},
 	} {
-		if got := Inline(Words(c.before, c.after)); got != c.want {
+		if got := inline(diffWords(c.before, c.after)); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, got, c.want)
 		}
 	}
@@ -35,7 +35,7 @@ func TestSpansSpellBothTexts(t *testing.T) {
 
 func spells(t rapid.TB, before, after string) {
 	var a, b string
-	for _, s := range Words(before, after) {
+	for _, s := range diffWords(before, after) {
 		if s.Op != Added {
 			a += s.Text
 		}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/weburl"
 )
 
 // A provider is a family of SDKs.
@@ -45,6 +46,16 @@ var providers = []provider{
 		name: "azure", host: ".openai.azure.com", version: regexp.MustCompile(`/openai(/.*)?$`),
 		variables: []string{"AZURE_OPENAI_ENDPOINT"}, keys: []string{"AZURE_OPENAI_API_KEY"}, tokens: []string{"AZURE_OPENAI_AD_TOKEN"},
 	},
+}
+
+// An SDK has the variables that a provider's official clients read, and the
+// base URL that they use without one.
+type SDK struct{ KeyVar, BaseVar, Home string }
+
+// SDKOf returns the SDK of a known provider, such as "openai".
+func SDKOf(name string) SDK {
+	p := providers[slices.IndexFunc(providers, func(p provider) bool { return p.name == name })]
+	return SDK{p.keys[0], p.variables[0], p.url}
 }
 
 // anonymous is the name of a first upstream that is no provider we know.
@@ -153,8 +164,8 @@ func isSet(variable string) bool { return os.Getenv(variable) != "" }
 
 // parse does not quote the text in its errors, since a key may be in it.
 func parse(text string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
-	if err != nil || u.Host == "" || strings.HasSuffix(u.Host, ":") || u.Scheme != "http" && u.Scheme != "https" {
+	u, ok := weburl.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	if !ok {
 		return nil, errors.New("want a base URL that begins with http:// or https://, such as http://127.0.0.1:8080/v1")
 	}
 	if u.User != nil || u.RawQuery != "" || u.Fragment != "" {

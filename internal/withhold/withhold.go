@@ -10,6 +10,18 @@ import (
 	"github.com/tooltape/tooltape/internal/plain"
 )
 
+// Mark stands for the text of a private catalog, and for anything that a model
+// or provider wrote after seeing it.
+const Mark = "(withheld)"
+
+// Hide returns [Mark] for any text but the empty one.
+func Hide(text string) string {
+	if text == "" {
+		return ""
+	}
+	return Mark
+}
+
 // Text marks an argument of [Sprintf] as taken from the user's file.
 type Text string
 
@@ -19,7 +31,7 @@ func Sprintf(format string, args ...any) (full, withheld string) {
 	for i, arg := range args {
 		shown[i], hidden[i] = arg, arg
 		if text, ok := arg.(Text); ok {
-			shown[i], hidden[i] = strconv.Quote(plain.Clip(string(text), plain.Width)), "(withheld)"
+			shown[i], hidden[i] = strconv.Quote(plain.Clip(string(text), plain.Width)), Mark
 		}
 	}
 	return fmt.Sprintf(format, shown...), fmt.Sprintf(format, hidden...)

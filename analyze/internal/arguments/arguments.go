@@ -5,7 +5,6 @@
 package arguments
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/tooltape/tooltape/internal/suite"
 )
 
 // A Checker compiles each schema once. Its zero value is ready for use by one goroutine.
@@ -32,24 +33,10 @@ func (c *Checker) Problem(schema json.RawMessage, arguments string) string {
 		if c.compiled == nil {
 			c.compiled = map[string]*jsonschema.Schema{}
 		}
-		compiled, _ = compile(schema)
+		compiled, _ = suite.CompileSchema(schema)
 		c.compiled[string(schema)] = compiled
 	}
 	return Problem(compiled, arguments)
-}
-
-func compile(schema json.RawMessage) (*jsonschema.Schema, error) {
-	const address = "tooltape:///schema"
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
-	if err != nil {
-		return nil, err
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	if err := compiler.AddResource(address, document); err != nil {
-		return nil, err
-	}
-	return compiler.Compile(address)
 }
 
 var english = message.NewPrinter(language.English)

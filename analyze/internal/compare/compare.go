@@ -40,6 +40,8 @@ type Comparison struct {
 	warnings      []string
 	// gated means that the report says how the gate went, strict or not.
 	gated, strict bool
+	// withheld means that the catalog is private, and its text not to be shown.
+	withheld bool
 
 	clusters  map[string]int
 	bootstrap *stats.Bootstrap
@@ -172,7 +174,7 @@ func (c *Comparison) checkPairs(names []string, acrossModels bool) error {
 			}
 			return fmt.Errorf("%s and %s have no %s in common; %s", names[0], names[i], c.trialNoun, need)
 		}
-		other.changes = append(settingChanges(base.settings, other.settings), other.changes...)
+		other.changes = append(settingChanges(base.settings, other.settings, c.withheld), other.changes...)
 	}
 	return nil
 }

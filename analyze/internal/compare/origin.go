@@ -14,6 +14,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/textdiff"
 	"github.com/tooltape/tooltape/internal/wire"
+	"github.com/tooltape/tooltape/internal/withhold"
 )
 
 // An origin is who gave a recording's answers. Each list is sorted, and is
@@ -95,17 +96,22 @@ func settingsOf(p *plan.Plan) map[string]string {
 	return settings
 }
 
-func settingChanges(before, after map[string]string) []textdiff.Change {
+// settingChanges lists the settings that differ. The extra body may name a tool,
+// so it is withheld if the catalog's text is.
+func settingChanges(before, after map[string]string, withheld bool) []textdiff.Change {
 	if before == nil || after == nil {
 		return nil
 	}
 	var changes []textdiff.Change
 	for _, flag := range []string{"--temperature", "--max-tokens", "--max-turns", "--extra-body"} {
-		if before[flag] != after[flag] {
-			changes = append(changes, textdiff.Change{
-				Subject: "setting " + flag, Kind: "changed", Before: cmp.Or(before[flag], "unset"), After: cmp.Or(after[flag], "unset"),
-			})
+		was, now := before[flag], after[flag]
+		if was == now {
+			continue
 		}
+		if withheld && flag == "--extra-body" {
+			was, now = withhold.Hide(was), withhold.Hide(now)
+		}
+		changes = append(changes, textdiff.Change{Subject: "setting " + flag, Kind: "changed", Before: cmp.Or(was, "unset"), After: cmp.Or(now, "unset")})
 	}
 	return changes
 }

@@ -32,7 +32,7 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 	if err != nil {
 		return err
 	}
-	c.kind, c.shown, c.judged = suiteKind, suites.MetricNames(&rules.Suite), []string{suite.MetricPass}
+	c.kind, c.shown, c.judged = suiteKind, rules.Suite.Metrics(), []string{suite.MetricPass}
 
 	runs := make([]*suites.Run, len(sources))
 	for i, src := range sources {
@@ -68,15 +68,19 @@ func key(r *suites.Row) string { return r.CaseTag() + "\n" + r.Case.Prompt }
 func (c *column) has(r *suites.Row) bool { return c.byKey[key(r)] != nil }
 
 func (c *Comparison) fill(col *column, run *suites.Run) {
+	baseModes := map[string]suite.Mode{}
+	for _, u := range slices.Backward(c.columns[0].units) {
+		baseModes[u.cluster] = suite.Mode(u.groups[1])
+	}
 	for _, rows := range run.Cases() {
 		first := rows[0]
 		if run.Plan == nil && first.Status == suites.Missing {
 			// Another harness has no plan, so the base says what it should have run.
-			i := slices.IndexFunc(c.columns[0].units, func(u *unit) bool { return u.cluster == first.Case.ID })
-			if i < 0 {
+			mode, ok := baseModes[first.Case.ID]
+			if !ok {
 				continue
 			}
-			first.Mode = suite.Mode(c.columns[0].units[i].groups[1])
+			first.Mode = mode
 		}
 		u := &unit{
 			key: key(first), cluster: first.Case.ID, name: first.Label(), groups: [2]string{suites.Category(first), string(first.Mode)},

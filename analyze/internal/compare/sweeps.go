@@ -29,6 +29,7 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 
 	// They share a catalog, so a public run would give a private one away.
 	private := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Sweep.Private })
+	c.withheld = private && !o.Reveal
 	graded := make([]*sweeps.Sweep, len(plans))
 	for i, p := range plans {
 		p.Sweep.Private = private
@@ -73,7 +74,7 @@ func (c *column) addItems(s *sweeps.Sweep) {
 				count.Add(success)
 			}
 			if u.counts[rate.Name] = count; count.K < count.N {
-				u.reasons[rate.Name] = plain.Clip(plain.Line(it.Reason()), 120)
+				u.reasons[rate.Name] = plain.Excerpt(it.Reason(), 120)
 			}
 		}
 		c.add(u)
@@ -91,13 +92,8 @@ func (c *Comparison) itemTranscripts(s *sweeps.Sweep) (entries []page.Transcript
 		if !c.disputed(itemKey(it.Key)) {
 			continue
 		}
-		t := page.Transcript{
-			Title: it.Target, Status: string(it.Outcome), Tone: page.Bad, Reason: plain.Clip(plain.Line(it.Reason()), 100),
-			Facets: []string{string(it.Outcome), it.Key.Similarity}, Steps: it.Steps(),
-		}
-		if it.Outcome == sweeps.Correct {
-			t.Tone = page.Good
-		}
+		t := it.Transcript()
+		t.Facets = append(t.Facets, it.Key.Similarity)
 		entries = append(entries, t)
 	}
 	return entries

@@ -64,7 +64,7 @@ type Step struct {
 
 // Failure says in a line why the step has no answer, or returns "" if it has one.
 func (s *Step) Failure() string {
-	reason, status := plain.Clip(plain.Line(s.Turn.Failure()), 300), strconv.Itoa(s.Response.Status)
+	reason, status := plain.Excerpt(s.Turn.Failure(), 300), strconv.Itoa(s.Response.Status)
 	if reason != "" && s.Response.Status >= 400 && !strings.Contains(reason, status) {
 		return "HTTP " + status + ": " + reason
 	}
@@ -84,6 +84,12 @@ func (t *Toolset) Find(name string) (wire.Tool, bool) {
 		return t.List[i], true
 	}
 	return wire.Tool{}, false
+}
+
+// Has reports whether a tool of that name was offered.
+func (t *Toolset) Has(name string) bool {
+	_, ok := t.byName[name]
+	return ok
 }
 
 // Last returns the step with which the conversation ends.
@@ -108,10 +114,4 @@ func Usage(steps []*Step, price *plan.Price) usage.Totals {
 		m.Add(&cassettes.Exchange{Response: s.Response, Superseded: s.Retried}, s.Turn)
 	}
 	return m.Totals(price)
-}
-
-// Has reports whether a tool of that name was offered.
-func (t *Toolset) Has(name string) bool {
-	_, ok := t.byName[name]
-	return ok
 }

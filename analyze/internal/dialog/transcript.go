@@ -31,7 +31,7 @@ func (c Conversation) Trajectory() string {
 			turns = append(turns, "(reply)")
 		}
 	}
-	return plain.Clip(plain.Line(strings.Join(turns, " → ")), 300)
+	return plain.Excerpt(strings.Join(turns, " → "), 300)
 }
 
 // Transcript returns the conversation for a page.

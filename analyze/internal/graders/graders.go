@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/suite"
@@ -130,15 +129,11 @@ func (g *Set) callsOf(pattern string, t Trace) []Call {
 
 // list writes "a, b or c".
 func list(names []string, conjunction string) string {
-	text := names[len(names)-1]
-	if len(names) > 1 {
-		text = strings.Join(names[:len(names)-1], ", ") + " " + conjunction + " " + text
-	}
-	return plain.Line(text)
+	return plain.Line(plain.List(names, conjunction))
 }
 
 // excerpt keeps someone else's text from taking over a reason.
-func excerpt(s string) string { return plain.Clip(plain.Line(s), 120) }
+func excerpt(s string) string { return plain.Excerpt(s, 120) }
 
 // quote is for text in which every character matters.
 func quote(s string) string { return strconv.Quote(plain.Clip(s, 80)) }

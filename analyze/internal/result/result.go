@@ -3,14 +3,11 @@
 package result
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/fault"
@@ -90,33 +87,13 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case render != nil && r.Page != nil:
 		return render(w, r.Page())
 	case format == "json" && r.JSON != nil:
-		return writeJSON(w, r.JSON())
+		return page.JSON(w, r.JSON())
 	case format == "csv" && r.CSV != nil:
 		return page.CSV(w, r.CSV())
 	case format == "junit" && r.JUnit != nil:
 		return writeJUnit(w, r.JUnit())
 	}
 	return fmt.Errorf("this report cannot be written as %q; choose another --format", format)
-}
-
-// writeJSON also escapes the control characters that JSON allows and a
-// terminal would act on.
-func writeJSON(w io.Writer, value any) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	var out bytes.Buffer
-	for _, r := range string(data) {
-		if r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	out.WriteByte('\n')
-	_, err = out.WriteTo(w)
-	return err
 }
 
 // Check returns an error with the exit code of a failed check if a metric is

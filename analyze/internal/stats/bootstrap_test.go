@@ -88,7 +88,7 @@ func TestNth(t *testing.T) {
 }
 
 func TestHolm(t *testing.T) {
-	if got, want := Holm([]float64{0.04, 0.01, 0.03, 0.005, 0.9}), []float64{0.09, 0.04, 0.09, 0.025, 0.9}; !slices.Equal(got, want) {
+	if got, want := holm([]float64{0.04, 0.01, 0.03, 0.005, 0.9}), []float64{0.09, 0.04, 0.09, 0.025, 0.9}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if got, want := Marks([]*Effect{nil, {P: 0.025}, nil, {P: 0.06}}), []bool{false, true, false, false}; !slices.Equal(got, want) {

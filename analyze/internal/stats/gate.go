@@ -58,7 +58,7 @@ func Judge(tests ...[]Stratum) []Judgement {
 		}
 		p[i] = j.P
 	}
-	for i, adjusted := range Holm(p) {
+	for i, adjusted := range holm(p) {
 		if judgements[i].Adjusted = adjusted; adjusted > Level {
 			judgements[i].Verdict = Inconclusive
 		}

@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// Holm adjusts probabilities for being tested together. Comparing each result
+// holm adjusts probabilities for being tested together. Comparing each result
 // with a level keeps the chance of any false finding below that level.
-func Holm(p []float64) []float64 {
+func holm(p []float64) []float64 {
 	order := make([]int, len(p))
 	for i := range order {
 		order[i] = i
@@ -31,7 +31,7 @@ func Marks(effects []*Effect) []bool {
 			p = append(p, e.P)
 		}
 	}
-	adjusted, marks := Holm(p), make([]bool, len(effects))
+	adjusted, marks := holm(p), make([]bool, len(effects))
 	for i, e := range effects {
 		if e != nil {
 			marks[i], adjusted = adjusted[0] <= 0.05, adjusted[1:]

@@ -45,7 +45,7 @@ func (s *summary) json() any {
 
 // csv gives each metric a column of 1, 0, or nothing where it does not apply.
 func (s *summary) csv() [][]string {
-	metrics := MetricNames(s.run.Suite)
+	metrics := s.run.Suite.Metrics()
 	header := []string{"case", "category", "mode", "rep", "outcome", "reason", "flags", "trajectory", "turns", "prompt_tokens", "completion_tokens"}
 	table := [][]string{append(header, metrics...)}
 	for _, r := range s.run.Rows {
@@ -78,7 +78,7 @@ func (s *summary) junit() []result.Test {
 		}
 		if r.Status == Fail {
 			test.Failure = r.Failures[0].String()
-		} else if !r.Graded() {
+		} else if !r.graded() {
 			test.Error = string(r.Status) + ": " + r.Problem
 		}
 		tests = append(tests, test)

@@ -3,7 +3,6 @@ package suites
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 // details says what went wrong with a row, and what the model did.
 func details(r *Row) []string {
 	lines := r.reasons()
-	if !r.Graded() {
+	if !r.graded() {
 		lines = []string{r.Problem}
 	}
 	if len(r.Steps) > 0 && r.Status != Stale {
@@ -90,7 +89,7 @@ func (s *summary) oddities() []page.Block {
 	var blocks []page.Block
 	if len(s.Forbidden) > 0 {
 		table := page.Table{Columns: append(page.Columns("Tool"), page.Numbers("Rows")...)}
-		for _, tool := range byCount(s.Forbidden) {
+		for _, tool := range plain.ByCount(s.Forbidden) {
 			table.Add(page.Cells(tool, plain.Number(s.Forbidden[tool]))...)
 		}
 		blocks = append(blocks, page.Heading("Forbidden tools called"), table)
@@ -108,7 +107,7 @@ func (s *summary) oddities() []page.Block {
 		item := page.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + plain.Some(cases)}}
 		if f.flag == unstubbed {
 			var tools []string
-			for _, tool := range byCount(s.Unstubbed) {
+			for _, tool := range plain.ByCount(s.Unstubbed) {
 				tools = append(tools, fmt.Sprintf("%s (%s)", tool, plain.Count(s.Unstubbed[tool], "call")))
 			}
 			item.Lines = append(item.Lines, "tools: "+plain.Some(tools))
@@ -116,11 +115,6 @@ func (s *summary) oddities() []page.Block {
 		items = append(items, item)
 	}
 	return append(blocks, items.Section("Graded but flagged", shown)...)
-}
-
-// byCount returns the names that were counted, the most frequent first.
-func byCount(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }
 
 func (s *summary) unplaced() []page.Block {

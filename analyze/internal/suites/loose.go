@@ -34,7 +34,7 @@ type Opening struct {
 // placeRows makes a row of each conversation that belongs to a case, and a
 // missing row for each case that has none.
 func (run *Run) placeRows() error {
-	p := placer{run.Suite, byID(run.Suite.Cases), map[string][]*suite.Case{}}
+	p := placer{run.Suite, run.Suite.ByID(), map[string][]*suite.Case{}}
 	for i, c := range run.Suite.Cases {
 		p.byPrompt[tidy(c.Prompt)] = append(p.byPrompt[tidy(c.Prompt)], &run.Suite.Cases[i])
 	}
@@ -134,7 +134,7 @@ func (p placer) place(row *Row) (reason string) {
 func (p placer) hasHostTools(c *suite.Case, row *Row) bool {
 	offers := p.suite.Offers(suite.Row{Case: c})
 	return !slices.ContainsFunc(p.suite.HostTools, func(host suite.HostTool) bool {
-		_, offered := row.Steps[0].Tools.Find(host.Name)
+		offered := row.Steps[0].Tools.Has(host.Name)
 		return offered != slices.ContainsFunc(offers, func(o suite.Offer) bool { return o.Name == host.Name })
 	})
 }

@@ -14,7 +14,7 @@ func (s *summary) page() *page.Document {
 	run := s.run
 	d := &page.Document{Title: strings.TrimSuffix("Routing: "+run.Suite.Server, ": ")}
 	cases := groupBy(run.Rows, func(r *Row) string { return r.Case.ID })
-	d.Subtitle = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", plain.Some(run.Models()), plain.Count(len(cases), "case"), plain.Count(len(run.Rows), "row")), ", ")
+	d.Subtitle = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", plain.Some(run.models()), plain.Count(len(cases), "case"), plain.Count(len(run.Rows), "row")), ", ")
 
 	var headline page.Headline
 	for _, name := range s.counted() {
@@ -44,7 +44,7 @@ func (s *summary) page() *page.Document {
 
 // counted returns pass, the suite's checks, and the other metrics that any case has.
 func (s *summary) counted() []string {
-	return slices.DeleteFunc(MetricNames(s.run.Suite), func(name string) bool {
+	return slices.DeleteFunc(s.run.Suite.Metrics(), func(name string) bool {
 		return s.Metrics[name].N == 0 && (name == suite.MetricFirstOK || name == suite.MetricNoForbidden)
 	})
 }
@@ -104,7 +104,7 @@ func (s *summary) facts() page.Facts {
 			asked += fmt.Sprintf(", at temperature %g", *settings.Temperature)
 		}
 		if len(settings.ExtraBody) > 0 {
-			asked += ", with " + plain.Clip(plain.Line(string(settings.ExtraBody)), 200)
+			asked += ", with " + plain.Excerpt(string(settings.ExtraBody), 200)
 		}
 		facts = append(facts, page.Fact{Name: "Asked for", Value: asked})
 	} else {
@@ -134,7 +134,7 @@ func (r *Row) Transcript() page.Transcript {
 		Title: r.Case.ID, Status: string(r.Status), Reason: r.Reason(), Tone: page.Warning,
 		Facets: []string{string(r.Status), Category(r), string(r.Mode), fmt.Sprint(r.Rep)},
 	}
-	if r.Graded() {
+	if r.graded() {
 		t.Tone = map[Status]page.Tone{Pass: page.Good, Fail: page.Bad}[r.Status]
 	}
 	note := fmt.Sprintf("Rep %d.", r.Rep)

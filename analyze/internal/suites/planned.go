@@ -2,7 +2,6 @@ package suites
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tooltape/tooltape/analyze/internal/dialog"
 	"github.com/tooltape/tooltape/analyze/internal/graders"
@@ -16,7 +15,10 @@ func (run *Run) planRows() {
 	for _, step := range run.Log.Steps {
 		if tags := [2]string{step.Case, step.Rep}; !step.Retried {
 			// Only its last attempt says whether a row is in error.
-			steps := slices.DeleteFunc(tagged[tags], func(s *dialog.Step) bool { return s.Turn.Failure() != "" })
+			steps := tagged[tags]
+			if len(steps) > 0 && steps.Last().Turn.Failure() != "" {
+				steps = steps[:len(steps)-1]
+			}
 			tagged[tags] = append(steps, step)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/graders"
-	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/suite"
 	"github.com/tooltape/tooltape/internal/textdiff"
 )
@@ -58,14 +57,14 @@ func (src *Source) regrade(file *suite.File) (*Run, *Regrading, error) {
 		}
 	}
 
-	now := byID(run.Suite.Cases)
+	now := run.Suite.ByID()
 	for _, row := range old.Rows {
 		if now[row.Case.ID] == nil {
 			regrading.Dropped = append(regrading.Dropped, row.Case.ID)
 		}
 	}
 	regrading.Dropped = slices.Compact(regrading.Dropped)
-	run.addNewCases(byID(old.Suite.Cases))
+	run.addNewCases(old.Suite.ByID())
 	return run, regrading, nil
 }
 
@@ -95,7 +94,7 @@ func staleness(old, now *suite.Suite, was suite.Row, row *Row) string {
 	switch {
 	case was.Case.Prompt != row.Case.Prompt:
 		return "the prompt has changed"
-	case len(textdiff.Tools(offered(old, was), offered(now, row.Row))) > 0:
+	case len(textdiff.Tools(old.Offered(was), now.Offered(row.Row))) > 0:
 		return "the host tools have changed"
 	case old.SystemPrompt(was) != now.SystemPrompt(row.Row):
 		return "the system prompt has changed"
@@ -107,14 +106,6 @@ func staleness(old, now *suite.Suite, was suite.Row, row *Row) string {
 		}
 	}
 	return ""
-}
-
-func offered(s *suite.Suite, row suite.Row) []catalog.Tool {
-	var tools []catalog.Tool
-	for _, offer := range s.Offers(row) {
-		tools = append(tools, offer.Tool)
-	}
-	return tools
 }
 
 // difference says why a row's grade changed, or returns "" if it did not.

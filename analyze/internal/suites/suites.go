@@ -6,7 +6,6 @@
 package suites
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -91,75 +90,6 @@ func Load(path string, sources ...*Source) (*suite.File, error) {
 	return file, nil
 }
 
-// A Status is what became of a row.
-type Status string
-
-// The statuses. Only the first two are grades.
-const (
-	Pass    Status = "pass"
-	Fail    Status = "fail"
-	Error   Status = "error"   // the provider gave no answer
-	Missing Status = "missing" // the recording has none, or only the start of one
-	Stale   Status = "stale"   // the suite would now put something else before the model
-)
-
-// A Row is one conversation of a case, and its grade.
-type Row struct {
-	suite.Row
-	Status Status
-	// Problem says why the row has no grade, if it has none.
-	Problem string
-
-	Steps dialog.Conversation
-	Trace graders.Trace
-	graders.Grade
-	// Flags are the oddities of a graded row, from [flagMeanings].
-	Flags []string
-	// Unstubbed has the tool's name for each call that had no stub.
-	Unstubbed []string
-}
-
-// Graded reports whether the row passed or failed.
-func (r *Row) Graded() bool { return r.Status == Pass || r.Status == Fail }
-
-// Reason says in a line why the row has no grade or what it failed.
-func (r *Row) Reason() string {
-	if !r.Graded() {
-		return r.Problem
-	}
-	return strings.Join(r.reasons(), "; ")
-}
-
-// ReasonFor says why the row failed a metric.
-func (r *Row) ReasonFor(metric string) string {
-	grader := cmp.Or(map[string]string{suite.MetricFirstOK: "first", suite.MetricNoForbidden: "must_not"}[metric], metric)
-	for _, f := range r.Failures {
-		if f.Grader == grader || metric == suite.MetricPass {
-			return f.String()
-		}
-	}
-	return ""
-}
-
-func (r *Row) reasons() []string {
-	var reasons []string
-	for _, f := range r.Failures {
-		reasons = append(reasons, f.String())
-	}
-	return reasons
-}
-
-// Label names the row's case, and its mode unless that is the usual one.
-func (r *Row) Label() string {
-	if r.Mode == suite.Eager {
-		return r.Case.ID
-	}
-	return fmt.Sprintf("%s (%s)", r.Case.ID, r.Mode)
-}
-
-// Name is the label with the rep.
-func (r *Row) Name() string { return fmt.Sprintf("%s, rep %d", r.Label(), r.Rep) }
-
 // A Run is a source as one suite grades it.
 type Run struct {
 	*Source
@@ -239,12 +169,4 @@ func Grade(r *cassettes.Recording, p *plan.Plan, path string) (*Run, *Regrading,
 	}
 	run, err := src.Grade(file.Suite)
 	return run, nil, err
-}
-
-func byID(cases []suite.Case) map[string]*suite.Case {
-	index := make(map[string]*suite.Case, len(cases))
-	for i := range cases {
-		index[cases[i].ID] = &cases[i]
-	}
-	return index
 }

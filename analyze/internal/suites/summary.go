@@ -13,17 +13,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/suite"
 )
-
-// MetricNames returns the metrics of a suite, in the order in which they are shown.
-func MetricNames(s *suite.Suite) []string {
-	names := []string{suite.MetricPass, suite.MetricFirstOK, suite.MetricNoForbidden}
-	for _, check := range s.Checks {
-		names = append(names, check.Name)
-	}
-	return names
-}
 
 // A summary is all the figures of a report. It is the report's JSON too.
 type summary struct {
@@ -80,7 +70,7 @@ func Report(run *Run, regrading *Regrading, price *plan.Price, partial bool) *re
 			s.Unrecorded = append(s.Unrecorded, c.ID)
 		}
 	}
-	m := measurer{MetricNames(run.Suite), map[int]*stats.Bootstrap{}}
+	m := measurer{run.Suite.Metrics(), map[int]*stats.Bootstrap{}}
 	s.Metrics = m.measure(run.Rows)
 	s.Categories = m.slices(run.Rows, Category)
 	s.Modes = m.slices(run.Rows, func(r *Row) string { return string(r.Mode) })
@@ -109,61 +99,6 @@ func tally(counts map[string]int, names []string) {
 	}
 }
 
-// A measurer works out metrics with intervals that are clustered by case.
-type measurer struct {
-	names      []string
-	bootstraps map[int]*stats.Bootstrap // by number of clusters
-}
-
-func (m measurer) measure(rows []*Row) map[string]result.Metric {
-	cases := groupBy(rows, func(r *Row) string { return r.Case.ID })
-	slices.SortFunc(cases, func(a, b []*Row) int { return strings.Compare(a[0].Case.ID, b[0].Case.ID) })
-	if m.bootstraps[len(cases)] == nil {
-		m.bootstraps[len(cases)] = stats.NewBootstrap(len(cases))
-	}
-	metrics := map[string]result.Metric{}
-	for _, name := range m.names {
-		counts := make([]stats.Count, len(cases))
-		for i, rows := range cases {
-			counts[i] = Count(rows, name)
-		}
-		metrics[name] = result.Measure(m.bootstraps[len(cases)], counts)
-	}
-	return metrics
-}
-
-func (m measurer) slices(rows []*Row, name func(*Row) string) []slice {
-	parts := []slice{}
-	for _, rows := range groupBy(rows, name) {
-		parts = append(parts, slice{name(rows[0]), m.measure(rows)})
-	}
-	return parts
-}
-
-// Count counts the rows for which a metric held, among those that it applies to.
-func Count(rows []*Row, metric string) (c stats.Count) {
-	for _, row := range rows {
-		if held, applies := row.Metrics[metric]; applies {
-			c.Add(held)
-		}
-	}
-	return c
-}
-
-// groupBy keeps the order of the rows, within groups and between them.
-func groupBy(rows []*Row, key func(*Row) string) [][]*Row {
-	var groups [][]*Row
-	place := map[string]int{}
-	for _, row := range rows {
-		k := key(row)
-		if _, seen := place[k]; !seen {
-			place[k], groups = len(groups), append(groups, nil)
-		}
-		groups[place[k]] = append(groups[place[k]], row)
-	}
-	return groups
-}
-
 // Cases returns the rows of each case in each mode.
 func (run *Run) Cases() [][]*Row { return groupBy(run.Rows, (*Row).CaseTag) }
 
@@ -189,8 +124,8 @@ func Gaps(rows []*Row) string {
 	return fmt.Sprintf("no grade for %s of %s (%s)", plain.Number(ungraded), plain.Count(len(rows), "row"), strings.Join(parts, ", "))
 }
 
-// Models returns the models that the run asked for, sorted.
-func (run *Run) Models() []string {
+// models returns the models that the run asked for, sorted.
+func (run *Run) models() []string {
 	if run.Plan != nil {
 		return []string{run.Plan.Settings.Model}
 	}
@@ -228,7 +163,7 @@ func (s *summary) warnings() []string {
 	if warning := s.run.Unplaced.Warning(len(s.run.Log.Conversations)); warning != "" {
 		warnings = append(warnings, warning)
 	}
-	if models := s.run.Models(); len(models) > 1 {
+	if models := s.run.models(); len(models) > 1 {
 		warnings = append(warnings, fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", plain.Some(models)))
 	} else if warning := dialog.Usage(s.run.Steps(), nil).ModelWarning(strings.Join(models, "")); warning != "" {
 		warnings = append(warnings, warning)

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/grid"
 	"github.com/tooltape/tooltape/internal/wire"
+	"github.com/tooltape/tooltape/internal/withhold"
 )
 
 // An Outcome is the grade of an item. The name of the first call decides it.
@@ -29,8 +30,8 @@ const (
 	Error          Outcome = "error"     // no answer
 )
 
-// Outcomes lists the outcomes in the order in which reports show them.
-var Outcomes = []Outcome{Correct, WrongNeighbour, WrongFiller, Hallucinated, MalformedCall, NoCall, Truncated, Error}
+// allOutcomes lists the outcomes in the order in which reports show them.
+var allOutcomes = []Outcome{Correct, WrongNeighbour, WrongFiller, Hallucinated, MalformedCall, NoCall, Truncated, Error}
 
 // An Item is one graded request. Apart from Key, all its text is fit to show.
 type Item struct {
@@ -63,8 +64,8 @@ type Item struct {
 // Answered reports whether the model gave an answer, right or wrong.
 func (it *Item) Answered() bool { return it.Outcome != "" && it.Outcome != Error }
 
-// Called reports whether the model called a tool, right or wrong.
-func (it *Item) Called() bool {
+// called reports whether the model called a tool, right or wrong.
+func (it *Item) called() bool {
 	return it.Answered() && it.Outcome != NoCall && it.Outcome != Truncated
 }
 
@@ -151,10 +152,6 @@ func spellsOutCall(text string, offered []string) bool {
 	})
 }
 
-// withheld stands for the text of a private catalog, and for anything that a
-// model or provider wrote after seeing it.
-const withheld = "(withheld)"
-
 func (s *Sweep) name(tool string) string {
 	if s.Withheld {
 		return s.grid.Alias(tool)
@@ -163,8 +160,8 @@ func (s *Sweep) name(tool string) string {
 }
 
 func (s *Sweep) shown(text string) string {
-	if s.Withheld && text != "" {
-		return withheld
+	if s.Withheld {
+		return withhold.Hide(text)
 	}
 	return text
 }

@@ -1,7 +1,6 @@
 package sweeps
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,38 +61,6 @@ func (a *analysis) subtitle() string {
 	}
 	return text
 }
-
-// findings says in words which pooled effects are marked.
-func (a *analysis) findings(s *summary) string {
-	var sentences, unmoved []string
-	for _, rate := range Headline {
-		var names []string
-		tested := false
-		for _, e := range s.Effects {
-			if e.table() == rate.Name {
-				tested = tested || e.estimate != nil
-				if name := cmp.Or(axisNouns[e.Axis], e.Axis); e.Marked && !slices.Contains(names, name) {
-					names = append(names, name)
-				}
-			}
-		}
-		switch last := len(names) - 1; {
-		case last > 0:
-			sentences = append(sentences, fmt.Sprintf("%s depends on %s and %s.", rate.Label, strings.Join(names[:last], ", "), names[last]))
-		case last == 0:
-			sentences = append(sentences, fmt.Sprintf("%s depends on %s.", rate.Label, names[0]))
-		case tested && a.note(rate) == "":
-			unmoved = append(unmoved, strings.ToLower(rate.Label))
-		}
-	}
-	if len(unmoved) > 0 {
-		sentences = append(sentences, fmt.Sprintf("With %s, no effect on %s can be told from chance.",
-			plain.Count(a.targets, "target"), strings.Join(unmoved, " or ")))
-	}
-	return strings.Join(sentences, " ")
-}
-
-var axisNouns = map[string]string{"count": "tool count", "cue": "the cue", "fillers": "filler density", "description": "the descriptions"}
 
 // label names a rate, with its caveat if it has one.
 func (a *analysis) label(rate Rate) string {
@@ -165,7 +132,7 @@ func (a *analysis) effectBlocks(effects []effect) []page.Block {
 		}
 		pooled = append(pooled, main)
 		for _, ax := range axes {
-			forest := page.Forest{Caption: fmt.Sprintf("%s: the effect of %s", a.label(rate), cmp.Or(axisNouns[ax.name], ax.name))}
+			forest := page.Forest{Caption: fmt.Sprintf("%s: the effect of %s", a.label(rate), axisNoun(ax.name))}
 			for _, e := range effects {
 				for name, level := range e.Slice {
 					if e.Metric == rate.Name && e.Axis == ax.name {
@@ -201,7 +168,7 @@ var meanings = map[Outcome]string{
 
 func (a *analysis) outcomeTable(s *summary) page.Table {
 	t := page.Table{Columns: slices.Concat(page.Columns("Outcome"), page.Numbers("Items", "Share"), page.Columns("The model")), BarName: "Of all items"}
-	for _, outcome := range Outcomes {
+	for _, outcome := range allOutcomes {
 		if n := s.Outcomes[outcome]; n > 0 {
 			t.Add(append(page.Cells(string(outcome), plain.Number(n), page.Percent(float64(n)/float64(len(a.headline)))),
 				page.Cell{Text: meanings[outcome], Tone: page.Muted})...)

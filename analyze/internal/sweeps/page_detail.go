@@ -106,7 +106,7 @@ func outcomeMix(s *summary) page.Table {
 	for _, c := range s.OutcomeMix {
 		t.Add(page.Cells(fmt.Sprint(c.Count), tier(c.Similarity))...)
 	}
-	for _, outcome := range Outcomes {
+	for _, outcome := range allOutcomes {
 		if slices.ContainsFunc(s.OutcomeMix, func(c cellOutcomes) bool { return c.Outcomes[outcome] > 0 }) {
 			t.Columns = append(t.Columns, page.Numbers(string(outcome))...)
 			for i, c := range s.OutcomeMix {
@@ -190,57 +190,3 @@ func (a *analysis) targetGrid() page.Grid {
 }
 
 var correctOfAnswered = Rate{Of: func(it *Item) (bool, bool) { return it.Answered(), it.Outcome == Correct }}
-
-func (a *analysis) transcripts() page.Transcripts {
-	facets := varied(a.all, axes...)
-	t := page.Transcripts{Facets: []string{"outcome"}}
-	for _, ax := range facets {
-		t.Facets = append(t.Facets, ax.name)
-	}
-	var passed []page.Transcript
-	for _, it := range a.all {
-		entry := page.Transcript{
-			Title: it.Target, Status: string(it.Outcome), Tone: page.Bad, Reason: plain.Clip(plain.Line(it.Reason()), 100),
-			Facets: []string{string(it.Outcome)}, Steps: it.Steps(),
-		}
-		for _, ax := range facets {
-			entry.Facets = append(entry.Facets, tier(ax.level(it.Key.Cell)))
-		}
-		switch it.Outcome {
-		case Correct:
-			entry.Tone = page.Good
-			passed = append(passed, entry)
-			continue
-		case Error:
-			entry.Tone = page.Warning
-		}
-		t.Entries = append(t.Entries, entry)
-	}
-	t.Entries = append(t.Entries, passed...)
-	return t
-}
-
-// Steps returns the item as a conversation for a page.
-func (it *Item) Steps() []page.Step {
-	var list []page.Step
-	add := func(role page.Role, name, text string) {
-		if text != "" {
-			list = append(list, page.Step{Role: role, Name: name, Text: text})
-		}
-	}
-	add(page.Remark, "", fmt.Sprintf("Trial %d. The target is tool %d of %d.", it.Key.Trial, it.Position+1, it.Key.Count))
-	if len(it.Neighbours) > 0 {
-		add(page.Remark, "", "Its neighbours are "+strings.Join(it.Neighbours, ", ")+".")
-	}
-	add(page.User, "", it.Query)
-	add(page.Assistant, "", it.Reply)
-	add(page.Call, it.Pick, it.Arguments)
-	add(page.Failure, "", it.Failure)
-	if it.BadArguments != "" {
-		add(page.Remark, "", "The arguments break the schema: "+it.BadArguments)
-	}
-	if it.CallInText {
-		add(page.Remark, "", "This looks like a call that the server left in the text.")
-	}
-	return list
-}

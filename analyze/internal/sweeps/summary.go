@@ -21,7 +21,7 @@ func (s *Sweep) Report() *result.Report {
 	summarize := sync.OnceValue(func() *summary { return a.summarize(headline) })
 	return &result.Report{
 		Metrics: headline,
-		Gaps:    s.Gaps(),
+		Gaps:    s.gaps(),
 		Page:    func() *page.Document { return a.document(summarize()) },
 		JSON:    func() any { return summarize() },
 		CSV:     s.rows,
@@ -125,7 +125,7 @@ func (a *analysis) summarize(headline metrics) *summary {
 			MaxTokens: a.Settings.MaxTokens, CallForced: a.Forced,
 		},
 		Catalog:  catalogIdentity{a.version, a.CatalogSHA256, a.Withheld},
-		Items:    itemCounts{a.planned(), len(a.Items), len(a.Missing), a.Stale(), a.targets, len(runsOf(a.all))},
+		Items:    itemCounts{a.planned(), len(a.Items), len(a.Missing), a.staleItems(), a.targets, len(runsOf(a.all))},
 		Warnings: a.warnings(),
 		tally:    tallyOf(a.headline, headline),
 		Usage:    a.Usage,
@@ -160,7 +160,7 @@ func (a *analysis) summarize(headline metrics) *summary {
 	return s
 }
 
-func (s *Sweep) planned() int { return len(s.Items) + len(s.Missing) + s.Stale() }
+func (s *Sweep) planned() int { return len(s.Items) + len(s.Missing) + s.staleItems() }
 
 func tallyOf(items []*Item, m metrics) tally {
 	return tally{

@@ -161,9 +161,9 @@ func (s *Sweep) numberTargets() {
 	s.targets = len(clusters)
 }
 
-// Stale returns the number of answers to requests that the catalog given in
+// staleItems returns the number of answers to requests that the catalog given in
 // [Options] would not have made.
-func (s *Sweep) Stale() (n int) {
+func (s *Sweep) staleItems() (n int) {
 	for _, count := range s.stale {
 		n += count
 	}

@@ -110,8 +110,8 @@ func TestSupersededAttemptsAreCountedButNotGraded(t *testing.T) {
 	attempt.Superseded, attempt.Response = true, cassettes.Response{Status: 429, Body: []byte(`{"error":{"message":"slow down"}}`)}
 	f.exchanges = append(f.exchanges, &attempt)
 	s := f.grade(t, Options{})
-	if m := s.Report().Metrics["score"]; m.K != 6 || m.N != 6 || s.Usage.Requests != 7 || s.Usage.FailedAttempts != 1 || s.Gaps() != "" {
-		t.Errorf("score %d/%d, usage %+v, gaps %q", m.K, m.N, s.Usage, s.Gaps())
+	if m := s.Report().Metrics["score"]; m.K != 6 || m.N != 6 || s.Usage.Requests != 7 || s.Usage.FailedAttempts != 1 || s.gaps() != "" {
+		t.Errorf("score %d/%d, usage %+v, gaps %q", m.K, m.N, s.Usage, s.gaps())
 	}
 }
 
@@ -150,8 +150,8 @@ func TestAnotherCatalog(t *testing.T) {
 		}
 		return c
 	}
-	if s := f.grade(t, Options{Catalog: small()}); len(s.Items) != 32 || s.Stale() != 0 {
-		t.Errorf("the same catalog: %d graded, %d stale", len(s.Items), s.Stale())
+	if s := f.grade(t, Options{Catalog: small()}); len(s.Items) != 32 || s.staleItems() != 0 {
+		t.Errorf("the same catalog: %d graded, %d stale", len(s.Items), s.staleItems())
 	}
 
 	s := f.grade(t, Options{Catalog: edited(func(v *catalog.Variant) {
@@ -159,8 +159,8 @@ func TestAnotherCatalog(t *testing.T) {
 			v.QueryImplied += " Please."
 		}
 	})})
-	if len(s.Items) != 28 || s.stale["the query"] != 4 || len(s.Missing) != 0 || !strings.Contains(s.Gaps(), "4 stale") {
-		t.Errorf("one query mended: %d graded, stale %v, gaps %q", len(s.Items), s.stale, s.Gaps())
+	if len(s.Items) != 28 || s.stale["the query"] != 4 || len(s.Missing) != 0 || !strings.Contains(s.gaps(), "4 stale") {
+		t.Errorf("one query mended: %d graded, stale %v, gaps %q", len(s.Items), s.stale, s.gaps())
 	}
 
 	for what, edit := range map[string]func(*catalog.Variant){

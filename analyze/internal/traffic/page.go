@@ -105,7 +105,7 @@ func (s *summary) transcripts() page.Transcripts {
 			problems = append(problems, s.problems[step]...)
 		}
 		t := page.Transcript{
-			Title:  cmp.Or(c[0].Case, plain.Clip(plain.Line(strings.Join(c.Openings(), " ")), 80), fmt.Sprint("exchange ", c[0].Index)),
+			Title:  cmp.Or(c[0].Case, plain.Excerpt(strings.Join(c.Openings(), " "), 80), fmt.Sprint("exchange ", c[0].Index)),
 			Status: outcome(c.Last()), Reason: strings.Join(problems, "; "), Steps: c.Transcript(),
 		}
 		if t.Status == "call" || t.Status == "reply" {

@@ -137,7 +137,7 @@ func (s *summary) inspect() {
 	var checker arguments.Checker
 	for _, step := range s.log.Steps {
 		note := func(list *findings, tool, reason string) {
-			reason = plain.Clip(plain.Line(reason), 200)
+			reason = plain.Excerpt(reason, 200)
 			*list = append(*list, finding{Tool: tool, Reason: reason, Exchange: step.Index})
 			s.problems[step] = append(s.problems[step], strings.TrimPrefix(tool+": "+reason, ": "))
 		}

@@ -1,12 +1,9 @@
 package usage
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/plain"
@@ -28,9 +25,7 @@ func (t Totals) ModelWarning(asked string) string {
 
 // served lists the models, the busiest first.
 func (t Totals) served() string {
-	names := slices.SortedFunc(maps.Keys(t.Models), func(a, b string) int {
-		return cmp.Or(cmp.Compare(t.Models[b], t.Models[a]), cmp.Compare(a, b))
-	})
+	names := plain.ByCount(t.Models)
 	if len(names) == 1 {
 		return names[0]
 	}

@@ -150,17 +150,9 @@ func (t Totals) CostText() string {
 	case t.Cost == nil:
 		return ""
 	case t.Unmetered > 0:
-		return "at least " + money(*t.Cost)
+		return "at least " + plain.Money(*t.Cost)
 	}
-	return money(*t.Cost)
-}
-
-// money writes a cost in dollars, with more decimals when it is small.
-func money(cost float64) string {
-	if 0 < cost && cost < 0.1 {
-		return fmt.Sprintf("$%.4f", cost)
-	}
-	return fmt.Sprintf("$%.2f", cost)
+	return plain.Money(*t.Cost)
 }
 
 // Milliseconds writes a time as "840 ms" or "12.3 s".

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/upstreams"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 var anthropic = API{
 	Dialect: wire.Anthropic,
-	KeyVar:  "ANTHROPIC_API_KEY", BaseVar: "ANTHROPIC_BASE_URL", Home: "https://api.anthropic.com",
-	Search: true,
-	path:   "/v1/messages", history: "messages",
+	SDK:     upstreams.SDKOf("anthropic"),
+	Search:  true,
+	path:    "/v1/messages", history: "messages",
 	opening: anthropicOpening, results: anthropicResults,
 }
 

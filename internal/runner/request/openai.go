@@ -6,21 +6,22 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/upstreams"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 var chat = API{
 	Dialect: wire.Chat,
-	KeyVar:  "OPENAI_API_KEY", BaseVar: "OPENAI_BASE_URL", Home: "https://api.openai.com/v1",
-	path: "/chat/completions", history: "messages",
+	SDK:     upstreams.SDKOf("openai"),
+	path:    "/chat/completions", history: "messages",
 	opening: chatOpening, results: chatResults,
 }
 
 var responses = API{
 	Dialect: wire.Responses,
-	KeyVar:  chat.KeyVar, BaseVar: chat.BaseVar, Home: chat.Home,
-	Search: true,
-	path:   "/responses", history: "input",
+	SDK:     upstreams.SDKOf("openai"),
+	Search:  true,
+	path:    "/responses", history: "input",
 	opening: responsesOpening, results: responsesResults,
 }
 

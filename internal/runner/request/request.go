@@ -21,15 +21,14 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/upstreams"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // An API is one way of calling a model.
 type API struct {
 	Dialect wire.Dialect
-	// KeyVar and BaseVar are the variables that the provider's SDKs read, and
-	// Home is the base URL that they use without one.
-	KeyVar, BaseVar, Home string
+	upstreams.SDK
 	// Search tells whether tools can be deferred.
 	Search bool
 
