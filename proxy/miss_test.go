@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/bench/workload"
 	"github.com/tooltape/tooltape/internal/testenv"
 	"github.com/tooltape/tooltape/proxy"
 )
@@ -42,4 +44,13 @@ func TestMissMessages(t *testing.T) {
 		fmt.Fprintf(&all, "== %s\n%s\n\n", c[0], r.expectMiss(c[1], c[2:]...))
 	}
 	testenv.Golden(t, "misses.txt", []byte(strings.ReplaceAll(all.String(), b.cassette, "tape.yaml")))
+}
+
+func TestNearestIsFoundAmongManyOfTheSameSize(t *testing.T) {
+	b := newBench(t, nil)
+	exchanges := workload.New(600)
+	if err := cassettes.Write(b.cassette, workload.Recording(exchanges)); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, b.replay(proxy.Options{}).expectMiss(string(exchanges[590].Reworded())), "exchange 590, which differs in 1 place")
 }

@@ -21,39 +21,67 @@ const (
 )
 
 // The search looks at the likeliest entries first, and settles for the best so
-// far once it has done this much, in bytes. Unpacking is the cheaper work.
+// far once it has unpacked and compared this many bytes.
 const (
 	unpackBudget  = 320 << 20
-	compareBudget = 24 << 20
+	compareBudget = 8 << 20
 )
 
 type candidate struct {
 	index int
 	// penalty is the distance outside the body; floor adds the least that the body can differ by.
 	penalty, floor int
+	// unshared is the length of both bodies, less the beginning and end that they share.
+	unshared int
 }
 
-// nearest returns the index of the most similar entry, or -1, and how it differs.
-func (m Miss) nearest() (int, []match.Difference, error) {
-	best, least := -1, math.MaxInt
+// search returns the index of the most similar entry, or -1. Trimming what two
+// bodies share is cheap and finds a single edit among thousands; only the best
+// by that measure have their words compared.
+func (m Miss) search() (best int, err error) {
 	buffer := make([]byte, 0, 2*len(m.Request.Body)+1024)
-	unpacked, compared := 0, 0
+	trimmed := func(c candidate) (a, b []byte, size int, err error) {
+		recorded, err := m.Tape.Entries[c.index].Request(buffer)
+		a, b = trimShared(recorded.Body, m.Request.Body)
+		return a, b, len(recorded.Body), err
+	}
+	var shortlist []candidate
+	ceiling, unpacked := math.MaxInt, 0
 	for _, c := range m.candidates() {
-		if c.floor >= least || unpacked > unpackBudget || compared > compareBudget {
+		if c.floor > ceiling || unpacked > unpackBudget {
 			break
 		}
-		recorded, err := m.Tape.Entries[c.index].Request(buffer)
+		a, b, size, err := trimmed(c)
 		if err != nil {
-			return 0, nil, err
+			return 0, err
 		}
-		a, b := trimShared(recorded.Body, m.Request.Body)
-		unpacked, compared = unpacked+len(recorded.Body), compared+len(a)+len(b)
+		c.unshared, unpacked = len(a)+len(b), unpacked+size
+		shortlist, ceiling = append(shortlist, c), min(ceiling, max(c.floor, c.penalty+c.unshared))
+	}
+	slices.SortStableFunc(shortlist, func(a, b candidate) int { return cmp.Compare(a.floor+a.unshared/16, b.floor+b.unshared/16) })
+
+	best, least, compared := -1, math.MaxInt, 0
+	for _, c := range shortlist {
+		if c.floor >= least || compared > compareBudget {
+			continue
+		}
+		a, b, size, err := trimmed(c)
+		if err != nil {
+			return 0, err
+		}
+		compared += c.unshared + size/16
 		if distance := max(c.floor, c.penalty+changedWords(a, b)); distance < least {
 			best, least = c.index, distance
 		}
 	}
-	if best < 0 {
-		return best, nil, nil
+	return best, nil
+}
+
+// nearest returns the index of the most similar entry, or -1, and how it differs.
+func (m Miss) nearest() (int, []match.Difference, error) {
+	best, err := m.search()
+	if best < 0 || err != nil {
+		return best, nil, err
 	}
 	entry := m.Tape.Entries[best]
 	recorded, err := entry.Request(nil)
@@ -103,7 +131,7 @@ func (m Miss) candidates() []candidate {
 		if s.Rep != m.Rep || s.Upstream != m.Upstream {
 			penalty += otherTag
 		}
-		all = append(all, candidate{i, penalty, penalty + max(e.Size-m.Keys.Size, m.Keys.Size-e.Size)})
+		all = append(all, candidate{index: i, penalty: penalty, floor: penalty + max(e.Size-m.Keys.Size, m.Keys.Size-e.Size)})
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(a.floor, b.floor) })
 	return all
