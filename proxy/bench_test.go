@@ -20,7 +20,7 @@ func BenchmarkRecord(b *testing.B) {
 	exchanges := workload.New(b.N)
 	provider := httptest.NewServer(workload.NewProvider(exchanges))
 	defer provider.Close()
-	take, err := store.Begin(filepath.Join(b.TempDir(), "run.yaml"), "", store.Extend, func(message string) { b.Error(message) })
+	take, err := store.Store{}.Begin(filepath.Join(b.TempDir(), "run.yaml"), store.Extend)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -18,7 +18,7 @@ const benchExchanges = 2_000
 func BenchmarkLoad(b *testing.B) {
 	t, size := packedWorkload(b)
 	path := filepath.Join(b.TempDir(), "run.yaml")
-	take, err := store.Begin(path, "", store.Extend, func(message string) { b.Error(message) })
+	take, err := store.Store{}.Begin(path, store.Extend)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -30,9 +30,9 @@ func BenchmarkLoad(b *testing.B) {
 		return func(b *testing.B) {
 			b.SetBytes(size)
 			b.ReportAllocs()
-			reader := store.Reader{Store: storePath, Warn: func(message string) { b.Error(message) }}
+			reader := store.Store{Path: storePath, Warn: func(message string) { b.Error(message) }}
 			for b.Loop() {
-				if t, err := reader.Tape(path); err != nil || len(t.Entries) != benchExchanges {
+				if t, err := reader.Load(path); err != nil || len(t.Tape().Entries) != benchExchanges {
 					b.Fatalf("the recording did not load whole: %v", err)
 				}
 			}

@@ -25,14 +25,14 @@ type Listing struct {
 
 // List returns the takes of a cassette, or given a directory those of every
 // cassette in the store there.
-func List(name, store string) ([]Listing, error) {
-	l, err := locate(name, store)
+func (s Store) List(name string) ([]Listing, error) {
+	l, err := s.locate(name)
 	if err != nil {
 		return nil, err
 	}
 	takes, err := list(l.store, l.name)
 	if info, statErr := os.Stat(name); err == nil && len(takes) == 0 && statErr == nil && info.IsDir() {
-		return list(cmp.Or(store, defaultPath(name)), "")
+		return list(cmp.Or(s.Path, defaultPath(name)), "")
 	}
 	return takes, err
 }
@@ -91,9 +91,9 @@ func fromStore(store, name string) string {
 
 // Remove makes the store forget a take, named CASSETTE@N, or all takes of a
 // cassette, and returns how many it forgot. It leaves the cassette alone.
-func Remove(name, store string) (int, error) {
+func (s Store) Remove(name string) (int, error) {
 	cassette, number := paths.SplitTake(name)
-	l, err := locate(cassette, store)
+	l, err := s.locate(cassette)
 	if err != nil {
 		return 0, err
 	}

@@ -12,11 +12,10 @@ import (
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
-// Read opens a cassette, or an earlier take named CASSETTE@N. It gives what
-// [cassettes.Open] would, from the store when that has the same content. It
-// tells warn of exchanges that were recorded but are not in the file.
-func Read(name, store string, warn func(string)) (*cassettes.Recording, error) {
-	t, err := Reader{Store: store, Warn: warn}.find(name)
+// Open opens a cassette, or an earlier take named CASSETTE@N. It gives what
+// [cassettes.Open] would, from the store when that has the same content.
+func (s Store) Open(name string) (*cassettes.Recording, error) {
+	t, err := reader{Store: s}.find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -26,40 +25,50 @@ func Read(name, store string, warn func(string)) (*cassettes.Recording, error) {
 	return t.Recording(), nil
 }
 
-// A Reader loads recordings for the proxy without writing anything.
-type Reader struct {
-	Store string
-	Warn  func(string)
-	// Resume gives what a run with Intent would start from: a missing cassette
-	// is empty, and unsaved exchanges count.
-	Resume bool
-	Intent Intent
+// A Snapshot is a recording that is ready for proxy.New to replay.
+type Snapshot struct{ tape *tape.Tape }
+
+// Tape is for the proxy.
+func (s Snapshot) Tape() *tape.Tape { return s.tape }
+
+// Load is [Store.Open] for a recording that will be replayed.
+func (s Store) Load(name string) (Snapshot, error) { return reader{Store: s}.load(name) }
+
+// Peek loads what [Store.Begin] would, without locking or writing: a missing
+// cassette is empty, and unsaved exchanges count.
+func (s Store) Peek(name string, intent Intent) (Snapshot, error) {
+	return reader{Store: s, resume: true, intent: intent}.load(name)
 }
 
-// Tape is [Read] for a recording that will be played.
-func (r Reader) Tape(name string) (*tape.Tape, error) {
+type reader struct {
+	Store
+	resume bool
+	intent Intent
+}
+
+func (r reader) load(name string) (Snapshot, error) {
 	t, err := r.find(name)
-	if t != nil || err != nil {
-		return t, err
+	if t == nil && err == nil {
+		t, err = r.fromFile(paths.Resolve(name))
 	}
-	return r.fromFile(paths.Resolve(name))
+	return Snapshot{t}, err
 }
 
-func (r Reader) fromFile(path string) (*tape.Tape, error) {
+func (r reader) fromFile(path string) (*tape.Tape, error) {
 	t, err := tape.Open(path)
-	if r.Resume && errors.Is(err, fs.ErrNotExist) {
+	if r.resume && errors.Is(err, fs.ErrNotExist) {
 		return tape.New(path), nil
 	}
 	return t, err
 }
 
 // find returns nil if the file itself is to be read.
-func (r Reader) find(name string) (*tape.Tape, error) {
+func (r reader) find(name string) (*tape.Tape, error) {
 	cassette, number := paths.SplitTake(name)
 	if _, err := paths.Files(paths.Resolve(name)); err == nil {
 		cassette, number = name, 0 // the @ is part of a file's name
 	}
-	l, err := locate(cassette, r.Store)
+	l, err := r.locate(cassette)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +86,8 @@ func (r Reader) find(name string) (*tape.Tape, error) {
 	if db != nil {
 		t, err = r.current(db, l)
 	}
-	if err != nil && !r.Resume {
-		r.Warn(fmt.Sprintf("reading %s itself, since its store is of no use: %v", l.cassette, err))
+	if err != nil && !r.resume {
+		r.warn(fmt.Sprintf("reading %s itself, since its store is of no use: %v", l.cassette, err))
 		return nil, nil
 	}
 	return t, err
@@ -107,7 +116,7 @@ func (l location) numberedTake(db *sql.DB, number int) (row takeRow, err error) 
 	return row, err
 }
 
-func (r Reader) current(db *sql.DB, l location) (*tape.Tape, error) {
+func (r reader) current(db *sql.DB, l location) (*tape.Tape, error) {
 	hash, err := paths.Hash(l.cassette)
 	if err != nil {
 		return nil, nil // opening the file will say why
@@ -117,14 +126,14 @@ func (r Reader) current(db *sql.DB, l location) (*tape.Tape, error) {
 		if rows[intent], err = l.currentTake(db, hash, intent); err != nil {
 			return nil, err
 		}
-		if row := rows[intent]; row.unsaved > 0 && !r.Resume {
-			r.Warn(l.unsavedWarning(row, intent))
+		if row := rows[intent]; row.unsaved > 0 && !r.resume {
+			r.warn(l.unsavedWarning(row, intent))
 		}
 	}
 	row := rows[Extend]
-	if !r.Resume {
-		if warning := l.strandedWarning(db); row.id == 0 && warning != "" {
-			r.Warn(warning)
+	if !r.resume {
+		if row.id == 0 {
+			r.warn(l.strandedWarning(db))
 		}
 		// A sealed file is quicker to open than its rows.
 		if hash == "" || row.id == 0 || isSealed(row.manifest) {
@@ -138,10 +147,10 @@ func (r Reader) current(db *sql.DB, l location) (*tape.Tape, error) {
 	} else {
 		t, err = r.fromFile(l.cassette)
 	}
-	if err != nil || r.Intent == Extend {
+	if err != nil || r.intent == Extend {
 		return t, err
 	}
-	return t, resume(db, t, rows[r.Intent])
+	return t, resume(db, t, rows[r.intent])
 }
 
 // strandedWarning speaks of a killed run whose file has changed since. It is for

@@ -2,8 +2,8 @@
 // crash, a faster copy of each cassette, and the history of earlier takes.
 //
 // The cassette always wins: a take is used only while its hash is the file's.
-// [Begin] starts a recording run. [Read] is for offline commands, and never
-// writes.
+// [Store.Begin] starts a recording run. [Store.Open] and [Store.Load] are for
+// offline work, and never write.
 package store
 
 import (
@@ -24,6 +24,20 @@ import (
 	"github.com/tooltape/tooltape/internal/paths"
 )
 
+// A Store names a database. It holds nothing open, and the zero value is ready for use.
+type Store struct {
+	// Path is the SQLite file. The default is .tooltape/store.db beside each cassette.
+	Path string
+	// Warn, if set, hears of exchanges that were recorded but are not in their cassette.
+	Warn func(message string)
+}
+
+func (s Store) warn(message string) {
+	if s.Warn != nil && message != "" {
+		s.Warn(message)
+	}
+}
+
 //go:embed schema.sql
 var schema string
 
@@ -41,9 +55,8 @@ type location struct {
 	name string
 }
 
-// locate takes an empty store to mean the one beside the cassette.
-func locate(cassette, store string) (location, error) {
-	l := location{cassette: paths.Resolve(cassette), store: store}
+func (s Store) locate(cassette string) (location, error) {
+	l := location{cassette: paths.Resolve(cassette), store: s.Path}
 	if cassette == "" {
 		return l, errors.New("the cassette's name is empty")
 	}

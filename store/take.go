@@ -39,13 +39,12 @@ type Take struct {
 }
 
 // Begin locks a cassette for recording and loads it, with whatever an
-// interrupted run left unsaved. An empty store names the default, which is
-// .tooltape/store.db beside the cassette.
-func Begin(cassette, store string, intent Intent, warn func(string)) (*Take, error) {
+// interrupted run left unsaved. Give the take to proxy.New, and close it after the proxy.
+func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 	if name, number := paths.SplitTake(cassette); number > 0 {
 		return nil, fmt.Errorf("%s is an earlier take, which cannot be recorded onto; bring it back with `tooltape export %[1]s %s`", cassette, name)
 	}
-	l, err := locate(cassette, store)
+	l, err := s.locate(cassette)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +55,7 @@ func Begin(cassette, store string, intent Intent, warn func(string)) (*Take, err
 	if t.db, err = openToWrite(l.store); err != nil {
 		return nil, errors.Join(err, t.lock.Close())
 	}
-	if err := t.load(warn); err != nil {
+	if err := t.load(s.warn); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
@@ -89,8 +88,8 @@ func (t *Take) load(warn func(string)) (err error) {
 // importFile copies in a file that is new to the store, so that its content
 // outlives the next change to it.
 func (t *Take) importFile(warn func(string)) (err error) {
-	if warning := t.strandedWarning(t.db); warning != "" && t.hash != "" {
-		warn(warning)
+	if t.hash != "" {
+		warn(t.strandedWarning(t.db))
 	}
 	if t.tape, err = tape.OpenToRecord(t.cassette); err != nil || t.hash == "" {
 		return err

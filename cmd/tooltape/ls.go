@@ -29,7 +29,7 @@ carry on from it, and "earlier" otherwise.`,
 	out := addOutputFlags(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := append(args, ".")[0]
-		takes, err := store.List(name, storePath(cmd))
+		takes, err := store.Store{Path: storePath(cmd)}.List(name)
 		if err != nil {
 			return err
 		}

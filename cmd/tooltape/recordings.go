@@ -19,7 +19,7 @@ func storePath(cmd *cobra.Command) string {
 
 // openRecording opens a cassette or an earlier take for an offline command.
 func openRecording(cmd *cobra.Command, name string) (*cassettes.Recording, error) {
-	return store.Read(name, storePath(cmd), func(message string) { note(cmd, "%s", message) })
+	return store.Store{Path: storePath(cmd), Warn: func(message string) { note(cmd, "%s", message) }}.Open(name)
 }
 
 // note prints a diagnostic.

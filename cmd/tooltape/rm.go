@@ -18,7 +18,7 @@ included. The cassette itself is left alone.`,
 		Args:    arguments(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, name := range args {
-				removed, err := store.Remove(name, storePath(cmd))
+				removed, err := store.Store{Path: storePath(cmd)}.Remove(name)
 				if err != nil {
 					return err
 				}

@@ -28,7 +28,7 @@ func Export(sources []string, destination string, redact []string, o Options) (e
 	destination = paths.Resolve(destination)
 	_, number := paths.SplitTake(destination)
 	if _, err := os.Stat(destination); err == nil || number > 0 || slices.ContainsFunc(sources, func(name string) bool { return paths.Resolve(name) == destination }) {
-		if take, err = store.Begin(destination, o.Store, store.Extend, notes.Warn); err != nil {
+		if take, err = notes.store().Begin(destination, store.Extend); err != nil {
 			return err
 		}
 		defer take.Close()
@@ -39,10 +39,11 @@ func Export(sources []string, destination string, redact []string, o Options) (e
 	}
 	var parts []*cassettes.Recording
 	for _, name := range sources {
-		t, err := store.Reader{Store: o.Store, Resume: true}.Tape(name)
+		snapshot, err := notes.store().Peek(name, store.Extend)
 		if err != nil {
 			return err
 		}
+		t := snapshot.Tape()
 		if len(t.Entries) == 0 {
 			if _, err := cassettes.Open(name); err != nil {
 				return err

@@ -24,7 +24,7 @@ func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error
 	if err != nil {
 		return nil, err
 	}
-	listed, err := store.List(own.Name, s.options.Store)
+	listed, err := s.store().List(own.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error
 		return l.State != "earlier" || l.Sealed != (o.Sealed || own.Manifest.Sealed)
 	})
 	for _, l := range slices.Backward(listed[max(0, len(listed)-mostRevisited):]) {
-		take, err := s.read(fmt.Sprintf("%s@%d", own.Name, l.Take))
+		take, err := s.store().Load(fmt.Sprintf("%s@%d", own.Name, l.Take))
 		if err != nil {
 			s.Warn(fmt.Sprintf("passing over an earlier take: %v", err))
 		} else if from := take.Tape().Manifest.Upstreams; len(from) == 1 && sameAddress(from[0], served[0]) {

@@ -12,7 +12,6 @@ import (
 	"github.com/tooltape/tooltape/internal/paths"
 	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/seal"
-	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/proxy"
 	"github.com/tooltape/tooltape/store"
 )
@@ -64,9 +63,7 @@ type Session struct {
 	notes     sync.Mutex
 }
 
-type loaded struct{ tape *tape.Tape }
-
-func (l loaded) Tape() *tape.Tape { return l.tape }
+func (s *Session) store() store.Store { return store.Store{Path: s.options.Store, Warn: s.Warn} }
 
 // Open loads a cassette. To record, it locks it, carries on from a run that was
 // killed, and takes a missing one as empty.
@@ -77,10 +74,10 @@ func Open(cassette string, o Options) (*Session, error) {
 	s := &Session{options: o}
 	var err error
 	if o.Record {
-		s.take, err = store.Begin(cassette, o.Store, o.intent(), s.Warn)
+		s.take, err = s.store().Begin(cassette, o.intent())
 		s.source = s.take
 	} else {
-		s.source, err = s.read(cassette)
+		s.source, err = s.store().Load(cassette)
 	}
 	if err != nil {
 		return nil, err
@@ -91,16 +88,11 @@ func Open(cassette string, o Options) (*Session, error) {
 // Peek loads what a recording run would start from, but writes nothing.
 func Peek(cassette string, o Options) (*Session, error) {
 	o.Record = false
-	t, err := store.Reader{Store: o.Store, Resume: true, Intent: o.intent()}.Tape(cassette)
+	snapshot, err := store.Store{Path: o.Store}.Peek(cassette, o.intent())
 	if err != nil {
 		return nil, err
 	}
-	return &Session{options: o, source: loaded{t}}, nil
-}
-
-func (s *Session) read(name string) (proxy.Source, error) {
-	t, err := store.Reader{Store: s.options.Store, Warn: s.Warn}.Tape(name)
-	return loaded{t}, err
+	return &Session{options: o, source: snapshot}, nil
 }
 
 // Warn prints a warning. It is safe for concurrent use.
@@ -120,7 +112,7 @@ func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
 		o.Warn = s.Warn
 	}
 	for _, name := range s.options.Reuse {
-		other, err := s.read(name)
+		other, err := s.store().Load(name)
 		if err != nil {
 			return nil, fmt.Errorf("--reuse: %w", err)
 		}
