@@ -39,7 +39,12 @@ var (
 	}
 )
 
-func (q quantity) format(value float64) string { return number(value/q.per) + q.unit }
+func (q quantity) format(value float64) string {
+	if q.unit == "" { // a count
+		return plain.Number(int(value))
+	}
+	return number(value/q.per) + q.unit
+}
 
 // number gives three significant digits, and every digit before the point.
 func number(x float64) string {
