@@ -183,7 +183,11 @@ func (s *shop) record(t *testing.T, name string) *cassettes.Recording {
 // stripped is r as another harness would have recorded it.
 func stripped(r *cassettes.Recording) *cassettes.Recording {
 	return &cassettes.Recording{Name: r.Name, Exchanges: func(yield func(*cassettes.Exchange, error) bool) {
-		for e := range r.Exchanges {
+		for e, err := range r.Exchanges {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
 			if !yield(&cassettes.Exchange{Request: e.Request, Response: e.Response}, nil) {
 				return
 			}

@@ -192,7 +192,7 @@ func TestKeyInTheQueryAndEchoedIsNotSaved(t *testing.T) {
 	if saved, err := os.ReadFile(b.cassette); err != nil || strings.Contains(string(saved), "CANARY") {
 		t.Errorf("saved %s, %v", saved, err)
 	}
-	if got := b.replay(proxy.Options{}).post(chatPath+"?key=dummy&alt=sse", ask("hi")); got.StatusCode != 401 {
+	if got := b.replay(proxy.Options{}).post(chatPath+"?key=dummy&alt=sse", ask("hi")); got.StatusCode != http.StatusUnauthorized {
 		t.Errorf("got %d %s, want the recorded 401", got.StatusCode, got.body)
 	}
 }

@@ -121,7 +121,7 @@ func (r *run) expectMiss(body string, headers ...string) string {
 	r.Helper()
 	got := r.post(chatPath, body, headers...)
 	var miss struct{ Error struct{ Message string } }
-	if err := json.Unmarshal([]byte(got.body), &miss); err != nil || got.StatusCode != 422 || got.Header.Get("X-Should-Retry") != "false" {
+	if err := json.Unmarshal([]byte(got.body), &miss); err != nil || got.StatusCode != http.StatusUnprocessableEntity || got.Header.Get("X-Should-Retry") != "false" {
 		r.Errorf("got %d %q, want a miss", got.StatusCode, got.body)
 	}
 	return miss.Error.Message

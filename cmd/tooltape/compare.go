@@ -66,7 +66,7 @@ those of --suite. Sweeps must share a catalog. Nothing is sent.
 		if err != nil {
 			return err
 		}
-		if err := out.write(cmd, comparison.Write); err != nil || !o.Gate {
+		if err := out.write(comparison.Write); err != nil || !o.Gate {
 			return err
 		}
 		return comparison.Gate(o.Strict)

@@ -52,7 +52,7 @@ by llama.cpp with a chat template that adds tool calls. Nothing is sent now.
 		{false, []string{"compare", before, after, "-o", in("compare.html")}},
 	} {
 		if step.shown {
-			fmt.Fprintf(out, "\n$ tooltape %s\n\n", shellWords(step.args...))
+			fmt.Fprintf(out, "\n$ tooltape %s\n\n", plain.Command(step.args...))
 		}
 		root := newRoot()
 		root.SetArgs(step.args)
@@ -62,18 +62,11 @@ by llama.cpp with a chat template that adds tool calls. Nothing is sent now.
 			return err
 		}
 	}
-	fmt.Fprintf(out, "\nOpen %s and %s, or try:\n\n", shellWords(in("sweep.html")), shellWords(in("compare.html")))
+	fmt.Fprintf(out, "\nOpen %s and %s, or try:\n\n", plain.Command(in("sweep.html")), plain.Command(in("compare.html")))
 	for _, args := range [][]string{{"show", sweep, "0"}, {"report", after}, {"lint", after}} {
-		fmt.Fprintln(out, "  tooltape", shellWords(args...))
+		fmt.Fprintln(out, "  tooltape", plain.Command(args...))
 	}
 	return nil
-}
-
-func shellWords(args ...string) (line string) {
-	for _, arg := range args {
-		line += " " + plain.Quote(plain.Line(arg))
-	}
-	return line[1:]
 }
 
 // unpackDemo refuses to replace a cassette that the user has since recorded onto.

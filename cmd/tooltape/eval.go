@@ -67,7 +67,7 @@ or the suite has changed since the recording.`,
 		if recording == nil {
 			return unfinished
 		}
-		report, err := printReport(cmd, recording, analyze.Options{Partial: len(eval.Cases) > 0}, out)
+		report, err := printReport(recording, analyze.Options{Partial: len(eval.Cases) > 0}, out)
 		if err := errors.Join(unfinished, err); err != nil {
 			return err
 		}

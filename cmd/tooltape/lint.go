@@ -60,7 +60,7 @@ Errors give exit code 1. Warnings do so only with --strict.`,
 		if err != nil {
 			return err
 		}
-		return cmp.Or(out.write(cmd, report.Write), report.Check(o.strict))
+		return cmp.Or(out.write(report.Write), report.Check(o.strict))
 	}
 	return cmd
 }

@@ -36,7 +36,7 @@ carry on from it, and "earlier" otherwise.`,
 		if len(takes) == 0 {
 			note(cmd, "no takes for %s; a store lies beside its cassettes, so name a cassette or its folder", name)
 		}
-		return out.write(cmd, func(w io.Writer, format string) error { return writeTakes(w, format, takes) })
+		return out.write(func(w io.Writer, format string) error { return writeTakes(w, format, takes) })
 	}
 	return cmd
 }

@@ -79,7 +79,7 @@ func (o *output) check() error {
 // checkInputs refuses to write over a file that the command was given to read.
 func (o *output) checkInputs() error {
 	target, err := os.Stat(o.path)
-	if err != nil || o.cmd == nil {
+	if err != nil {
 		return nil
 	}
 	inputs := slices.Clone(o.cmd.Flags().Args())
@@ -100,12 +100,12 @@ func (o *output) checkInputs() error {
 
 // write calls render for the chosen format and place. A file is left as it
 // was if render fails.
-func (o *output) write(cmd *cobra.Command, render func(w io.Writer, format string) error) error {
+func (o *output) write(render func(w io.Writer, format string) error) error {
 	if err := o.check(); err != nil {
 		return err
 	}
 	if o.path == "" {
-		return render(cmd.OutOrStdout(), o.format)
+		return render(o.cmd.OutOrStdout(), o.format)
 	}
 	var content bytes.Buffer
 	if err := render(&content, o.format); err != nil {
@@ -119,10 +119,10 @@ func (o *output) write(cmd *cobra.Command, render func(w io.Writer, format strin
 
 // printReport grades a recording and writes the report. Every command that
 // shows one ends here, so that they all print the same bytes.
-func printReport(cmd *cobra.Command, r *cassettes.Recording, o analyze.Options, out *output) (*analyze.Report, error) {
+func printReport(r *cassettes.Recording, o analyze.Options, out *output) (*analyze.Report, error) {
 	report, err := analyze.Grade(r, o)
 	if err != nil {
 		return nil, err
 	}
-	return report, out.write(cmd, report.Write)
+	return report, out.write(report.Write)
 }

@@ -53,7 +53,7 @@ threshold, or if any planned request is missing, stale or in error.`,
 			if err != nil {
 				return err
 			}
-			report, err := printReport(cmd, recording, options, out)
+			report, err := printReport(recording, options, out)
 			if err != nil {
 				return err
 			}

@@ -43,7 +43,7 @@ token counts. A private catalog's text is withheld unless --reveal is given.`,
 		if err != nil {
 			return err
 		}
-		return out.write(cmd, func(w io.Writer, format string) error {
+		return out.write(func(w io.Writer, format string) error {
 			o.JSON = format == "json"
 			return show.Write(w, r, o)
 		})

@@ -55,7 +55,7 @@ given are the recorded ones, except --upstream.`,
 		recording, unfinished := runner.Sweep(ctx, o, sweep)
 		stop()
 		if recording != nil {
-			_, err = printReport(cmd, recording, analyze.Options{}, out)
+			_, err = printReport(recording, analyze.Options{}, out)
 		}
 		return errors.Join(unfinished, err)
 	}

@@ -56,7 +56,7 @@ func watch(command []string) error {
 		return err
 	}
 	u.End = time.Now()
-	u.PeakBytes = int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	u.PeakBytes = int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it is an int32 on some systems
 	if runtime.GOOS != "darwin" {
 		u.PeakBytes <<= 10
 	}

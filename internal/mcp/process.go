@@ -79,13 +79,7 @@ func (p *process) await() {
 }
 
 // String returns the command as one would type it.
-func (p *process) String() string {
-	var words []string
-	for _, word := range p.cmd.Args {
-		words = append(words, plain.Quote(word))
-	}
-	return strings.Join(words, " ")
-}
+func (p *process) String() string { return plain.Command(p.cmd.Args...) }
 
 // A tail keeps the end of what is written to it.
 type tail struct{ data []byte }

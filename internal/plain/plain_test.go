@@ -14,6 +14,7 @@ func TestPlain(t *testing.T) {
 		{Count(1, "request"), "1 request"},
 		{Count(1234567, "request"), "1,234,567 requests"},
 		{Number(-123), "-123"},
+		{Command("ls", "a b", "\x1b"), `ls 'a b' '\x1b'`},
 		{Excerpt("a\n b\x07cde", 6), `a b\a…`},
 		{JSON("[\n\"é\u009b\u202e\x7f\"]"), "[\n\"é\\u009b\\u202e\\u007f\"]"},
 		{Money(0) + Money(0.01234) + Money(1.5), "$0.00$0.0123$1.50"},

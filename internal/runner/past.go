@@ -75,7 +75,7 @@ func (r *run) weighChanges(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer s.Close(proxy.Done) //nolint:errcheck // it has nothing to save
+	defer s.Close(proxy.Done) // it has nothing to save
 	answers := 0
 	r.sizes = map[tags][]int{}
 	for e, err := range s.Recording().Exchanges {

@@ -109,10 +109,10 @@ func TestCasesInAnotherFile(t *testing.T) {
 	if f.Server != nil || len(f.Suite.Cases) != 1 || f.Suite.Cases[0].Prompt != "Hi" {
 		t.Errorf("got %+v", f)
 	}
-	_, err := loadText(t, "cases: cases.yaml\nsytem: x", "cases.yaml", "- id: a\n  promt: Hi")
+	_, err := loadText(t, "cases: cases.yaml\nsystm: x", "cases.yaml", "- id: a\n  promt: Hi")
 	want := []string{
 		`cases.yaml:2: unknown key "promt" in a case; did you mean "prompt"?`,
-		`suite.yaml:2: unknown key "sytem" in the suite; did you mean "system"?`,
+		`suite.yaml:2: unknown key "systm" in the suite; did you mean "system"?`,
 	}
 	if diff := cmp.Diff(want, lines(t, err)); diff != "" {
 		t.Error(diff)

@@ -32,7 +32,7 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 	if err != nil {
 		return err
 	}
-	c.kind, c.shown, c.judged = suiteKind, rules.Suite.Metrics(), []string{suite.MetricPass}
+	c.kind, c.shown, c.judged = suiteKind, rules.Metrics(), []string{suite.MetricPass}
 
 	runs := make([]*suites.Run, len(sources))
 	for i, src := range sources {

@@ -27,7 +27,7 @@ var labelled = regexp.MustCompile(`(\w+(=|: ?))[\w.-]*$`)
 func suggest(differences []match.Difference) string {
 	var flags []string
 	for _, d := range differences {
-		flag := ""
+		var flag string
 		if pattern := maskFor(d); pattern != "" {
 			flag = "--mask " + plain.Quote(pattern)
 		} else if ignorable(d) {
