@@ -17,40 +17,31 @@ const MaxDepth = 1000
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Integers keep their digits: as floats, large ones would collapse into one.
-var canonicalForm = []jsontext.Options{jsontext.ReorderRawObjects(true), jsontext.CanonicalizeRawFloats(true)}
-
-// canonical appends the one spelling of r's body, and says what kind it is.
-func (rules Rules) canonical(to []byte, r Request) (kind string, body []byte) {
-	if len(rules.ignore)+len(rules.mask) == 0 {
-		if out, ok := appendCanonical(to, r.Body); ok {
-			return "json", out
+// canonical appends the one spelling of r's body, and says what kind of body it
+// is and roughly how long.
+func (rules Rules) canonical(to []byte, r Request) (kind string, body []byte, size int) {
+	text := r.Body
+	if len(rules.ignore)+len(rules.mask) > 0 {
+		text = nil
+		if document, ok := rules.document(r.Body); ok {
+			text, _ = json.Marshal(document) // it was decoded from JSON
 		}
-	} else if document, ok := rules.document(r.Body); ok {
-		text, _ := json.Marshal(document) // it was decoded from JSON
-		out, _ := appendCanonical(to, text)
-		return "json", out
+	}
+	if digest, size, ok := appendDigest(to, text); ok {
+		return "json", digest, size
 	}
 	if parts, ok := rules.parts(r); ok {
 		for _, p := range parts {
 			to = appendField(appendField(appendField(appendField(to, p.Name), p.File), p.Type), p.Content)
 		}
-		return "multipart", to
+		return "multipart", to, len(to)
 	}
 	if len(rules.mask) > 0 {
-		return "bytes", append(to, rules.masked(string(r.Body))...)
+		to = append(to, rules.masked(string(r.Body))...)
+	} else {
+		to = append(to, r.Body...)
 	}
-	return "bytes", append(to, r.Body...)
-}
-
-// appendCanonical declines JSON with repeated names or invalid UTF-8, whose
-// meaning depends on the reader.
-func appendCanonical(to, body []byte) ([]byte, bool) {
-	if TooDeep(body) {
-		return to, false
-	}
-	out, err := jsontext.AppendFormat(to, body, canonicalForm...)
-	return out, err == nil
+	return "bytes", to, len(to)
 }
 
 // TooDeep reports whether body is JSON that nests more than [MaxDepth] levels.
@@ -60,19 +51,31 @@ func TooDeep(body []byte) bool {
 		bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) <= MaxDepth {
 		return false
 	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for decoder.StackDepth() <= MaxDepth {
-		if _, err := decoder.ReadToken(); err != nil {
-			return false
+	depth, quoted := 0, false
+	for i := 0; i < len(body) && depth <= MaxDepth; i++ {
+		switch c := body[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
 		}
 	}
-	return true
+	return depth > MaxDepth
 }
+
+// Decoding would lose what tells apart JSON with repeated names or invalid
+// UTF-8; formatting it first refuses that, and gives each float one spelling.
+var canonicalFloats = jsontext.CanonicalizeRawFloats(true)
 
 // document decodes a JSON body and takes out what the rules name.
 func (rules Rules) document(body []byte) (document any, ok bool) {
-	text, ok := appendCanonical(nil, body)
-	if !ok {
+	text, err := jsontext.AppendFormat(nil, body, canonicalFloats)
+	if err != nil || TooDeep(body) {
 		return nil, false
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))

@@ -74,13 +74,13 @@ func NewRules(ignore, mask []string) (Rules, error) {
 	return rules, nil
 }
 
-// Key returns r's key, and the length of the body that went into it.
+// Key returns r's key, and about how much of the body went into it.
 func (rules Rules) Key(r Request) (key Key, size int) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	kind, body := rules.canonical((*buffer)[:0], r)
+	kind, body, size := rules.canonical((*buffer)[:0], r)
 	*buffer = body
-	return hash(body, r.Method, rules.Path(r.URL), rules.Query(r.URL), kind), len(body)
+	return hash(body, r.Method, rules.Path(r.URL), rules.Query(r.URL), kind), size
 }
 
 // Path returns the path as it is matched.

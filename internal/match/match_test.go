@@ -1,12 +1,14 @@
 package match
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
 	"github.com/tooltape/tooltape/internal/testenv"
@@ -90,6 +92,35 @@ func FuzzKey(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		if a, b := request(a), request(b); !same(rules, a, b) && len(rules.Differences(a, b)) == 0 {
 			t.Error("the keys differ, and no difference is found")
+		}
+	})
+}
+
+// FuzzDigest checks the digest against the JSON library's canonical form.
+func FuzzDigest(f *testing.F) {
+	f.Add(`{"a":[1.0,"\u00e9\"",{}],"b":{"c":null}}`, `{"b":{"c":null},"a":[1,"é\"",{ }]}`)
+	f.Add(`[["a"],"b"]`, `[["a","b"]]`)
+	f.Add(`{"a":"1","b":true}`, `{"a":1,"b":"true"}`)
+	canonical := func(text string) ([]byte, error) {
+		return jsontext.AppendFormat(nil, text, jsontext.ReorderRawObjects(true), jsontext.CanonicalizeRawFloats(true))
+	}
+	f.Fuzz(func(t *testing.T, a, b string) {
+		aDigest, _, aOK := appendDigest(nil, []byte(a))
+		bDigest, _, _ := appendDigest(nil, []byte(b))
+		aText, aErr := canonical(a)
+		bText, bErr := canonical(b)
+		if aOK && !json.Valid([]byte(a)) || !aOK && aErr == nil && !TooDeep([]byte(a)) {
+			t.Fatalf("digested = %v, but the library says %v", aOK, aErr)
+		}
+		if !aOK || aErr != nil || bErr != nil {
+			return
+		}
+		if bytes.Equal(aDigest, bDigest) && !bytes.Equal(aText, bText) {
+			t.Fatal("different values have one digest")
+		}
+		// The library also folds -0 into 0, and overflows into the largest float.
+		if again, _, _ := appendDigest(nil, aText); !bytes.Equal(aDigest, again) && !strings.Contains(a, "-0") && !bytes.Contains(aText, []byte("e+308")) {
+			t.Fatal("one value has two digests")
 		}
 	})
 }

@@ -13,9 +13,10 @@ import (
 )
 
 // A recording's requests repeat the same tools and prompts, so its first few
-// exchanges make a dictionary that shrinks the rest several times further.
+// make a dictionary that shrinks the rest several times further. Answers gain
+// too little from it to be worth the time that it takes to load.
 const (
-	sampledMessages = 2 * 16
+	sampledRequests = 16
 	largestSample   = 32 << 10
 	dictionaryID    = 1
 )
@@ -79,7 +80,7 @@ func (c *Codec) Dictionary() []byte {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // pack compresses a message: its header fields, an empty name, then its body.
-func (c *Codec) pack(header http.Header, body []byte) []byte {
+func pack(header http.Header, body []byte, encoderFor func(message []byte) *zstd.Encoder) []byte {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	message := (*buffer)[:0]
@@ -91,7 +92,7 @@ func (c *Codec) pack(header http.Header, body []byte) []byte {
 		}
 	}
 	message = append(appendText(message, ""), body...)
-	*buffer = c.encoderFor(message).EncodeAll(message, message)
+	*buffer = encoderFor(message).EncodeAll(message, message)
 	return bytes.Clone((*buffer)[len(message):])
 }
 
@@ -99,13 +100,15 @@ func appendText(to []byte, text string) []byte {
 	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
 }
 
-func (c *Codec) encoderFor(message []byte) *zstd.Encoder {
+func responseEncoder([]byte) *zstd.Encoder { return plainEncoder() }
+
+func (c *Codec) requestEncoder(message []byte) *zstd.Encoder {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.encoder != nil {
 		return c.encoder
 	}
-	if c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)])); len(c.samples) == sampledMessages {
+	if c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)])); len(c.samples) == sampledRequests {
 		c.adopt(bytes.Join(c.samples, nil))
 	}
 	return plainEncoder()

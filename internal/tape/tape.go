@@ -43,7 +43,7 @@ type Entry struct {
 // Keys are what a request is looked up by.
 type Keys struct {
 	Key, RawKey match.Key
-	// Size is the length of the body that went into Key.
+	// Size is about how much of the body went into Key.
 	Size int
 }
 
@@ -84,8 +84,8 @@ func KeysOf(r cassettes.Request, rules match.Rules) Keys {
 func (c *Codec) Pack(e *cassettes.Exchange, keys Keys) *Entry {
 	entry := &Entry{
 		Summary: *e, Keys: keys, Codec: c,
-		PackedRequest:  c.pack(e.Request.Header, e.Request.Body),
-		PackedResponse: c.pack(e.Response.Header, e.Response.Body),
+		PackedRequest:  pack(e.Request.Header, e.Request.Body, c.requestEncoder),
+		PackedResponse: pack(e.Response.Header, e.Response.Body, responseEncoder),
 	}
 	entry.Summary.Request.Header, entry.Summary.Request.Body = nil, nil
 	entry.Summary.Response.Header, entry.Summary.Response.Body = nil, nil
