@@ -13,6 +13,7 @@ import (
 // as if they should be.
 func (a *analysis) findings(s *summary) string {
 	var sentences, suggestive, unmoved []string
+	hints := 0
 	for _, rate := range Headline {
 		var marked, hinted []string
 		tested := false
@@ -24,21 +25,23 @@ func (a *analysis) findings(s *summary) string {
 			if noun := axisNoun(e.Axis); e.Marked && !slices.Contains(marked, noun) {
 				marked = append(marked, noun)
 			} else if !e.Marked && (e.estimate.Low > 0 || e.estimate.High < 0) {
-				hinted = append(hinted, fmt.Sprintf("%s (%s) on %s", noun, e.Contrast, strings.ToLower(rate.Label)))
+				hinted = append(hinted, fmt.Sprintf("%s (%s)", noun, e.Contrast))
 			}
 		}
-		suggestive = append(suggestive, hinted...)
+		if hints += len(hinted); len(hinted) > 0 {
+			suggestive = append(suggestive, plain.List(hinted, "and")+" on "+strings.ToLower(rate.Label))
+		}
 		if len(marked) > 0 {
 			sentences = append(sentences, fmt.Sprintf("%s depends on %s.", rate.Label, plain.List(marked, "and")))
 		} else if tested && len(hinted) == 0 && a.note(rate) == "" {
 			unmoved = append(unmoved, strings.ToLower(rate.Label))
 		}
 	}
-	if len(suggestive) == 1 {
+	if hints == 1 {
 		sentences = append(sentences, "The effect of "+suggestive[0]+" is only suggestive: its interval excludes zero, "+
 			"but it is not marked, since it does not survive Holm's correction for testing several effects at once.")
-	} else if len(suggestive) > 1 {
-		sentences = append(sentences, "The effects of "+plain.List(suggestive, "and")+" are only suggestive: their intervals exclude zero, "+
+	} else if hints > 1 {
+		sentences = append(sentences, "The effects of "+strings.Join(suggestive, " and of ")+" are only suggestive: their intervals exclude zero, "+
 			"but they are not marked, since they do not survive Holm's correction for testing several effects at once.")
 	}
 	if len(unmoved) > 0 {

@@ -19,7 +19,7 @@ func TestSuggestiveEffectsAreNamed(t *testing.T) {
 		{[]effect{cue(accuracy, 0.01, 0.2, false), cue(callRate, 0, 0.2, false)},
 			"The effect of the cue (literal − implied) on accuracy when called is only suggestive", "With 17 targets, no effect on call rate can be told from chance."},
 		{[]effect{cue(accuracy, 0.01, 0.2, false), cue(callRate, -0.2, -0.01, false)},
-			"The effects of the cue (literal − implied) on accuracy when called and the cue (literal − implied) on call rate are", "several effects at once."},
+			"The effects of the cue (literal − implied) on accuracy when called and of the cue (literal − implied) on call rate are", "several effects at once."},
 		{[]effect{cue(accuracy, 0.1, 0.2, true)}, "Accuracy when called", "depends on the cue."},
 	} {
 		a := &analysis{Sweep: &Sweep{targets: 17}}
