@@ -20,12 +20,16 @@ type CompareOptions struct {
 	AcrossModels bool
 	// Reveal shows the text that a comparison on a private catalog withholds.
 	Reveal bool
-	// Gate opens the report with what [Comparison.Gate] finds, given Strict.
+	// Gate opens the report with what [Comparison.Gate] finds. Strict makes
+	// that fail also on a case that went from always passing to never.
 	Gate, Strict bool
 }
 
 // A Comparison is recordings paired with a base, and a verdict on each.
-type Comparison struct{ comparison *compare.Comparison }
+type Comparison struct {
+	comparison *compare.Comparison
+	strict     bool
+}
 
 // Compare holds each recording after the first against the first. It sends
 // nothing and writes nothing.
@@ -34,7 +38,7 @@ func Compare(recordings []*cassettes.Recording, o CompareOptions) (*Comparison, 
 	if err != nil {
 		return nil, err
 	}
-	return &Comparison{c}, nil
+	return &Comparison{c, o.Strict}, nil
 }
 
 // Write writes the comparison as "text", "markdown", "html" or "json".
@@ -42,6 +46,5 @@ func (c *Comparison) Write(w io.Writer, format string) error {
 	return c.comparison.Report().Write(w, format)
 }
 
-// Gate returns an error if a verdict is "regressed" or a planned row has no
-// answer. If strict, it also does when a case went from always passing to never.
-func (c *Comparison) Gate(strict bool) error { return c.comparison.Gate(strict) }
+// Gate returns an error if a verdict is "regressed" or a planned row has no answer.
+func (c *Comparison) Gate() error { return c.comparison.Gate(c.strict) }

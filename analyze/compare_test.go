@@ -198,7 +198,9 @@ func TestGate(t *testing.T) {
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
-		if gate, strict := comparison.Gate(false), comparison.Gate(true); (gate == nil) != c.gate || (strict == nil) != c.strict {
+		c.o.Strict = true
+		strictly, _ := compared(t, c.o, c.recordings...)
+		if gate, strict := comparison.Gate(), strictly.Gate(); (gate == nil) != c.gate || (strict == nil) != c.strict {
 			t.Errorf("%s: the gate gave %v, and the strict gate %v", name, gate, strict)
 		}
 	}
@@ -209,11 +211,12 @@ func list(recordings ...*cassettes.Recording) []*cassettes.Recording { return re
 func TestGateOnUnlikeRecordings(t *testing.T) {
 	base := failing(t, "base")
 	gate := func(o analyze.CompareOptions, recordings ...*cassettes.Recording) error {
+		o.Strict = true
 		c, err := analyze.Compare(recordings, o)
 		if err != nil {
 			return err
 		}
-		return c.Gate(true)
+		return c.Gate()
 	}
 	var plainly analyze.CompareOptions
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"runtime"
 	"sync"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -53,6 +54,7 @@ func (t *Take) Append(m *cassettes.Manifest, e *tape.Entry) error {
 
 	if leads {
 		t.writing.Lock()
+		runtime.Gosched() // exchanges that only wait for a core can share this sync too
 		t.mu.Lock()
 		t.waiting = nil
 		t.mu.Unlock()

@@ -138,6 +138,10 @@ func openToWrite(path string) (*sql.DB, error) {
 }
 
 func prepare(db *sql.DB, version int) error {
+	// A row is a few kilobytes, which would leave much of a small page empty.
+	if _, err := db.Exec("PRAGMA page_size = 32768"); err != nil {
+		return err
+	}
 	var mode string
 	if err := db.QueryRow("PRAGMA journal_mode = WAL").Scan(&mode); err != nil {
 		return err

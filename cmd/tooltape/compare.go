@@ -69,7 +69,7 @@ those of --suite. Sweeps must share a catalog. Nothing is sent.
 		if err := out.write(comparison.Write); err != nil || !o.Gate {
 			return err
 		}
-		return comparison.Gate(o.Strict)
+		return comparison.Gate()
 	}
 	return cmd
 }

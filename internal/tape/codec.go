@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -109,9 +110,30 @@ func (c *Codec) requestEncoder(message []byte) *zstd.Encoder {
 		return c.encoder
 	}
 	if c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)])); len(c.samples) == sampledRequests {
-		c.adopt(bytes.Join(c.samples, nil))
+		c.adopt(distinctParts(c.samples))
 	}
 	return plainEncoder()
+}
+
+var betweenObjects = regexp.MustCompile(`},\s*{`)
+
+// distinctParts joins the samples, with each element of their JSON arrays (a
+// tool, a message) only once. The encoder copies the dictionary for every request.
+func distinctParts(samples [][]byte) (dictionary []byte) {
+	seen := map[string]bool{}
+	for _, sample := range samples {
+		for len(sample) > 0 {
+			end := len(sample)
+			if at := betweenObjects.FindIndex(sample); at != nil {
+				end = at[1]
+			}
+			if part := string(sample[:end]); !seen[part] {
+				seen[part], dictionary = true, append(dictionary, part...)
+			}
+			sample = sample[end:]
+		}
+	}
+	return dictionary
 }
 
 var errDamaged = errors.New("an exchange in the store is damaged; `tooltape rm` the recording to rebuild the store from its cassette")
