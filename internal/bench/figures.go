@@ -28,6 +28,7 @@ var (
 	recordMemory = quantity{"Peak memory, recording", " MB", 1e6, false}
 	replayMemory = quantity{"Peak memory, replaying", " MB", 1e6, false}
 	storeSize    = quantity{"Store, or a peer's file", " MB", 1e6, false}
+	sweepSize    = quantity{"Store of the sweep", " MB", 1e6, false}
 	fileSize     = quantity{"`.yaml.zst`, or a peer's file", " MB", 1e6, false}
 	reportTime   = quantity{"`report`, or go-vcr's load", " s", 1, false}
 	nearMissTime = quantity{"Explaining a miss, one word changed", " s", 1, false}
@@ -35,7 +36,7 @@ var (
 
 	quantities = []quantity{
 		replayRate, replayCount, recordRate, recordTime, startupTime, recordMemory, replayMemory,
-		storeSize, fileSize, reportTime, nearMissTime, farMissTime,
+		storeSize, sweepSize, fileSize, reportTime, nearMissTime, farMissTime,
 	}
 )
 

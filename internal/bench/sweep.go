@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/bench/workload"
 	"github.com/tooltape/tooltape/internal/plain"
 )
@@ -52,6 +53,9 @@ func (t *trial) report(ctx context.Context) error {
 		return err
 	}
 	t.figures.add(reportTime, tooltape, u.End.Sub(u.Start).Seconds())
+	if err := t.weighSweep(cassette); err != nil {
+		return err
+	}
 
 	for _, r := range t.recorders {
 		if !strings.HasPrefix(r.name, goVCR) {
@@ -69,6 +73,28 @@ func (t *trial) report(ctx context.Context) error {
 		t.figures.add(reportTime, r.name, seconds)
 	}
 	return nil
+}
+
+// weighSweep compares the sweep's store with its bodies, unless only times are wanted.
+func (t *trial) weighSweep(cassette string) error {
+	if t.figures[storeSize] == nil {
+		return nil
+	}
+	recording, err := cassettes.Open(cassette)
+	if err != nil {
+		return err
+	}
+	bodies := 0
+	for e, err := range recording.Exchanges {
+		if err != nil {
+			return err
+		}
+		bodies += len(e.Request.Body) + len(e.Response.Body)
+	}
+	size, err := sizeOf(t.path("sweep", ".tooltape"))
+	t.figures.add(sweepSize, raw, float64(bodies))
+	t.figures.add(sweepSize, tooltape, size)
+	return err
 }
 
 // checkReport fails unless the report found a call in every item.

@@ -49,6 +49,7 @@ var targets = []target{
 	{"Peak memory replaying from the store ÷ go-vcr's", replayMemory, tooltape, goVCR, atMost(0.15)},
 	{"Peak memory replaying from the cassette alone ÷ go-vcr's", replayMemory, alone, goVCR, atMost(0.15)},
 	{"Store ÷ raw bytes", storeSize, tooltape, raw, atMost(0.1)},
+	{"Store of the sweep, which has no random filler, ÷ raw bytes", sweepSize, tooltape, raw, atMost(0.1)},
 	{"`.yaml.zst` ÷ raw bytes", fileSize, tooltape, raw, atMost(0.1)},
 	{"`report` of a sweep ÷ go-vcr's time to load it", reportTime, tooltape, goVCR, atMost(0.5)},
 	{nearMissTime.name, nearMissTime, tooltape, "", atMost(0.5)},
