@@ -24,7 +24,10 @@ const standIn = "TEXT"
 // bodyIndent is the depth of the lines of a body written as a block.
 const bodyIndent = "      "
 
-var layout = yaml.Options(yaml.WithV4Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent(true), yaml.WithLineWidth(-1))
+// layout is made for each use, since applying WithLineWidth(-1) writes to the option.
+func layout() yaml.Option {
+	return yaml.Options(yaml.WithV4Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent(true), yaml.WithLineWidth(-1))
+}
 
 // encode writes a cassette to w, one interaction at a time.
 func encode(w io.Writer, m Manifest, exchanges iter.Seq2[*Exchange, error]) error {
@@ -32,7 +35,7 @@ func encode(w io.Writer, m Manifest, exchanges iter.Seq2[*Exchange, error]) erro
 	if h.Plan != "" {
 		h.Plan = standIn
 	}
-	head, err := yaml.Dump(document{Tooltape: h}, layout)
+	head, err := yaml.Dump(document{Tooltape: h}, layout())
 	if err != nil {
 		return err
 	}
@@ -71,7 +74,7 @@ func numbered(exchanges iter.Seq2[*Exchange, error]) iter.Seq2[numberedExchange,
 func encodeInteraction(e numberedExchange) ([]byte, error) {
 	i := interactionOf(e.id, e.Exchange)
 	i.Request.Body, i.Response.Body = standIn, standIn
-	skeleton, err := yaml.Dump([]interaction{i}, layout)
+	skeleton, err := yaml.Dump([]interaction{i}, layout())
 	return splice(skeleton, "\n    body: ", bodyIndent, e.Request.Body, e.Response.Body), err
 }
 
