@@ -134,7 +134,7 @@ func TestCanaryKeyIsInNoFileOrOutput(t *testing.T) {
 	for index := range canaryEchoes {
 		commands = append(commands, fmt.Sprint("show run ", index))
 	}
-	for _, format := range []string{"text", "markdown", "json", "csv"} {
+	for _, format := range []string{"text", "markdown", "json", "csv", "html"} {
 		commands = append(commands, "report run --format "+format)
 	}
 	for _, command := range commands {

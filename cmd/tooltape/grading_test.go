@@ -255,10 +255,10 @@ func TestModelTextStaysText(t *testing.T) {
 			t.Errorf("%v as %s lost the text (%v):\n%s", args, format, err, out)
 		}
 	}
-	for _, format := range []string{"text", "markdown", "json", "csv", "junit"} {
+	for _, format := range []string{"text", "markdown", "json", "csv", "junit", "html"} {
 		check(format, "report", cassette)
 	}
-	for _, format := range []string{"text", "markdown", "json"} {
+	for _, format := range []string{"text", "markdown", "json", "html"} {
 		check(format, "compare", base, cassette)
 	}
 }
