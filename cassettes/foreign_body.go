@@ -36,7 +36,7 @@ func decompress(h http.Header, body []byte, limit int) ([]byte, error) {
 		switch decoded, err := io.ReadAll(io.LimitReader(r, int64(limit)+1)); {
 		case err == nil:
 			body = decoded
-		case isGzip(body), bytes.HasPrefix(body, []byte("\x28\xb5\x2f\xfd")), !mayBeBinary(h):
+		case isGzip(body), bytes.HasPrefix(body, []byte(codings.ZstdMagic)), !mayBeBinary(h):
 			return nil, fmt.Errorf("is damaged: it cannot be decoded as %s: %w", coding, err)
 		}
 	}

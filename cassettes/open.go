@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tooltape/tooltape/internal/codings"
 	"github.com/tooltape/tooltape/internal/ordered"
 	"github.com/tooltape/tooltape/internal/paths"
 	"github.com/tooltape/tooltape/internal/seal"
@@ -181,8 +182,6 @@ func (f *file) readReformatted(r *Recording, whole section) (exchanges []*Exchan
 	return exchanges, checkVersion(d.Version)
 }
 
-const zstdMagic = "\x28\xb5\x2f\xfd"
-
 // read calls use with the file's text, unsealed and decompressed.
 func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 	var raw io.Reader = bytes.NewReader(f.piped)
@@ -207,7 +206,7 @@ func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 		r = bufio.NewReader(unsealed)
 	}
 	raw = r
-	if begins(r, zstdMagic) {
+	if begins(r, codings.ZstdMagic) {
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(128<<20))
 		if err != nil {
 			return sealed, err

@@ -16,6 +16,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+// ZstdMagic is how zstd data begins.
+const ZstdMagic = "\x28\xb5\x2f\xfd"
+
 // errUnsupported is wrapped by the error for a coding that cannot be undone.
 var errUnsupported = errors.New("unsupported Content-Encoding")
 

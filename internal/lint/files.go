@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/codings"
 	"github.com/tooltape/tooltape/internal/yamlfile"
 )
 
@@ -26,8 +27,6 @@ const (
 	SuiteKind   Kind = "suite"
 	Cassette    Kind = "cassette"
 )
-
-const zstdMagic = "\x28\xb5\x2f\xfd"
 
 // cassetteHead knows a cassette by its start, so that a long one is not parsed
 // whole: age, a HAR file, or the top-level key of a YAML recorder.
@@ -49,7 +48,7 @@ func KindOf(path string) (Kind, error) {
 	}
 	defer f.Close()
 	head, err := io.ReadAll(io.LimitReader(f, 64<<10))
-	if err != nil || bytes.HasPrefix(head, []byte(zstdMagic)) || cassetteHead.Match(head) {
+	if err != nil || bytes.HasPrefix(head, []byte(codings.ZstdMagic)) || cassetteHead.Match(head) {
 		return Cassette, err
 	}
 	root, err := yamlfile.Read(path)

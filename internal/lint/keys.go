@@ -14,12 +14,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/answer"
+	"github.com/tooltape/tooltape/internal/codings"
 	"github.com/tooltape/tooltape/internal/paths"
 )
 
@@ -123,11 +123,11 @@ func (k *keyFinder) file(path string, foreign bool) error {
 	defer f.Close()
 	raw := bufio.NewReader(f)
 	text := io.Reader(raw)
-	if start, _ := raw.Peek(len(zstdMagic)); string(start) == zstdMagic {
+	if start, _ := raw.Peek(len(codings.ZstdMagic)); string(start) == codings.ZstdMagic {
 		if !foreign {
 			return nil // its exchanges hold all of it, and say better where
 		}
-		decoder, err := zstd.NewReader(raw)
+		decoder, err := codings.NewReader("zstd", raw)
 		if err != nil {
 			return err
 		}

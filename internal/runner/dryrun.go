@@ -20,7 +20,7 @@ func (r *run) dryRun() {
 		most += r.maxTurns - row.turns
 		for _, size := range r.likelySizes(row) {
 			likely++
-			add(&usage, r.meter.estimate(size))
+			usage.Add(r.meter.estimate(size))
 		}
 	}
 	line := func(name, format string, args ...any) {

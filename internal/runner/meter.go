@@ -34,12 +34,6 @@ type meter struct {
 	reserved float64 // for requests in flight
 }
 
-func add(sum *wire.Usage, u wire.Usage) {
-	sum.Prompt += u.Prompt
-	sum.Cached += u.Cached
-	sum.Completion += u.Completion
-}
-
 // observe learns from the answer to a request of size bytes.
 func (m *meter) observe(size int, u wire.Usage) {
 	m.mu.Lock()
@@ -47,7 +41,7 @@ func (m *meter) observe(size int, u wire.Usage) {
 	if u.Prompt > 0 {
 		m.sampled++
 		m.sampleBytes += size
-		add(&m.sample, u)
+		m.sample.Add(u)
 	}
 }
 
@@ -91,9 +85,9 @@ func (m *meter) reserve(size int) (settle func(*wire.Turn), err error) {
 		m.sent++
 		if t.Usage.Prompt == 0 && t.Failure() == "" {
 			m.guessed++
-			add(&m.paid, guess) // or a provider that reports no usage would have no limit
+			m.paid.Add(guess) // or a provider that reports no usage would have no limit
 		} else {
-			add(&m.paid, t.Usage)
+			m.paid.Add(t.Usage)
 		}
 	}, nil
 }

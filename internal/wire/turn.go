@@ -94,6 +94,13 @@ type Usage struct {
 	Prompt, Cached, Completion int
 }
 
+// Add adds the counts that mean the same in every dialect.
+func (u *Usage) Add(other Usage) {
+	u.Prompt += other.Prompt
+	u.Cached += other.Cached
+	u.Completion += other.Completion
+}
+
 // A Prompt is what a request asks of a model.
 type Prompt struct {
 	Model      string

@@ -42,9 +42,7 @@ func TraceOf(steps dialog.Conversation) Trace {
 		if s.Turn.Rejected {
 			t.Rejected = s.Turn.Error
 		}
-		t.Usage.Prompt += s.Turn.Usage.Prompt
-		t.Usage.Cached += s.Turn.Usage.Cached
-		t.Usage.Completion += s.Turn.Usage.Completion
+		t.Usage.Add(s.Turn.Usage)
 	}
 	t.Text = strings.Join(slices.DeleteFunc(texts, func(s string) bool { return s == "" }), "\n")
 	return t

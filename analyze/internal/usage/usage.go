@@ -28,9 +28,7 @@ type Meter struct {
 // too: a failed attempt is counted, and may have been paid for.
 func (m *Meter) Add(e *cassettes.Exchange, t wire.Turn) {
 	m.requests++
-	m.tokens.Prompt += t.Usage.Prompt
-	m.tokens.Cached += t.Usage.Cached
-	m.tokens.Completion += t.Usage.Completion
+	m.tokens.Add(t.Usage)
 	if e.Superseded || t.Failure() != "" {
 		m.failed++
 		return
