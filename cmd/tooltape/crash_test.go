@@ -119,7 +119,7 @@ func TestKillsLoseNothingThatWasRead(t *testing.T) {
 // first; text that compresses well fits there, and overflows the cassette.
 func TestFullDisk(t *testing.T) {
 	t.Parallel()
-	const requests, size = 24, 64 << 10
+	const requests, size = 10, 512 << 10
 	noise := func(seed int64) string {
 		data := make([]byte, size/2)
 		_, _ = rand.NewChaCha8([32]byte{byte(seed)}).Read(data)
@@ -155,7 +155,7 @@ func TestFullDisk(t *testing.T) {
 			p.exits(0)
 			old, answers := onDisk(), map[int]string{0: first}
 
-			p = s.start(append([]string{"sh", "-c", `ulimit -f 1536 && exec "$@"`, "sh"}, record...)...) // blocks of 512 bytes
+			p = s.start(append([]string{"sh", "-c", `ulimit -f 4096 && exec "$@"`, "sh"}, record...)...) // blocks of 512 bytes
 			for n := 1; n <= requests; n++ {
 				if answer, whole := ask(p, n); whole {
 					answers[n] = answer
