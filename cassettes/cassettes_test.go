@@ -120,11 +120,13 @@ func TestFileAsEditorsAndFormattersLeaveIt(t *testing.T) {
 func TestDamageIsNamed(t *testing.T) {
 	clean := string(encoded(t, sampleExchanges()))
 	for text, want := range map[string]string{
-		strings.Replace(clean, "format: 1", "format: 2", 1):             "newer",
-		strings.Replace(clean, "version: 2", "version: 3", 1):           "newer",
-		strings.Replace(clean, "    url:", "<<<<<<< HEAD\n    url:", 2): "merge-conflict markers",
-		strings.Replace(clean, "code: 200", "code: [", 1):               "line ",
-		"version https://git-lfs.github.com/spec/v1\noid sha256:ab\n":   "Git LFS pointer",
+		strings.Replace(clean, "format: 1", "format: 2", 1):                              "newer",
+		strings.Replace(clean, "version: 2", "version: 3", 1):                            "newer",
+		strings.Replace(clean, "    url:", "<<<<<<< HEAD\n    url:", 2):                  "merge-conflict markers",
+		strings.Replace(clean, "code: 200", "code: [", 1):                                "line ",
+		"version https://git-lfs.github.com/spec/v1\noid sha256:ab\n":                    "Git LFS pointer",
+		strings.Replace(clean, "    url:", "\turl:", 1):                                  "indent with spaces",
+		strings.Replace(clean, "    body: |-\n      ", "    body: |-\n      caf\xe9", 1): "save the file as UTF-8",
 		clean + clean: "line ",
 		"":            "empty",
 	} {
@@ -136,6 +138,17 @@ func TestDamageIsNamed(t *testing.T) {
 		if _, _, err := decoded([]byte(clean[:end])); !errors.Is(err, errTorn) {
 			t.Errorf("cut after %q: got %v, want it called torn", clean[end-20:end], err)
 		}
+	}
+}
+
+func TestAnotherRecordersHugeFileIsRefusedUnread(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge.har")
+	// Were it read, the conflict marker would be met first.
+	if err := errors.Join(os.WriteFile(path, []byte("{\n<<<<<<< HEAD\n"), 0o644), os.Truncate(path, maxText+1)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(path); !errors.Is(err, errTooLong) {
+		t.Errorf("got %v, want the limit", err)
 	}
 }
 

@@ -3,14 +3,17 @@ package cassettes
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tooltape/tooltape/internal/ordered"
+	"github.com/tooltape/tooltape/internal/yamlfile"
 )
 
 // maxText bounds what is parsed at once: one interaction of a cassette of ours,
@@ -28,6 +31,7 @@ type section struct {
 // A splitter cuts a cassette into sections, so that no parser sees all of it.
 type splitter struct {
 	r    *bufio.Reader
+	size int64 // of the file, which its text is at least about as long as
 	line int
 }
 
@@ -74,6 +78,9 @@ func hasTopKey(text []byte, key string) bool {
 // head reads up to the first interaction. It reports whether the file is laid
 // out as we write it; if not, it has read the whole file.
 func (s *splitter) head() (head section, streamed bool, err error) {
+	if start, _ := s.r.Peek(s.r.Size()); s.size > maxText && !hasTopKey(start, "tooltape") {
+		return head, false, errTooLong
+	}
 	if head, err = s.read(0, startsItem); err != nil {
 		return head, false, err
 	}
@@ -129,9 +136,9 @@ func (s *splitter) exchanges(m *Manifest) iter.Seq2[*Exchange, error] {
 	return ordered.Map(s.items(), func(item section) (*Exchange, error) {
 		skeleton, request, response := liftBodies(item.text)
 		var list []interaction
-		if err := yaml.Unmarshal(skeleton, &list); err != nil || len(list) != 1 {
+		if err := yaml.Unmarshal(skeleton, &list); err != nil || len(list) != 1 || !utf8.Valid(item.text) {
 			// Parse it as it stands, for an error with the right line.
-			return nil, errors.Join(item.parse(&list), fmt.Errorf("the interaction at line %d is damaged", item.line))
+			return nil, cmp.Or(item.parse(&list), fmt.Errorf("the interaction at line %d is damaged", item.line))
 		}
 		e, err := list[0].exchange(m)
 		if err != nil {
@@ -148,11 +155,11 @@ func (s *splitter) exchanges(m *Manifest) iter.Seq2[*Exchange, error] {
 }
 
 func (s section) parse(into any) error {
-	err := yaml.Unmarshal(s.text, into)
-	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return fmt.Errorf("line %d: %s", s.line+max(load.Mark.Line, 1)-1, load.Message)
+	if err := yaml.Unmarshal(s.text, into); err != nil {
+		line, reason := yamlfile.Explain(s.text, s.line, err)
+		return fmt.Errorf("line %d: %s", line, reason)
 	}
-	return err
+	return nil
 }
 
 // liftBodies takes out of an interaction the bodies that are literal blocks, as

@@ -47,11 +47,12 @@ func (path missingError) Error() string {
 func (missingError) Unwrap() error { return fs.ErrNotExist }
 
 func openFile(path string) (r *Recording, err error) {
-	f := &file{path: path}
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	f := &file{path: path, size: info.Size()}
+	switch {
 	case info.IsDir():
 		err = errors.New("it is a folder; end its name with / to read the cassettes in it")
 	case !info.Mode().IsRegular():
@@ -69,6 +70,7 @@ func openFile(path string) (r *Recording, err error) {
 // A file is a cassette that can be read from the top as often as is needed.
 type file struct {
 	path   string
+	size   int64
 	piped  []byte // the content of a pipe, which cannot be opened twice
 	sealed bool
 }
@@ -215,7 +217,7 @@ func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 		raw = decoder
 	}
 	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
-	err = use(&splitter{r: bufio.NewReaderSize(text, 64<<10)})
+	err = use(&splitter{r: bufio.NewReaderSize(text, 64<<10), size: f.size})
 	if !sealed && errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errTorn
 	}

@@ -39,6 +39,7 @@ func TestMissMessages(t *testing.T) {
 		{"a setting added", strings.Replace(recorded, `{"model"`, `{"seed":7,"model"`, 1)},
 		{"a message inserted", strings.Replace(recorded, `{"role":"user"`, `{"role":"user","content":"Hi"},{"role":"user"`, 1)},
 		{"escapes in the prompt", request(system, "Will it rain in Oslo?", forecast, tool("book", "Book\r a room."))},
+		{"a letter that looks the same", strings.Replace(recorded, "Oslo", "\uff2fslo", 1)},
 		{"another case", recorded, "X-Tooltape-Case: test_rain"},
 	} {
 		fmt.Fprintf(&all, "== %s\n%s\n\n", c[0], r.expectMiss(c[1], c[2:]...))

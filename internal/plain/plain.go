@@ -4,11 +4,13 @@ package plain
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/rivo/uniseg"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Width is the number of columns that terminal output fits in.
@@ -32,6 +34,20 @@ func Text(s string) string {
 func acts(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
+
+// Apart spells out the characters beyond ASCII in two texts that differ but
+// would look the same, as a composed é and a decomposed one do.
+func Apart(a, b string) (string, string) {
+	if a == b || norm.NFKC.String(a) != norm.NFKC.String(b) {
+		return a, b
+	}
+	spell := func(s string) string {
+		return beyondASCII.ReplaceAllStringFunc(s, func(run string) string { return strings.Trim(strconv.QuoteToASCII(run), `"`) })
+	}
+	return spell(a), spell(b)
+}
+
+var beyondASCII = regexp.MustCompile(`[^[:ascii:]]+`)
 
 // JSON is [Text] for encoded JSON, whose strings may hold some control
 // characters as they are. It also replaces bytes that are not UTF-8.

@@ -73,7 +73,11 @@ func Of(m cassettes.Manifest) (*Plan, error) {
 		return nil, nil
 	}
 	p := new(Plan)
-	if err := json.Unmarshal(m.Plan, p); err != nil {
+	err := json.Unmarshal(m.Plan, p)
+	if err == nil && p.Suite != nil {
+		err = p.Suite.CheckSize(p.Suite.Selections...)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the plan in the manifest is damaged: %w", err)
 	}
 	return p, nil

@@ -119,6 +119,9 @@ func (r *run) selections(eo EvalOptions, past *plan.Suite) ([]suite.Selection, e
 			return nil, errors.New("the deferred mode needs a provider's tool search: use --api responses, --api anthropic or --modes eager")
 		}
 	}
+	if err := eo.Suite.Suite.CheckSize(slices.Concat(past.Selections, asked)...); err != nil {
+		return nil, fmt.Errorf("%w; lower --reps, or choose fewer --cases", err)
+	}
 	if len(eo.Suite.Suite.Rows(asked...)) == 0 {
 		return nil, fmt.Errorf("%s has none of the cases in %s; to record them, run this command without --offline", r.Cassette, eo.Suite.Path)
 	}

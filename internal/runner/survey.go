@@ -14,9 +14,15 @@ import (
 
 var errNoAnswer = errors.New("the recording has no answer")
 
+// slowSurvey is the number of rows from which a survey takes some seconds.
+const slowSurvey = 50_000
+
 // survey finds out how much of each row is recorded, and sends nothing. What
 // it finds stays in a new take, so rows that this run leaves out are not lost.
 func (r *run) survey(ctx context.Context) error {
+	if len(r.rows) >= slowSurvey {
+		note(r.Notes, "Building the requests of %s to see which are recorded.", plain.Count(len(r.rows), r.unit))
+	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, row := range r.rows {

@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"iter"
 	"net/http"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/page"
@@ -160,12 +163,21 @@ func readable(text string) string {
 	return indented(text)
 }
 
+// indented leaves alone JSON that indentation would swell: its size is
+// multiplied by the depth of the nesting.
 func indented(text string) string {
-	// Indentation grows with the square of the nesting.
-	const deepest = 16
+	const longest, deepest = 1 << 20, 16
+	for tokens := jsontext.NewDecoder(strings.NewReader(text)); ; {
+		_, err := tokens.ReadToken()
+		if err == io.EOF {
+			break
+		}
+		if err != nil || len(text) > longest || tokens.StackDepth() >= deepest {
+			return text
+		}
+	}
 	var b bytes.Buffer
-	if strings.Count(text, "[")+strings.Count(text, "{") > 1000 || json.Indent(&b, []byte(text), "", "  ") != nil ||
-		bytes.Contains(b.Bytes(), []byte("\n"+strings.Repeat("  ", deepest))) {
+	if json.Indent(&b, []byte(text), "", "  ") != nil {
 		return text
 	}
 	return b.String()

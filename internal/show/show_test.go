@@ -68,6 +68,20 @@ func TestShow(t *testing.T) {
 	}
 }
 
+func TestOnlyModestJSONIsIndented(t *testing.T) {
+	nested := func(depth, values int) string {
+		return strings.Repeat("[", depth) + strings.Repeat("1,", values) + "1" + strings.Repeat("]", depth)
+	}
+	for text, want := range map[string]bool{
+		nested(15, 10): true, nested(16, 10): false, nested(900, 100_000): false, nested(1, 1<<20): false,
+		`{"a":1,"a":` + nested(900, 10) + "}": false, "[1] [2]": false,
+	} {
+		if got := indented(text) != text; got != want {
+			t.Errorf("%.40s (%d bytes): indented is %v", text, len(text), got)
+		}
+	}
+}
+
 func TestSealed(t *testing.T) {
 	sealed := everything(t, true, false)
 	testenv.Golden(t, "show-sealed.txt", sealed)

@@ -112,7 +112,8 @@ func (e *Expr) Eval(env Env) (bool, error) {
 // exprError drops the copy of the source that the library draws under a message.
 func exprError(err error) error {
 	if located, ok := errors.AsType[*file.Error](err); ok {
-		return errors.New(strings.NewReplacer("suite.EnvCall", "call", "suite.EnvUsage", "usage").Replace(located.Message))
+		return errors.New(strings.NewReplacer("suite.EnvCall", "call", "suite.EnvUsage", "usage",
+			"maximum allowed nodes", fmt.Sprint("the limit of ", maxExprNodes, " nodes")).Replace(located.Message))
 	}
 	return err
 }

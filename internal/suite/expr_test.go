@@ -60,7 +60,7 @@ func TestExprRefused(t *testing.T) {
 		`let $charge = 1; true`:                 "reserved",
 		`text matches text`:                     "quoted string",
 		`text matches "("`:                      "missing closing )",
-		strings.Repeat("1+", 600) + "1 > 0":     "nodes",
+		strings.Repeat("1+", 600) + "1 > 0":     "limit of 500 nodes",
 		`text == "` + strings.Repeat("a", 5000): "longer than",
 	} {
 		if _, err := newExpr(source); err == nil || !strings.Contains(err.Error(), want) {

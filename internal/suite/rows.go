@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tooltape/tooltape/internal/plain"
 )
 
 // A Mode is how the server's tools reach the model.
@@ -29,6 +31,9 @@ func ParseMode(name string) (Mode, error) {
 
 // MaxReps is the most times that a case can be run in one mode.
 const MaxReps = 1000
+
+// maxRows is the most rows that a recording may plan.
+const maxRows = 1_000_000
 
 // A Selection is the rows that one run asked for.
 type Selection struct {
@@ -70,14 +75,7 @@ func ParseCaseTag(tag string) (id string, mode Mode) {
 func (s *Suite) Rows(selections ...Selection) []Row {
 	var rows []Row
 	for _, mode := range modes {
-		reps := map[string]int{}
-		for _, selection := range selections {
-			if slices.Contains(selection.Modes, mode) {
-				for _, id := range selection.Cases {
-					reps[id] = max(reps[id], min(selection.Reps, MaxReps))
-				}
-			}
-		}
+		reps := repsByCase(mode, selections)
 		for i := range s.Cases {
 			for rep := range reps[s.Cases[i].ID] {
 				rows = append(rows, Row{&s.Cases[i], mode, rep + 1})
@@ -85,6 +83,33 @@ func (s *Suite) Rows(selections ...Selection) []Row {
 		}
 	}
 	return rows
+}
+
+func repsByCase(mode Mode, selections []Selection) map[string]int {
+	reps := map[string]int{}
+	for _, selection := range selections {
+		if slices.Contains(selection.Modes, mode) {
+			for _, id := range selection.Cases {
+				reps[id] = max(reps[id], min(selection.Reps, MaxReps))
+			}
+		}
+	}
+	return reps
+}
+
+// CheckSize fails if the selections make too many rows, without making them.
+func (s *Suite) CheckSize(selections ...Selection) error {
+	rows := 0
+	for _, mode := range modes {
+		reps := repsByCase(mode, selections)
+		for _, c := range s.Cases {
+			rows += reps[c.ID]
+		}
+	}
+	if rows > maxRows {
+		return fmt.Errorf("the suite has %s rows, more than the limit of %s", plain.Number(rows), plain.Number(maxRows))
+	}
+	return nil
 }
 
 // Choose returns the ids of the cases that picks name by id, category or glob,

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -89,6 +90,22 @@ func TestRows(t *testing.T) {
 	}
 	if _, err := s.Choose([]string{"bakng"}); err == nil || !strings.Contains(err.Error(), `did you mean "baking"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRowsAreLimited(t *testing.T) {
+	s := &Suite{Cases: make([]Case, 1000)}
+	for i := range s.Cases {
+		s.Cases[i].ID = strconv.Itoa(i)
+	}
+	ids, _ := s.Choose(nil)
+	full := Selection{Modes: []Mode{Eager}, Reps: MaxReps, Cases: ids}
+	if err := s.CheckSize(full, full); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	err := s.CheckSize(full, Selection{Modes: []Mode{Deferred}, Reps: 1, Cases: ids[:1]})
+	if err == nil || !strings.Contains(err.Error(), "1,000,001 rows") {
+		t.Errorf("one row over the limit: %v", err)
 	}
 }
 

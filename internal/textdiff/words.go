@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tooltape/tooltape/internal/plain"
 )
 
 // An Op says which of the two texts a [Span] is in.
@@ -112,10 +114,14 @@ func common(a, b []string) []run {
 // context is how many characters of unchanged text Abridge keeps beside a change.
 const context = 60
 
-// Abridge cuts long unchanged stretches short.
+// Abridge cuts long unchanged stretches short, and spells out a change that
+// would not show.
 func Abridge(spans []Span) []Span {
 	spans = slices.Clone(spans)
 	for i, s := range spans {
+		if s.Op == Added && i > 0 && spans[i-1].Op == Removed {
+			spans[i-1].Text, spans[i].Text = plain.Apart(spans[i-1].Text, s.Text)
+		}
 		text := []rune(s.Text)
 		if s.Op != Same || len(text) <= 3*context {
 			continue

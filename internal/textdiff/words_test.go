@@ -18,6 +18,7 @@ func TestWords(t *testing.T) {
 		{"List open orders for one shop.", "Show all orders for every shop.", "[-List open-]{+Show all+} orders for [-one-]{+every+} shop."},
 		{"Read a file", "Open a page", "[-Read a file-]{+Open a page+}"},
 		{"天気を調べる", "時刻を調べる", "[-天気-]{+時刻+}を調べる"},
+		{"Is \u00c9mile in?", "Is E\u0301mile in?", `Is [-\u00c9mile-]{+E\u0301mile+} in?`},
 		{long + " a " + long, long + " b " + long, "…" + long[131:] + " [-a-]{+b+} " + long[:59] + "…"},
 	} {
 		if got := inline(diffWords(c.before, c.after)); got != c.want {

@@ -17,7 +17,7 @@ const maxRecordedDepth = 1000
 // strings. The error gives the first problem's line, and no file name.
 func ParseRecorded(data []byte) (*yaml.Node, error) {
 	if at := notText(data); at >= 0 {
-		return nil, fmt.Errorf("line %d: this is not UTF-8 text", lineAt(data, at))
+		return nil, fmt.Errorf("line %d: %s", lineAt(data, at), notUTF8)
 	}
 	limit := extent{MaxValues + len(data), MaxBytes + 2*len(data), maxRecordedDepth}
 	p := new(Problems)

@@ -9,13 +9,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
@@ -60,7 +58,7 @@ func Parse(name string, data []byte) (*yaml.Node, error) {
 	p := &Problems{File: name}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if at := notText(data); err != nil || at >= 0 {
-		p.Add(lineAt(data, max(at, 0)), "this is not UTF-8 text; save the file as UTF-8")
+		p.Add(lineAt(data, max(at, 0)), notUTF8)
 		return nil, p
 	}
 	var root *yaml.Node
@@ -86,22 +84,6 @@ func Parse(name string, data []byte) (*yaml.Node, error) {
 
 var conflictMarker = regexp.MustCompile(`(?m)^<{7}\s`)
 
-// notText returns the offset of the first byte that UTF-8 text cannot hold, or -1.
-func notText(data []byte) int {
-	for at := 0; at < len(data); {
-		r, size := utf8.DecodeRune(data[at:])
-		if r == 0 || r == utf8.RuneError && size == 1 {
-			return at
-		}
-		at += size
-	}
-	return -1
-}
-
-func lineAt(data []byte, offset int) int {
-	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
-}
-
 func parseYAML(data []byte, p *Problems) *yaml.Node {
 	// The library builds the whole tree before it can be measured. Each value
 	// comes with one of these marks, so counting them bounds its memory.
@@ -115,17 +97,8 @@ func parseYAML(data []byte, p *Problems) *yaml.Node {
 	}
 	var documents []yaml.Node
 	if err := yaml.Load(data, &documents, yaml.WithAllDocuments()); err != nil {
-		line, reason := 0, err.Error()
-		if e, ok := errors.AsType[*yaml.LoadError](err); ok {
-			line, reason = e.Mark.Line, e.Message
-			if e.Stage == yaml.ReaderStage {
-				line = lineAt(data, e.Mark.Index)
-			}
-			if from := e.ContextMark.Line; from > 0 && from != line {
-				reason += ", " + e.ContextMsg + " that starts on " + yaml.Mark{Line: from}.String()
-			}
-		}
-		p.addSyntax(line, "YAML", reason+likelyCause(data, line))
+		line, reason := Explain(data, 1, err)
+		p.addSyntax(line, "YAML", reason)
 		return nil
 	}
 	var root *yaml.Node
@@ -143,23 +116,6 @@ func parseYAML(data []byte, p *Problems) *yaml.Node {
 		p.Add(0, "the file is empty")
 	}
 	return root
-}
-
-// likelyCause names what cannot be seen, or is easily overlooked, on the line
-// of a syntax error or the one before.
-func likelyCause(data []byte, line int) string {
-	lines := bytes.SplitN(data, []byte("\n"), line+1)
-	for i := min(line, len(lines)); i >= max(line-1, 1); i-- {
-		switch text := bytes.TrimLeft(lines[i-1], " "); {
-		case bytes.HasPrefix(text, []byte("\t")):
-			return "; indent with spaces, not tabs"
-		case bytes.HasPrefix(text, []byte("```")):
-			return "; take out the Markdown fence"
-		case bytes.ContainsRune(text, '\u00a0'):
-			return fmt.Sprintf("; line %d has a no-break space", i)
-		}
-	}
-	return ""
 }
 
 // IsNull reports whether n is missing or null.
