@@ -14,11 +14,13 @@ import (
 )
 
 // A recording's requests repeat the same tools and prompts, so its first few
-// make a dictionary that shrinks the rest several times further. Answers gain
-// too little from it to be worth the time that it takes to load.
+// make a dictionary that shrinks the rest several times further. It ends with
+// one answer, and answers are packed against that end alone, which is far
+// quicker to load. Matches count back from the end, so one decoder reads both.
 const (
 	sampledRequests = 16
 	largestSample   = 32 << 10
+	answerSample    = 8 << 10
 	dictionaryID    = 1
 )
 
@@ -27,19 +29,21 @@ const (
 type Codec struct {
 	mu         sync.Mutex
 	samples    [][]byte
+	answer     []byte
 	dictionary []byte
-	encoder    *zstd.Encoder
+	requests   *zstd.Encoder
+	responses  *zstd.Encoder
 	decoder    *zstd.Decoder
 }
 
 // Neither constructor can fail with the options used in this file.
 var (
-	plainEncoder = sync.OnceValue(func() *zstd.Encoder { return newEncoder() })
+	plainEncoder = sync.OnceValue(func() *zstd.Encoder { return newEncoder(zstd.SpeedFastest) })
 	plainDecoder = sync.OnceValue(func() *zstd.Decoder { return newDecoder() })
 )
 
-func newEncoder(options ...zstd.EOption) *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(2<<20))...)
+func newEncoder(level zstd.EncoderLevel, options ...zstd.EOption) *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderLevel(level), zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))...)
 	return encoder
 }
 
@@ -61,8 +65,9 @@ func NewCodec(saved []byte) (*Codec, error) {
 }
 
 func (c *Codec) adopt(dictionary []byte) {
-	c.samples, c.dictionary = nil, dictionary
-	c.encoder = newEncoder(zstd.WithEncoderDictRaw(dictionaryID, dictionary))
+	c.samples, c.answer, c.dictionary = nil, nil, dictionary
+	c.requests = newEncoder(zstd.SpeedDefault, zstd.WithEncoderDictRaw(dictionaryID, dictionary))
+	c.responses = newEncoder(zstd.SpeedFastest, zstd.WithEncoderDictRaw(dictionaryID, dictionary[max(len(dictionary)-answerSample, 0):]))
 	c.decoder = newDecoder(zstd.WithDecoderDictRaw(dictionaryID, dictionary))
 }
 
@@ -101,16 +106,24 @@ func appendText(to []byte, text string) []byte {
 	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
 }
 
-func responseEncoder([]byte) *zstd.Encoder { return plainEncoder() }
+func (c *Codec) responseEncoder(message []byte) *zstd.Encoder {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.responses != nil {
+		return c.responses
+	}
+	c.answer = append(c.answer[:0], message[:min(len(message), answerSample)]...)
+	return plainEncoder()
+}
 
 func (c *Codec) requestEncoder(message []byte) *zstd.Encoder {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.encoder != nil {
-		return c.encoder
+	if c.requests != nil {
+		return c.requests
 	}
 	if c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)])); len(c.samples) == sampledRequests {
-		c.adopt(distinctParts(c.samples))
+		c.adopt(append(distinctParts(c.samples), c.answer...))
 	}
 	return plainEncoder()
 }

@@ -85,7 +85,7 @@ func (c *Codec) Pack(e *cassettes.Exchange, keys Keys) *Entry {
 	entry := &Entry{
 		Summary: *e, Keys: keys, Codec: c,
 		PackedRequest:  pack(e.Request.Header, e.Request.Body, c.requestEncoder),
-		PackedResponse: pack(e.Response.Header, e.Response.Body, responseEncoder),
+		PackedResponse: pack(e.Response.Header, e.Response.Body, c.responseEncoder),
 	}
 	entry.Summary.Request.Header, entry.Summary.Request.Body = nil, nil
 	entry.Summary.Response.Header, entry.Summary.Response.Body = nil, nil
