@@ -21,6 +21,8 @@ import (
 func TestEachEventArrivesBeforeTheNextIsSent(t *testing.T) {
 	received := make(chan bool)
 	b := newBench(t, func(w http.ResponseWriter, _ *http.Request) {
+		send(w, "") // the header alone must arrive too
+		<-received
 		for i := range 5 {
 			send(w, event(i))
 			<-received
@@ -30,6 +32,7 @@ func TestEachEventArrivesBeforeTheNextIsSent(t *testing.T) {
 	r := b.record(proxy.Options{})
 	response := r.open(chatPath, ask("count"))
 	defer response.Body.Close()
+	received <- true
 	for i := range 5 {
 		readExactly(t, response.Body, event(i))
 		received <- true

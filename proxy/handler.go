@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync"
+	"time"
 )
 
 // ServeHTTP stands in for the first upstream.
@@ -46,15 +48,30 @@ func (p *Proxy) serve(route route, w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// headerWait is how long a header may wait to share a packet with the start of its body.
+const headerWait = 2 * time.Millisecond
+
+var relayBuffers = sync.Pool{New: func() any { return new([16 << 10]byte) }}
+
 // relay sends each piece of body at once, and returns the error that ended it.
 func relay(w http.ResponseWriter, body io.Reader) error {
 	control := http.NewResponseController(w)
-	buffer := make([]byte, 8<<10)
-	for {
-		_ = control.Flush() // if the client has gone, the next write says so
-		n, err := body.Read(buffer)
+	flush := func() { _ = control.Flush() } // if the client has gone, the next write says so
+	buffer := relayBuffers.Get().(*[16 << 10]byte)
+	defer relayBuffers.Put(buffer)
+
+	flushHeader := sync.OnceFunc(flush)
+	timer := time.AfterFunc(headerWait, flushHeader)
+	n, err := body.Read(buffer[:])
+	if !timer.Stop() {
+		flushHeader() // returns once the timer's call has
+	}
+	for ; ; n, err = body.Read(buffer[:]) {
 		if _, err := w.Write(buffer[:n]); n > 0 && err != nil {
 			return err
+		}
+		if err != io.EOF { // the server flushes the last piece, with the mark that ends the body
+			flush()
 		}
 		if err != nil {
 			return err

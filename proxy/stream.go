@@ -57,12 +57,11 @@ func (s *stream) Read(p []byte) (int, error) {
 	for s.sent == s.released && s.end == nil {
 		s.fill()
 	}
-	if s.sent == s.released {
-		return 0, s.end
-	}
 	n := copy(p, s.body[s.sent:s.released])
-	s.sent += n
-	return n, nil
+	if s.sent += n; s.sent < s.released {
+		return n, nil
+	}
+	return n, s.end
 }
 
 // Close returns once the exchange is committed.
