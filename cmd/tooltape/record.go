@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 )
 
@@ -22,7 +24,12 @@ variables already point.`,
   tooltape record testdata/llm/ --fresh -- pytest -k refund
   tooltape record local --upstream http://127.0.0.1:8080/v1 -- node agent.js`,
 		Args: cassetteThenCommand,
-		RunE: run.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// The heap is mostly packed exchanges, which only pile up and cost
+			// the collector nothing to scan, so it need not have room to double.
+			defer debug.SetGCPercent(debug.SetGCPercent(30))
+			return run.run(cmd, args)
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&run.proxy.Upstreams, "upstream", nil, "a provider's base `URL`, or NAME=URL; repeatable")

@@ -43,7 +43,7 @@ var (
 )
 
 func newEncoder(level zstd.EncoderLevel, options ...zstd.EOption) *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderLevel(level), zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))...)
+	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderLevel(level), zstd.WithWindowSize(512<<10), zstd.WithLowerEncoderMem(true))...)
 	return encoder
 }
 
