@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/tape"
@@ -34,8 +35,14 @@ func (p *Proxy) RoundTrip(r *http.Request) (*http.Response, error) {
 	return p.answer(route, r)
 }
 
+var requestBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func (p *Proxy) answer(route route, incoming *http.Request) (*http.Response, error) {
-	r, err := p.receive(route, incoming)
+	buffer := requestBuffers.Get().(*bytes.Buffer)
+	if !p.options.Record { // a recording needs the request until its answer ends
+		defer requestBuffers.Put(buffer)
+	}
+	r, err := p.receive(route, incoming, buffer)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		p.count(&p.summary.Refused)
 		p.options.Warn("refused a request: " + refused.reason)
@@ -119,7 +126,7 @@ func (p *Proxy) Recall(incoming *http.Request) (*cassettes.Exchange, error) {
 	if !ok {
 		return nil, nil
 	}
-	r, err := p.receive(route, incoming)
+	r, err := p.receive(route, incoming, new(bytes.Buffer))
 	if err != nil {
 		return nil, err
 	}

@@ -39,14 +39,14 @@ func (r *refusal) Error() string { return r.reason }
 
 // receive reads all of the body before anything is sent on: a server that
 // starts its answer early would otherwise cut the request short.
-func (p *Proxy) receive(route route, r *http.Request) (*request, error) {
+func (p *Proxy) receive(route route, r *http.Request, into *bytes.Buffer) (*request, error) {
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") || r.Method == http.MethodConnect {
 		return nil, &refusal{http.StatusBadRequest, "WebSockets and CONNECT tunnels cannot be recorded; use the provider's HTTP API, with the proxy as its base URL"}
 	}
 	req := &request{Request: r, address: route.address(r.URL, r.Header)}
 	var err error
 	if r.Body != nil {
-		if req.original, err = p.readBody(r.Body, r.ContentLength); err != nil {
+		if req.original, err = p.readBody(into, r.Body, r.ContentLength); err != nil {
 			return nil, err
 		}
 	}
@@ -77,10 +77,10 @@ func (p *Proxy) receive(route route, r *http.Request) (*request, error) {
 	return req, nil
 }
 
-func (p *Proxy) readBody(r io.Reader, length int64) ([]byte, error) {
+func (p *Proxy) readBody(body *bytes.Buffer, r io.Reader, length int64) ([]byte, error) {
 	limit := p.options.MaxRequest
 	if length <= limit {
-		var body bytes.Buffer
+		body.Reset()
 		body.Grow(int(max(length, 0)) + bytes.MinRead)
 		if _, err := body.ReadFrom(io.LimitReader(r, limit+1)); err != nil || int64(body.Len()) <= limit {
 			return body.Bytes(), err
@@ -93,7 +93,7 @@ func (p *Proxy) decodeBody(coding string, body []byte) ([]byte, error) {
 	decoder, err := codings.NewReader(coding, bytes.NewReader(body))
 	if err == nil {
 		defer decoder.Close()
-		body, err = p.readBody(decoder, 0)
+		body, err = p.readBody(new(bytes.Buffer), decoder, 0)
 	}
 	if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
 		err = &refusal{http.StatusBadRequest, fmt.Sprintf("the request's body cannot be decoded as its Content-Encoding says: %v", err)}
