@@ -167,12 +167,15 @@ func readable(text string) string {
 // multiplied by the depth of the nesting.
 func indented(text string) string {
 	const longest, deepest = 1 << 20, 16
+	if len(text) > longest {
+		return text
+	}
 	for tokens := jsontext.NewDecoder(strings.NewReader(text)); ; {
 		_, err := tokens.ReadToken()
 		if err == io.EOF {
 			break
 		}
-		if err != nil || len(text) > longest || tokens.StackDepth() >= deepest {
+		if err != nil || tokens.StackDepth() >= deepest {
 			return text
 		}
 	}
