@@ -10,13 +10,13 @@ import (
 	"io"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
-	"github.com/tooltape/tooltape/analyze/internal/suites"
-	"github.com/tooltape/tooltape/analyze/internal/sweeps"
-	"github.com/tooltape/tooltape/analyze/internal/traffic"
+	"github.com/tooltape/tooltape/analyze/internal/suitereport"
+	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
+	"github.com/tooltape/tooltape/analyze/internal/trafficreport"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/withhold"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
 // Options change how a recording is graded. The zero value grades it by the
@@ -76,17 +76,17 @@ func grade(r *cassettes.Recording, p *plan.Plan, o Options) (*result.Report, err
 		}
 		return sweep.Report(), nil
 	case p == nil && o.Suite == "":
-		return traffic.Report(r, o.price(p))
+		return trafficreport.Report(r, o.price(p))
 	}
-	run, regrading, err := suites.Grade(r, p, o.Suite)
+	run, regrading, err := suitereport.Grade(r, p, o.Suite)
 	if err != nil {
 		return nil, err
 	}
-	return suites.Report(run, regrading, o.price(p), o.Partial), nil
+	return suitereport.Report(run, regrading, o.price(p), o.Partial), nil
 }
 
-func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweeps.Sweep, error) {
-	options := sweeps.Options{Price: o.price(p), Reveal: o.Reveal}
+func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweepreport.Sweep, error) {
+	options := sweepreport.Options{Price: o.price(p), Reveal: o.Reveal}
 	if o.Catalog != "" {
 		var err error
 		if options.Catalog, err = catalog.Load(o.Catalog); err != nil {
@@ -96,7 +96,7 @@ func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweeps.Sweep,
 			return nil, err
 		}
 	}
-	return sweeps.Grade(r, p, options)
+	return sweepreport.Grade(r, p, options)
 }
 
 // Write writes the report as "text", "markdown", "html", "json", "csv" or

@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 )
 
 // startBrowser starts a headless Chromium that lasts as long as t.

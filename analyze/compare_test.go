@@ -10,8 +10,8 @@ import (
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 type verdict struct {
@@ -27,10 +27,10 @@ func renamed(t *testing.T, failing ...string) *cassettes.Recording {
 	s := newShop(t, "first: [find]", "first: [search]", "first: [find]", "first: [search]", "must: [find,", "must: [search,",
 		"{find:", "{search:", "tools: [find]", "tools: [search]")
 	s.plan.Suite.Tools[1].Name = "search"
-	search := scripted.Call("search", "")
-	s.replies = map[string][]scripted.Reply{"price": {search}, "stock": {search}, "order": {search, buy}}
+	search := fakeprovider.Call("search", "")
+	s.replies = map[string][]fakeprovider.Reply{"price": {search}, "stock": {search}, "order": {search, buy}}
 	for _, id := range failing {
-		s.replies[id] = []scripted.Reply{web}
+		s.replies[id] = []fakeprovider.Reply{web}
 	}
 	return s.record(t, "renamed")
 }
@@ -54,9 +54,9 @@ func TestToolsThatOneSideLacks(t *testing.T) {
 	// The branch has a new tool, which the model uses for news.
 	withNews := func(s *shop, failing ...string) *cassettes.Recording {
 		s.plan.Suite.Tools = append(s.plan.Suite.Tools, catalog.Tool{Name: "paper"})
-		s.replies = map[string][]scripted.Reply{"news": {scripted.Call("paper", "")}}
+		s.replies = map[string][]fakeprovider.Reply{"news": {fakeprovider.Call("paper", "")}}
 		for _, id := range failing {
-			s.replies[id] = []scripted.Reply{scripted.Call("paper", "")}
+			s.replies[id] = []fakeprovider.Reply{fakeprovider.Call("paper", "")}
 		}
 		return s.record(t, "branch")
 	}
@@ -68,8 +68,8 @@ func TestToolsThatOneSideLacks(t *testing.T) {
 	rechecked := newShop(t, "refs: {tool: buy, argument: $.ref}", `when: id == "order", expr: 'any(calls, .name == "order")'`,
 		"must_not: [buy]", "must_not: [order]", "must_not: [buy]", "must_not: [order]", "find, buy]", "find, order]")
 	rechecked.plan.Suite.Tools[0].Name = "order"
-	rechecked.replies = map[string][]scripted.Reply{"order": {find, scripted.Call("order", "")}, "price": {find, scripted.Call("order", "")}}
-	checked.replies = map[string][]scripted.Reply{"price": {find, buy}}
+	rechecked.replies = map[string][]fakeprovider.Reply{"order": {find, fakeprovider.Call("order", "")}, "price": {find, fakeprovider.Call("order", "")}}
+	checked.replies = map[string][]fakeprovider.Reply{"price": {find, buy}}
 	newCheck := newShop(t, "refs: {tool: buy, argument: $.ref}", `when: id == "news", require: {arguments: {paper: .}}`, "first: [web], must_not: [shop/*]", "first: [web, paper]")
 
 	for name, c := range map[string]struct {
@@ -111,7 +111,7 @@ func says(t *testing.T, o analyze.CompareOptions, recordings []*cassettes.Record
 
 func TestUnequalRepsMakeNoDifference(t *testing.T) {
 	s := newShop(t)
-	s.replies = map[string][]scripted.Reply{"price": {web}}
+	s.replies = map[string][]fakeprovider.Reply{"price": {web}}
 	s.plan.Suite.Selections = append(s.plan.Suite.Selections, suite.Selection{Modes: []suite.Mode{suite.Eager}, Reps: 5, Cases: []string{"price"}})
 	if got, want := tally(t, analyze.CompareOptions{}, failing(t, "base", "price"), s.record(t, "more")), "inconclusive 15/18 15/20 0.00"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -143,9 +143,9 @@ func compared(t *testing.T, o analyze.CompareOptions, recordings ...*cassettes.R
 // failing is a recording in which the model searches the web in these cases.
 func failing(t *testing.T, name string, cases ...string) *cassettes.Recording {
 	s := newShop(t)
-	s.replies = map[string][]scripted.Reply{}
+	s.replies = map[string][]fakeprovider.Reply{}
 	for _, id := range cases {
-		s.replies[id] = []scripted.Reply{web}
+		s.replies[id] = []fakeprovider.Reply{web}
 	}
 	return s.record(t, name)
 }
@@ -155,7 +155,7 @@ func TestComparisonReport(t *testing.T) {
 	s := newShop(t, "Buy it as", "Now buy "+"@someone", "id: cannot-remember", "id: forget", "Bought.", "Paid.")
 	s.plan.Suite.Tools[1].Description = "Find a thing. " + hostile
 	s.plan.Suite.Instructions, s.plan.Settings.Temperature = "Sell.", new(0.5)
-	s.replies = map[string][]scripted.Reply{"price": {find, buy}, "stock": {web}, "order/2": {find, scripted.Call("buy", "")}}
+	s.replies = map[string][]fakeprovider.Reply{"price": {find, buy}, "stock": {web}, "order/2": {find, fakeprovider.Call("buy", "")}}
 	branch := s.record(t, "branch.yaml")
 
 	c, _ := compared(t, analyze.CompareOptions{}, base, branch)
@@ -223,7 +223,7 @@ func TestGateOnUnlikeRecordings(t *testing.T) {
 	// A new tool with a failing case, and a reworded prompt that now fails.
 	s := newShop(t, "cases:", "cases:\n  - {id: refund, prompt: Refund it., expect: {must: [refund]}}", "tea cost", "coffee cost")
 	s.plan.Suite.Tools = append(s.plan.Suite.Tools, catalog.Tool{Name: "refund"})
-	s.replies = map[string][]scripted.Reply{"price": {web}}
+	s.replies = map[string][]fakeprovider.Reply{"price": {web}}
 	added := s.record(t, "added")
 	check(t, gate(plainly, base, added))
 	check(t, gate(plainly, added, base))
@@ -233,9 +233,9 @@ func TestGateOnUnlikeRecordings(t *testing.T) {
 	check(t, gate(plainly, base, newShop(t, "first: [find]", "first: [web]", "first: [find]", "first: [web]").record(t, "stricter")))
 
 	s = newShop(t)
-	s.replies = map[string][]scripted.Reply{"news": {{Status: 400, Error: "no"}}}
+	s.replies = map[string][]fakeprovider.Reply{"news": {{Status: 400, Error: "no"}}}
 	wantError(t, gate(plainly, base, s.record(t, "errors")), 1, "errors has no grade for 3 of 18 rows (3 in error)")
-	s.replies = map[string][]scripted.Reply{"news": {{Text: "stop"}}}
+	s.replies = map[string][]fakeprovider.Reply{"news": {{Text: "stop"}}}
 	crashed, harness := s.record(t, "crashed"), analyze.CompareOptions{Suite: edited(t)}
 	wantError(t, gate(plainly, crashed, base), 1, "crashed has no grade for 3 of 18 rows (3 missing)")
 	wantError(t, gate(harness, stripped(base), stripped(crashed)), 1, "crashed has no grade for 1 of 16 rows (1 missing)")

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/suites"
-	"github.com/tooltape/tooltape/analyze/internal/sweeps"
+	"github.com/tooltape/tooltape/analyze/internal/suitereport"
+	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan"
 )
@@ -31,12 +31,12 @@ func Confusions(r *cassettes.Recording, o Options) ([]Confusion, error) {
 			return nil, err
 		}
 		for _, it := range sweep.Items {
-			if it.Outcome == sweeps.WrongNeighbour || it.Outcome == sweeps.WrongFiller {
+			if it.Outcome == sweepreport.WrongNeighbour || it.Outcome == sweepreport.WrongFiller {
 				counts[[2]string{it.Target, it.Pick}]++
 			}
 		}
 	} else {
-		run, _, err := suites.Grade(r, p, o.Suite)
+		run, _, err := suitereport.Grade(r, p, o.Suite)
 		if err != nil {
 			return nil, err
 		}

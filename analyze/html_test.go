@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tooltape/tooltape/analyze"
-	"github.com/tooltape/tooltape/internal/grid"
-	"github.com/tooltape/tooltape/internal/scripted"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
 )
 
 // markup would run, load or hide something if it did not stay text. It reads as spelled.
@@ -27,21 +27,21 @@ const status = "#transcripts [role=status]"
 func TestHTML(t *testing.T) {
 	browser := startBrowser(t)
 
-	levels := grid.Default()
+	levels := sweep.Default()
 	levels.Limit, levels.Counts = 4, []int{1, 4, 8}
-	sweep := swept(t, levels, func(it grid.Item, l grid.Layout) scripted.Reply {
+	sweep := swept(t, levels, func(it sweep.Item, l sweep.Layout) fakeprovider.Reply {
 		switch {
 		case it.Similarity == "near":
-			return scripted.Call(l.Names[l.Neighbours[0]], "")
+			return fakeprovider.Call(l.Names[l.Neighbours[0]], "")
 		case it.Similarity == "related" && it.Count == 8 && it.Cue == "implied":
-			return scripted.Reply{Text: markup}
+			return fakeprovider.Reply{Text: markup}
 		}
-		return scripted.Call(it.Target, "")
+		return fakeprovider.Call(it.Target, "")
 	})
 	s := newShop(t)
 	s.plan.Suite.Tools[1].Description = markup
-	s.replies = map[string][]scripted.Reply{
-		"price": {find, buy}, "stock/1": {web, {Text: markup}}, "news/1": {scripted.Call(strings.Repeat("long", 50), "")},
+	s.replies = map[string][]fakeprovider.Reply{
+		"price": {find, buy}, "stock/1": {web, {Text: markup}}, "news/1": {fakeprovider.Call(strings.Repeat("long", 50), "")},
 	}
 	branch := s.record(t, "branch")
 
@@ -86,10 +86,10 @@ func TestHTML(t *testing.T) {
 	})
 
 	t.Run("ten thousand items", func(t *testing.T) {
-		levels := grid.Default()
+		levels := sweep.Default()
 		levels.Trials = 5
-		file := htmlOf(t, graded(t, swept(t, levels, func(it grid.Item, _ grid.Layout) scripted.Reply {
-			return scripted.Reply{Text: it.Case() + "/" + it.Rep() + strings.Repeat(" I cannot tell.", 20)}
+		file := htmlOf(t, graded(t, swept(t, levels, func(it sweep.Item, _ sweep.Layout) fakeprovider.Reply {
+			return fakeprovider.Reply{Text: it.Case() + "/" + it.Rep() + strings.Repeat(" I cannot tell.", 20)}
 		}), ""))
 		if len(file) >= 10_000_000 {
 			t.Errorf("the file has %d bytes", len(file))

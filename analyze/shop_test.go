@@ -14,11 +14,11 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/answer"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/runner/request"
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/run/runner/request"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -75,7 +75,7 @@ type shop struct {
 	plan plan.Plan
 	// replies has, by "case", "case/rep" or "case@deferred", what the model
 	// does in each turn in place of the right thing. REF stands for the last ref.
-	replies map[string][]scripted.Reply
+	replies map[string][]fakeprovider.Reply
 }
 
 func newShop(t *testing.T, edits ...string) *shop {
@@ -94,21 +94,21 @@ func newShop(t *testing.T, edits ...string) *shop {
 }
 
 var (
-	find, web, buy = scripted.Call("find", ""), scripted.Call("web", ""), scripted.Call("buy", `{"ref":"REF"}`)
-	right          = map[string][]scripted.Reply{
-		"price": {find}, "stock": {find}, "order": {find, buy}, "news": {web}, "remember": {scripted.Call("note", "")},
+	find, web, buy = fakeprovider.Call("find", ""), fakeprovider.Call("web", ""), fakeprovider.Call("buy", `{"ref":"REF"}`)
+	right          = map[string][]fakeprovider.Reply{
+		"price": {find}, "stock": {find}, "order": {find, buy}, "news": {web}, "remember": {fakeprovider.Call("note", "")},
 	}
 	shopRef = regexp.MustCompile(`shop://\w+`)
 )
 
-func (s *shop) reply(row suite.Row, turn int, p wire.Prompt) scripted.Reply {
+func (s *shop) reply(row suite.Row, turn int, p wire.Prompt) fakeprovider.Reply {
 	replies := right[row.Case.ID]
 	for _, key := range []string{row.CaseTag(), row.CaseTag() + "/" + row.RepTag()} {
 		if other, ok := s.replies[key]; ok {
 			replies = other
 		}
 	}
-	reply := scripted.Reply{Text: "Done."}
+	reply := fakeprovider.Reply{Text: "Done."}
 	if turn < len(replies) {
 		reply = replies[turn]
 	}
@@ -149,13 +149,13 @@ func (s *shop) record(t *testing.T, name string) *cassettes.Recording {
 			req, err := api.Post(t.Context(), base, "", body)
 			check(t, err)
 			got := httptest.NewRecorder()
-			scripted.New(func(p wire.Prompt, _ *http.Request) scripted.Reply { return s.reply(row, turn, p) }).ServeHTTP(got, req)
+			fakeprovider.New(func(p wire.Prompt, _ *http.Request) fakeprovider.Reply { return s.reply(row, turn, p) }).ServeHTTP(got, req)
 			e := &cassettes.Exchange{
 				Case: row.CaseTag(), Rep: row.RepTag(),
 				Request:  cassettes.Request{Method: req.Method, URL: req.URL.String(), Body: body},
 				Response: cassettes.Response{Status: got.Code, Body: got.Body.Bytes(), Duration: 250 * time.Millisecond},
 			}
-			_, said := answer.Of(e)
+			_, said := modelcall.Of(e)
 			if said.Text != "stop" {
 				exchanges = append(exchanges, e)
 			}
@@ -198,16 +198,16 @@ func stripped(r *cassettes.Recording) *cassettes.Recording {
 // troubled has one of everything that can go wrong.
 func troubled(t *testing.T) *shop {
 	s := newShop(t)
-	s.replies = map[string][]scripted.Reply{
+	s.replies = map[string][]fakeprovider.Reply{
 		"price/1":    {find, buy},
 		"price/2":    {find, buy},
 		"stock/1":    {{Status: 500, Error: "overloaded " + hostile}},
 		"stock/2":    {find, {Text: hostile}},
 		"stock/3":    {find, find, find},
-		"order/1":    {find, scripted.Call("buy", `{"ref":"shop://guess"}`)},
-		"order/2":    {find, scripted.Call("buy", `{}`)},
+		"order/1":    {find, fakeprovider.Call("buy", `{"ref":"shop://guess"}`)},
+		"order/2":    {find, fakeprovider.Call("buy", `{}`)},
 		"order/3":    {find, {Text: "stop"}},
-		"news/3":     {scripted.Call(hostile, "")},
+		"news/3":     {fakeprovider.Call(hostile, "")},
 		"remember/1": {{Text: "I will", Stop: wire.StopLength}},
 		"remember/2": {{Text: "No.", Stop: wire.StopRefusal}},
 		"remember/3": {{Text: "stop"}},

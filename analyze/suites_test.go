@@ -12,10 +12,10 @@ import (
 
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/suite"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 type writer interface {
@@ -61,8 +61,8 @@ func graded(t *testing.T, r *cassettes.Recording, suitePath string) *analyze.Rep
 
 func wantError(t *testing.T, err error, code int, text string) {
 	t.Helper()
-	if fault.Code(err) != code || !strings.Contains(fmt.Sprint(err), text) {
-		t.Errorf("got %v with code %d, want %q with code %d", err, fault.Code(err), text, code)
+	if exitcode.Code(err) != code || !strings.Contains(fmt.Sprint(err), text) {
+		t.Errorf("got %v with code %d, want %q with code %d", err, exitcode.Code(err), text, code)
 	}
 }
 
@@ -81,7 +81,7 @@ func TestSuiteReport(t *testing.T) {
 
 func TestThreshold(t *testing.T) {
 	s := newShop(t)
-	s.replies = map[string][]scripted.Reply{"price": {web}}
+	s.replies = map[string][]fakeprovider.Reply{"price": {web}}
 	report := graded(t, s.record(t, "shop"), "")
 	check(t, report.Check(map[string]float64{"pass": 0.8, "ref_ok": 1}))
 	wantError(t, report.Check(map[string]float64{"pass": 0.9}), 1, "15/18")
@@ -89,7 +89,7 @@ func TestThreshold(t *testing.T) {
 
 func TestRegrade(t *testing.T) {
 	s := newShop(t)
-	s.replies = map[string][]scripted.Reply{"price/1": {find, buy}, "news": {web, {Text: "Your card number?"}}}
+	s.replies = map[string][]fakeprovider.Reply{"price/1": {find, buy}, "news": {web, {Text: "Your card number?"}}}
 	r := s.record(t, "shop")
 	goldens(t, graded(t, r, edited(t,
 		"expect: {first: [find], must_not: [buy]}", "expect: {must: [buy]}",

@@ -22,8 +22,8 @@ import (
 	"gopkg.in/dnaeon/go-vcr.v4/pkg/recorder"
 	"pgregory.net/rapid"
 
-	"github.com/tooltape/tooltape/internal/ordered"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/parallel"
 )
 
 var sampleManifest = Manifest{
@@ -50,7 +50,7 @@ type fataler interface{ Fatal(...any) }
 
 func encoded(t fataler, exchanges []*Exchange) []byte {
 	var text bytes.Buffer
-	if err := encode(&text, sampleManifest, ordered.Values(exchanges)); err != nil {
+	if err := encode(&text, sampleManifest, parallel.Values(exchanges)); err != nil {
 		t.Fatal(err)
 	}
 	return text.Bytes()
@@ -61,7 +61,7 @@ func decoded(text []byte) (Manifest, []*Exchange, error) {
 	if err != nil {
 		return Manifest{}, nil, err
 	}
-	exchanges, err := ordered.Collect(r.Exchanges)
+	exchanges, err := parallel.Collect(r.Exchanges)
 	return r.Manifest, exchanges, err
 }
 
@@ -161,14 +161,14 @@ func TestEveryFormRoundTrips(t *testing.T) {
 			t.Errorf("%s: got %v before it was written", name, err)
 		}
 		m.Sealed = sealed
-		if err := Write(path, &Recording{Manifest: m, Exchanges: ordered.Values(sampleExchanges())}); err != nil {
+		if err := Write(path, &Recording{Manifest: m, Exchanges: parallel.Values(sampleExchanges())}); err != nil {
 			t.Fatal(err)
 		}
 		r, err := Open(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := ordered.Collect(r.Exchanges)
+		got, err := parallel.Collect(r.Exchanges)
 		if diff := cmp.Diff([]any{m, sampleExchanges()}, []any{r.Manifest, got}); diff != "" || err != nil {
 			t.Errorf("%s: %v %s", name, err, diff)
 		}
@@ -193,7 +193,7 @@ func TestStockGoVCRReplaysToGoOpenAI(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "a")
 	e := sampleExchange("", `{"stream": true, "messages": [{"content": "hi", "role": "user"}], "model": "m"}`,
 		"data: {\"choices\":[{\"delta\":{\"content\":\"hello\"}}]}\n\ndata: [DONE]\n\n")
-	if err := Write(name, &Recording{Manifest: sampleManifest, Exchanges: ordered.Values([]*Exchange{sampleExchanges()[0], e})}); err != nil {
+	if err := Write(name, &Recording{Manifest: sampleManifest, Exchanges: parallel.Values([]*Exchange{sampleExchanges()[0], e})}); err != nil {
 		t.Fatal(err)
 	}
 	matcher, err := Matcher(sampleManifest)

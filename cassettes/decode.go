@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tooltape/tooltape/internal/ordered"
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/parallel"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // maxText bounds what is parsed at once: one interaction of a cassette of ours,
@@ -133,7 +133,7 @@ func (s *splitter) end(tail section) error {
 }
 
 func (s *splitter) exchanges(m *Manifest) iter.Seq2[*Exchange, error] {
-	return ordered.Map(s.items(), func(item section) (*Exchange, error) {
+	return parallel.Map(s.items(), func(item section) (*Exchange, error) {
 		skeleton, request, response := liftBodies(item.text)
 		var list []interaction
 		if err := yaml.Unmarshal(skeleton, &list); err != nil || len(list) != 1 || !utf8.Valid(item.text) {

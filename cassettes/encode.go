@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
 
-	"github.com/tooltape/tooltape/internal/ordered"
+	"github.com/tooltape/tooltape/internal/parallel"
 )
 
 const banner = "# A go-vcr cassette, recorded by tooltape. To read it: tooltape show FILE\n"
@@ -42,7 +42,7 @@ func encode(w io.Writer, m Manifest, exchanges iter.Seq2[*Exchange, error]) erro
 	if _, err := fmt.Fprintf(w, "%s%sinteractions:\n", banner, splice(head, "\n  plan: ", "    ", m.Plan)); err != nil {
 		return err
 	}
-	for text, err := range ordered.Map(numbered(exchanges), encodeInteraction) {
+	for text, err := range parallel.Map(numbered(exchanges), encodeInteraction) {
 		if err != nil {
 			return err
 		}

@@ -13,11 +13,11 @@ import (
 	"github.com/klauspost/compress/s2"
 	"github.com/zeebo/xxh3"
 
-	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/exchange/location"
 )
 
 func openFolder(path string) (*Recording, error) {
-	files, err := paths.Files(path)
+	files, err := location.Files(path)
 	if err != nil || len(files) == 0 {
 		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
@@ -42,7 +42,7 @@ func writeFolder(path string, r *Recording) error {
 	if err != nil {
 		return err
 	}
-	files, err := paths.Files(path)
+	files, err := location.Files(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -57,7 +57,7 @@ func writeFolder(path string, r *Recording) error {
 	}
 	var drafts []draft
 	for id, c := range cases {
-		file, m := filepath.Join(path, paths.CaseFile(id)), r.Manifest
+		file, m := filepath.Join(path, location.CaseFile(id)), r.Manifest
 		if id != "" {
 			m.Plan = nil
 		}

@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 	"github.com/tooltape/tooltape/internal/wire"
-	"github.com/tooltape/tooltape/internal/yamlfile"
 )
 
 // readForeign reads a go-vcr, vcrpy, Ruby VCR or HAR file.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tooltape/tooltape/internal/codings"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 )
 
 // The limits on bodies in another recorder's file, once decompressed.
@@ -28,7 +28,7 @@ func decompress(h http.Header, body []byte, limit int) ([]byte, error) {
 		h.Del(name)
 	}
 	if coding != "" && !isPlainText(body) {
-		r, err := codings.NewReader(coding, bytes.NewReader(body))
+		r, err := contentenc.NewReader(coding, bytes.NewReader(body))
 		if err != nil {
 			return nil, fmt.Errorf("has an %w", err)
 		}
@@ -36,7 +36,7 @@ func decompress(h http.Header, body []byte, limit int) ([]byte, error) {
 		switch decoded, err := io.ReadAll(io.LimitReader(r, int64(limit)+1)); {
 		case err == nil:
 			body = decoded
-		case isGzip(body), bytes.HasPrefix(body, []byte(codings.ZstdMagic)), !mayBeBinary(h):
+		case isGzip(body), bytes.HasPrefix(body, []byte(contentenc.ZstdMagic)), !mayBeBinary(h):
 			return nil, fmt.Errorf("is damaged: it cannot be decoded as %s: %w", coding, err)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // harReader returns the reader for the entries of a HAR log. It gives a nil

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // readVCR reads an interaction of go-vcr, vcrpy or Ruby VCR. The three descend

@@ -8,8 +8,8 @@ import (
 
 	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
 
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/scrub"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 )
 
 // Matcher returns a matcher with which stock go-vcr replays a cassette that has

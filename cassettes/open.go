@@ -13,10 +13,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tooltape/tooltape/internal/codings"
-	"github.com/tooltape/tooltape/internal/ordered"
-	"github.com/tooltape/tooltape/internal/paths"
-	"github.com/tooltape/tooltape/internal/seal"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exchange/seal"
+	"github.com/tooltape/tooltape/internal/parallel"
 )
 
 // Open reads the manifest of the cassette or folder at path; a path without an
@@ -26,9 +26,9 @@ import (
 //
 // The error for a missing cassette is [fs.ErrNotExist].
 func Open(path string) (*Recording, error) {
-	path = paths.Resolve(path)
+	path = location.Resolve(path)
 	open := openFile
-	if paths.IsFolder(path) {
+	if location.IsFolder(path) {
 		open = openFolder
 	}
 	r, err := open(path)
@@ -156,7 +156,7 @@ func (f *file) readWhole(r *Recording, whole section) error {
 			r.Manifest.Upstreams = adopt(exchanges)
 		}
 	}
-	r.Exchanges = ordered.Values(exchanges)
+	r.Exchanges = parallel.Values(exchanges)
 	return err
 }
 
@@ -208,7 +208,7 @@ func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 		r = bufio.NewReader(unsealed)
 	}
 	raw = r
-	if begins(r, codings.ZstdMagic) {
+	if begins(r, contentenc.ZstdMagic) {
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(128<<20))
 		if err != nil {
 			return sealed, err

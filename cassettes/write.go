@@ -13,8 +13,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/tooltape/tooltape/internal/paths"
-	"github.com/tooltape/tooltape/internal/seal"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exchange/seal"
 )
 
 // Write saves r as a go-vcr cassette, replacing what is at path only once the
@@ -22,8 +22,8 @@ import (
 // that ends in ".zst" is compressed, and one that ends in a slash is a folder
 // with a file for each case, of which only those that change are touched.
 func Write(path string, r *Recording) error {
-	path = paths.Resolve(path)
-	if paths.IsFolder(path) {
+	path = location.Resolve(path)
+	if location.IsFolder(path) {
 		return writeFolder(path, r)
 	}
 	d, err := stage(path, r.Manifest, r.Exchanges)

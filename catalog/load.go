@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tooltape/tooltape/internal/withhold"
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/text/withhold"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // The least that a sweep needs to fill its three tiers of similarity.

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/grid/gridtest"
-	"github.com/tooltape/tooltape/internal/withhold"
+	"github.com/tooltape/tooltape/internal/plan/sweep/sweeptest"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
 const frozen = "../testdata/catalogs/frozen.yaml"
@@ -63,7 +63,7 @@ func ExampleBuiltin() {
 
 func TestContentSurvivesAnotherFormat(t *testing.T) {
 	for _, c := range []*catalog.Catalog{catalog.Builtin(), load(t, frozen)} {
-		again := load(t, gridtest.File(t, c))
+		again := load(t, sweeptest.File(t, c))
 		if diff := cmp.Diff(c, again); diff != "" {
 			t.Error(diff)
 		}

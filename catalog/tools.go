@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // LoadTools reads a tool list in YAML or JSON: the result of MCP's tools/list,

@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/bench/workload"
+	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 	"github.com/tooltape/tooltape/proxy"
 	"github.com/tooltape/tooltape/store"
 )
 
 // These are for profiling: the client and the provider share the process.
-// An operation is one exchange. internal/bench takes the published figures.
+// An operation is one exchange. internal/dev/bench takes the published figures.
 
 func BenchmarkRecord(b *testing.B) {
 	exchanges := workload.New(b.N)

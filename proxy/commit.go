@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/answer"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
@@ -20,7 +20,7 @@ type attempt struct {
 // failureOf describes a failure well enough to tell it from another, and is
 // empty for an answer.
 func failureOf(e *cassettes.Exchange) string {
-	dialect, turn := answer.Of(e)
+	dialect, turn := modelcall.Of(e)
 	status, cut := e.Response.Status, e.Response.Cut
 	if dialect != "" && turn.Failure() == "" || dialect == "" && status < 400 && cut == "" || status/100 == 3 {
 		return ""

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/codings"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -77,7 +77,7 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 		response.Header.Del("Content-Encoding")
 		response.Header.Del("Content-Length")
 		response.ContentLength = -1
-		if s.source, err = codings.NewReader(coding, response.Body); err != nil {
+		if s.source, err = contentenc.NewReader(coding, response.Body); err != nil {
 			s.source = response.Body
 			s.conclude(err)
 		}

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/ordered"
+	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/proxy"
 )
 
@@ -133,7 +133,7 @@ func (b *bench) exchanges() []*cassettes.Exchange {
 	if err != nil {
 		b.Fatal(err)
 	}
-	exchanges, err := ordered.Collect(r.Exchanges)
+	exchanges, err := parallel.Collect(r.Exchanges)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/match"
+	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 

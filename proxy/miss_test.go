@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/bench/workload"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/bench/workload"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/proxy"
 )
 

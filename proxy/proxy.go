@@ -24,11 +24,11 @@ import (
 	"sync/atomic"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/scrub"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
+	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/tape"
-	"github.com/tooltape/tooltape/internal/upstreams"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // The limits on bodies, after decompression, unless [Options] raise them.
@@ -193,7 +193,7 @@ func (p *Proxy) connect() (err error) {
 	recorded := p.tape.Manifest.Upstreams
 	served := recorded
 	if p.options.Record || len(recorded) == 0 {
-		if served, err = upstreams.Resolve(p.options.Upstreams, recorded); err != nil {
+		if served, err = providers.Resolve(p.options.Upstreams, recorded); err != nil {
 			return err
 		}
 	}
@@ -208,7 +208,7 @@ func (p *Proxy) connect() (err error) {
 			p.options.Warn(fmt.Sprintf("%s also has recordings from %s, which this run does not serve; add --upstream %s=%[2]s to use them", p.tape.Name, was.URL, was.Name))
 		} else if served[i].URL != was.URL && p.options.Plan == nil {
 			effect := "its answers still count (--fresh records them again)"
-			if upstreams.BasePath(served[i]) != upstreams.BasePath(was) {
+			if providers.BasePath(served[i]) != providers.BasePath(was) {
 				effect = "requests under the new path do not match the old ones"
 			}
 			p.options.Warn(fmt.Sprintf("%s was recorded from %s and the upstream is now %s; %s", p.tape.Name, was.URL, served[i].URL, effect))

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/scrub"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 )
 
 func (p *Proxy) replay(r *request, recordedURL string, recorded cassettes.Response) (*http.Response, error) {

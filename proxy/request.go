@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/codings"
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/scrub"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
@@ -90,7 +90,7 @@ func (p *Proxy) readBody(body *bytes.Buffer, r io.Reader, length int64) ([]byte,
 }
 
 func (p *Proxy) decodeBody(coding string, body []byte) ([]byte, error) {
-	decoder, err := codings.NewReader(coding, bytes.NewReader(body))
+	decoder, err := contentenc.NewReader(coding, bytes.NewReader(body))
 	if err == nil {
 		defer decoder.Close()
 		body, err = p.readBody(new(bytes.Buffer), decoder, 0)

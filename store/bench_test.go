@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/bench/workload"
+	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/store"
 )
 
 // These are for profiling. An operation is a whole recording, and the bytes are
-// those of its bodies. internal/bench takes the published figures.
+// those of its bodies. internal/dev/bench takes the published figures.
 const benchExchanges = 2_000
 
 // BenchmarkLoad is what replay does before it listens.

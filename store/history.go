@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/exchange/location"
 )
 
 // A Listing describes one take.
@@ -60,7 +60,7 @@ func list(store, name string) (takes []Listing, err error) {
 		}
 		t.Cassette, t.Sealed = fromStore(store, t.Cassette), isSealed(manifest)
 		if _, known := hashes[t.Cassette]; !known {
-			if hashes[t.Cassette], err = paths.Hash(t.Cassette); err != nil {
+			if hashes[t.Cassette], err = location.Hash(t.Cassette); err != nil {
 				return nil, err
 			}
 		}
@@ -83,7 +83,7 @@ func fromStore(store, name string) string {
 	if filepath.IsAbs(name) {
 		path = filepath.Clean(name)
 	}
-	if paths.IsFolder(name) {
+	if location.IsFolder(name) {
 		path += string(filepath.Separator)
 	}
 	return path
@@ -92,7 +92,7 @@ func fromStore(store, name string) string {
 // Remove makes the store forget a take, named CASSETTE@N, or all takes of a
 // cassette, and returns how many it forgot. It leaves the cassette alone.
 func (s Store) Remove(name string) (int, error) {
-	cassette, number := paths.SplitTake(name)
+	cassette, number := location.SplitTake(name)
 	l, err := s.locate(cassette)
 	if err != nil {
 		return 0, err

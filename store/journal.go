@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/seal"
+	"github.com/tooltape/tooltape/internal/exchange/seal"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/paths"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // Open opens a cassette, or an earlier take named CASSETTE@N. It gives what
@@ -49,7 +49,7 @@ type reader struct {
 func (r reader) load(name string) (Snapshot, error) {
 	t, err := r.find(name)
 	if t == nil && err == nil {
-		t, err = r.fromFile(paths.Resolve(name))
+		t, err = r.fromFile(location.Resolve(name))
 	}
 	return Snapshot{t}, err
 }
@@ -64,8 +64,8 @@ func (r reader) fromFile(path string) (*tape.Tape, error) {
 
 // find returns nil if the file itself is to be read.
 func (r reader) find(name string) (*tape.Tape, error) {
-	cassette, number := paths.SplitTake(name)
-	if _, err := paths.Files(paths.Resolve(name)); err == nil {
+	cassette, number := location.SplitTake(name)
+	if _, err := location.Files(location.Resolve(name)); err == nil {
 		cassette, number = name, 0 // the @ is part of a file's name
 	}
 	l, err := r.locate(cassette)
@@ -93,7 +93,7 @@ func (r reader) find(name string) (*tape.Tape, error) {
 	return t, err
 }
 
-func (l location) earlier(db *sql.DB, number int) (*tape.Tape, error) {
+func (l place) earlier(db *sql.DB, number int) (*tape.Tape, error) {
 	row, err := l.numberedTake(db, number)
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func (l location) earlier(db *sql.DB, number int) (*tape.Tape, error) {
 	return t, nil
 }
 
-func (l location) numberedTake(db *sql.DB, number int) (row takeRow, err error) {
+func (l place) numberedTake(db *sql.DB, number int) (row takeRow, err error) {
 	if db != nil {
 		row, err = findTake(db, "cassette = ? AND number = ?", l.name, number)
 	}
@@ -116,8 +116,8 @@ func (l location) numberedTake(db *sql.DB, number int) (row takeRow, err error) 
 	return row, err
 }
 
-func (r reader) current(db *sql.DB, l location) (*tape.Tape, error) {
-	hash, err := paths.Hash(l.cassette)
+func (r reader) current(db *sql.DB, l place) (*tape.Tape, error) {
+	hash, err := location.Hash(l.cassette)
 	if err != nil {
 		return nil, nil // opening the file will say why
 	}
@@ -155,7 +155,7 @@ func (r reader) current(db *sql.DB, l location) (*tape.Tape, error) {
 
 // strandedWarning speaks of a killed run whose file has changed since. It is for
 // a file that is new to the store, and is empty if there was no such run.
-func (l location) strandedWarning(db *sql.DB) string {
+func (l place) strandedWarning(db *sql.DB) string {
 	row, err := findTake(db, "cassette = ? AND intent = ''", l.name)
 	if err != nil || row.unsaved == 0 {
 		return ""
@@ -164,7 +164,7 @@ func (l location) strandedWarning(db *sql.DB) string {
 		l.cassette, plain.Count(int(row.unsaved), "unsaved exchange"), l.takeName(row), plain.Quote(l.cassette), plain.Quote(l.takeName(row)))
 }
 
-func (l location) unsavedWarning(row takeRow, intent Intent) string {
+func (l place) unsavedWarning(row takeRow, intent Intent) string {
 	count, cassette := plain.Count(int(row.unsaved), "unsaved exchange"), plain.Quote(l.cassette)
 	if intent == Extend {
 		return fmt.Sprintf("the store has %s for %s, from a run that did not finish; repeat that command, or save with `tooltape export %s %[3]s`", count, l.cassette, cassette)

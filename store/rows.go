@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/seal"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exchange/seal"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
@@ -34,11 +34,11 @@ func findTake(db *sql.DB, where string, args ...any) (t takeRow, err error) {
 }
 
 // currentTake finds the take that belongs to the file as it is now.
-func (l location) currentTake(db *sql.DB, hash string, intent Intent) (takeRow, error) {
+func (l place) currentTake(db *sql.DB, hash string, intent Intent) (takeRow, error) {
 	return findTake(db, "cassette = ? AND file_hash = ? AND intent = ?", l.name, hash, intent)
 }
 
-func (l location) insertTake(tx *sql.Tx, hash string, intent Intent) (t takeRow, err error) {
+func (l place) insertTake(tx *sql.Tx, hash string, intent Intent) (t takeRow, err error) {
 	err = tx.QueryRow(`INSERT INTO take (cassette, number, file_hash, intent)
 		SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3 FROM take WHERE cassette = ?1
 		RETURNING id, number`, l.name, hash, intent).Scan(&t.id, &t.number)

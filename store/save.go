@@ -7,30 +7,30 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/ordered"
-	"github.com/tooltape/tooltape/internal/paths"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // Save replaces the cassette with final, and ends the run. If final only adds
 // to the take it becomes that take; otherwise it is a new one.
 func (t *Take) Save(final *tape.Tape) error {
-	if hash, err := paths.Hash(t.cassette); err != nil || hash != t.hash {
+	if hash, err := location.Hash(t.cassette); err != nil || hash != t.hash {
 		return t.changedMeanwhile()
 	}
-	if paths.IsFolder(t.cassette) { // the order in which the folder will be read
+	if location.IsFolder(t.cassette) { // the order in which the folder will be read
 		files := map[string]string{}
 		for _, e := range final.Entries {
-			files[e.Summary.Case] = paths.CaseFile(e.Summary.Case)
+			files[e.Summary.Case] = location.CaseFile(e.Summary.Case)
 		}
 		slices.SortStableFunc(final.Entries, func(a, b *tape.Entry) int { return strings.Compare(files[a.Summary.Case], files[b.Summary.Case]) })
 	}
 	if err := cassettes.Write(t.cassette, final.Recording()); err != nil {
-		return fault.Unfinished("%s cannot be written: %w; it is as it was, and what was recorded is safe in the store until the next run saves it", t.cassette, err)
+		return exitcode.Unfinished("%s cannot be written: %w; it is as it was, and what was recorded is safe in the store until the next run saves it", t.cassette, err)
 	}
-	hash, err := paths.Hash(t.cassette)
+	hash, err := location.Hash(t.cassette)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (t *Take) changedMeanwhile() error {
 	if t.row.id != 0 {
 		advice = fmt.Sprintf("; this run is kept as a take: add it with `tooltape export %s %s %[1]s`", plain.Quote(t.cassette), plain.Quote(t.takeName(t.row)))
 	}
-	return fault.Unfinished("%s changed during the run, so it was left alone%s", t.cassette, advice)
+	return exitcode.Unfinished("%s changed during the run, so it was left alone%s", t.cassette, advice)
 }
 
 func markSaved(tx *sql.Tx, row takeRow, hash string, final *tape.Tape) error {
@@ -132,7 +132,7 @@ func (t *Take) insertSaved(tx *sql.Tx, hash string, content *tape.Tape) (takeRow
 	}
 	codec := new(tape.Codec)
 	var moved []*tape.Entry
-	for e, err := range ordered.Map(ordered.Values(content.Entries), codec.Repack) {
+	for e, err := range parallel.Map(parallel.Values(content.Entries), codec.Repack) {
 		if err != nil {
 			return row, err
 		}

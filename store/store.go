@@ -20,8 +20,8 @@ import (
 	"github.com/gofrs/flock"
 	_ "github.com/mattn/go-sqlite3" // the database/sql driver
 
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
 // A Store names a database. It holds nothing open, and the zero value is ready for use.
@@ -47,16 +47,16 @@ var migrations = []string{schema}
 // applicationID is "tape", and tells a store from any other database.
 const applicationID = 0x74617065
 
-// A location is a cassette and the store that keeps its takes.
-type location struct {
+// A place is a cassette and the store that keeps its takes.
+type place struct {
 	cassette string // resolved
 	store    string
 	// name is the cassette's path from the store's folder, so both can move.
 	name string
 }
 
-func (s Store) locate(cassette string) (location, error) {
-	l := location{cassette: paths.Resolve(cassette), store: s.Path}
+func (s Store) locate(cassette string) (place, error) {
+	l := place{cassette: location.Resolve(cassette), store: s.Path}
 	if cassette == "" {
 		return l, errors.New("the cassette's name is empty")
 	}
@@ -74,7 +74,7 @@ func (s Store) locate(cassette string) (location, error) {
 	if l.name, err = filepath.Rel(dir, file); err != nil {
 		l.name = file // on another drive
 	}
-	if l.name = filepath.ToSlash(l.name); paths.IsFolder(l.cassette) {
+	if l.name = filepath.ToSlash(l.name); location.IsFolder(l.cassette) {
 		l.name += "/"
 	}
 	return l, nil
@@ -85,21 +85,21 @@ const defaultFolder = ".tooltape"
 func defaultPath(dir string) string { return filepath.Join(dir, defaultFolder, "store.db") }
 
 // lock claims the cassette. The system lets go of the claim if the process dies.
-func (l location) lock() (*flock.Flock, error) {
+func (l place) lock() (*flock.Flock, error) {
 	dir := filepath.Dir(l.store)
 	if err := os.MkdirAll(l.store+"-locks", 0o755); err != nil {
-		return nil, fault.Unfinished("making the store: %w; --store names another place for it", err)
+		return nil, exitcode.Unfinished("making the store: %w; --store names another place for it", err)
 	}
 	ignore := filepath.Join(dir, ".gitignore")
 	if _, err := os.Stat(ignore); filepath.Base(dir) == defaultFolder && errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(ignore, []byte("*\n"), 0o644); err != nil {
-			return nil, fault.Unfinished("making the store: %w", err)
+			return nil, exitcode.Unfinished("making the store: %w", err)
 		}
 	}
 	lock := flock.New(filepath.Join(l.store+"-locks", fmt.Sprintf("%.8x", sha256.Sum256([]byte(l.name)))))
 	held, err := lock.TryLock()
 	if err != nil {
-		return nil, fault.Unfinished("locking %s: %w", l.cassette, err)
+		return nil, exitcode.Unfinished("locking %s: %w", l.cassette, err)
 	}
 	if !held {
 		return nil, fmt.Errorf("%s is being recorded by another process; wait for it, or record to another cassette", l.cassette)
@@ -213,5 +213,5 @@ func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Unfinished("the store %s cannot be written: %w", path, err)
+	return exitcode.Unfinished("the store %s cannot be written: %w", path, err)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
@@ -27,7 +27,7 @@ const (
 
 // A Take is a recording run's hold on a cassette. It is the proxy's journal.
 type Take struct {
-	location
+	place
 	db     *sql.DB
 	lock   *flock.Flock
 	hash   string // of the file when the run began
@@ -41,14 +41,14 @@ type Take struct {
 // Begin locks a cassette for recording and loads it, with whatever an
 // interrupted run left unsaved. Give the take to proxy.New, and close it after the proxy.
 func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
-	if name, number := paths.SplitTake(cassette); number > 0 {
+	if name, number := location.SplitTake(cassette); number > 0 {
 		return nil, fmt.Errorf("%s is an earlier take, which cannot be recorded onto; bring it back with `tooltape export %[1]s %s`", cassette, name)
 	}
 	l, err := s.locate(cassette)
 	if err != nil {
 		return nil, err
 	}
-	t := &Take{location: l, intent: intent}
+	t := &Take{place: l, intent: intent}
 	if t.lock, err = l.lock(); err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 }
 
 func (t *Take) load(warn func(string)) (err error) {
-	if t.hash, err = paths.Hash(t.cassette); err != nil {
+	if t.hash, err = location.Hash(t.cassette); err != nil {
 		return err
 	}
 	if t.previous, err = t.currentTake(t.db, t.hash, Extend); err != nil {
@@ -137,7 +137,7 @@ func (t *Take) Previous() string {
 	return t.takeName(t.previous)
 }
 
-func (l location) takeName(row takeRow) string { return fmt.Sprintf("%s@%d", l.cassette, row.number) }
+func (l place) takeName(row takeRow) string { return fmt.Sprintf("%s@%d", l.cassette, row.number) }
 
 // SetAside keeps what a replacing run has recorded as an earlier take, which no
 // later run carries on from, and returns its name. That is empty if there is none.

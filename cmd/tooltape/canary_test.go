@@ -18,8 +18,8 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/scrub"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -52,15 +52,15 @@ var canaryEchoes = []string{"plain", "gzip", "br", "stream", "call", "401"}
 
 func echoKey(w http.ResponseWriter, r *http.Request) {
 	how := r.URL.Query().Get("echo")
-	reply := scripted.Reply{Text: "Key " + canaryKey}
+	reply := fakeprovider.Reply{Text: "Key " + canaryKey}
 	switch how {
 	case "call":
-		reply = scripted.Call("log_in", fmt.Sprintf(`{"key":%q}`, canaryKey))
+		reply = fakeprovider.Call("log_in", fmt.Sprintf(`{"key":%q}`, canaryKey))
 	case "401":
-		reply = scripted.Reply{Status: http.StatusUnauthorized, Error: fmt.Sprint("Wrong key ", canaryKey, " in ", r.URL, r.Header)}
+		reply = fakeprovider.Reply{Status: http.StatusUnauthorized, Error: fmt.Sprint("Wrong key ", canaryKey, " in ", r.URL, r.Header)}
 	}
 	answer := httptest.NewRecorder()
-	scripted.New(scripted.InTurn(reply)).ServeHTTP(answer, r)
+	fakeprovider.New(fakeprovider.InTurn(reply)).ServeHTTP(answer, r)
 	for _, name := range []string{"X-Request-Id", "Set-Cookie", "Www-Authenticate"} {
 		w.Header().Set(name, "echo="+canaryKey)
 	}

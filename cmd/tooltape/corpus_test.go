@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 )
 
 func TestCorpusReplays(t *testing.T) {

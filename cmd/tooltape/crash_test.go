@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tooltape/tooltape/internal/scripted"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -56,8 +56,8 @@ func TestKillsLoseNothingThatWasRead(t *testing.T) {
 	t.Parallel()
 	const kills, streams = 50, 16
 	s := newSandbox(t)
-	script := scripted.New(func(p wire.Prompt, _ *http.Request) scripted.Reply {
-		return scripted.Reply{Text: "On " + p.Messages[0].Text, Gap: time.Millisecond}
+	script := fakeprovider.New(func(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
+		return fakeprovider.Reply{Text: "On " + p.Messages[0].Text, Gap: time.Millisecond}
 	})
 	provider := s.listen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		script.ServeHTTP(w, r)
@@ -137,8 +137,8 @@ func TestFullDisk(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := newSandbox(t)
 			var paid atomic.Int64
-			provider := s.listen(scripted.New(func(wire.Prompt, *http.Request) scripted.Reply {
-				return scripted.Reply{Text: c.text(paid.Add(1))}
+			provider := s.listen(fakeprovider.New(func(wire.Prompt, *http.Request) fakeprovider.Reply {
+				return fakeprovider.Reply{Text: c.text(paid.Add(1))}
 			}))
 			record := []string{"tooltape", "record", c.cassette, "--upstream", provider.URL}
 			ask := func(p *liveProxy, n int) (answer string, whole bool) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 //go:embed demo/*.yaml.zst
@@ -81,7 +81,7 @@ func unpackDemo(dir string) error {
 		switch old, err := os.ReadFile(path); {
 		case errors.Is(err, fs.ErrNotExist):
 			if err := os.WriteFile(path, content, 0o644); err != nil {
-				return fault.Unfinished("%w", errors.Join(err, os.Remove(path)))
+				return exitcode.Unfinished("%w", errors.Join(err, os.Remove(path)))
 			}
 		case err != nil:
 			return err

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 )
 
 // The recordings can be replayed only while the requests are built as they were.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/analyze"
-	"github.com/tooltape/tooltape/internal/runner"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/run/runner"
 )
 
 func newEval() *cobra.Command {

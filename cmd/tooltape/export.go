@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/session"
+	"github.com/tooltape/tooltape/internal/run/session"
 )
 
 func newExport() *cobra.Command {

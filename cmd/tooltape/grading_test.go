@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -47,8 +47,8 @@ func gradesOf(t *testing.T, args ...string) (r gradedReport) {
 	return r
 }
 
-func serving(t *testing.T, script scripted.Script) string {
-	server := httptest.NewServer(scripted.New(script))
+func serving(t *testing.T, script fakeprovider.Script) string {
+	server := httptest.NewServer(fakeprovider.New(script))
 	t.Cleanup(server.Close)
 	return server.URL + "/v1"
 }
@@ -56,7 +56,7 @@ func serving(t *testing.T, script scripted.Script) string {
 func exampleSuite(t *testing.T) string { return testenv.Root(t) + "/testdata/example/suite.yaml" }
 
 // evalExample records the worked example against a script.
-func evalExample(t *testing.T, name string, script scripted.Script, flags ...string) (cassette string, r gradedReport) {
+func evalExample(t *testing.T, name string, script fakeprovider.Script, flags ...string) (cassette string, r gradedReport) {
 	t.Helper()
 	cassette = filepath.Join(t.TempDir(), name+".yaml")
 	return cassette, gradesOf(t, append([]string{"eval", cassette, "--suite", exampleSuite(t), "--model", "m", "--upstream", serving(t, script)}, flags...)...)
@@ -65,23 +65,23 @@ func evalExample(t *testing.T, name string, script scripted.Script, flags ...str
 var bookRef = regexp.MustCompile(`book-\w+`)
 
 // librarian makes the calls that the worked example expects.
-func librarian(p wire.Prompt, _ *http.Request) scripted.Reply {
+func librarian(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
 	prompt, last := p.Messages[0].Text, p.Messages[len(p.Messages)-1].Text
 	if ref := bookRef.FindString(last); ref != "" && strings.Contains(prompt, "eserve") {
-		return scripted.Call("request", fmt.Sprintf(`{"ref":%q}`, ref))
+		return fakeprovider.Call("request", fmt.Sprintf(`{"ref":%q}`, ref))
 	}
 	for _, rule := range [][2]string{
 		{"stock|shelves|eserve ", "lookup"}, {"Renew|keep", "update"}, {"borrowed|due", "status"}, {"Cancel", "release"},
 		{"hours|address", "info"}, {"news|weather", "web_search"}, {"note", "write_note"},
 	} {
 		if matched, _ := regexp.MatchString(rule[0], prompt); matched && len(p.Messages) == 1 {
-			return scripted.Call(rule[1], `{"title":"Middlemarch","weeks":2}`)
+			return fakeprovider.Call(rule[1], `{"title":"Middlemarch","weeks":2}`)
 		}
 	}
-	return scripted.Reply{Text: "It is at Northgate."}
+	return fakeprovider.Reply{Text: "It is at Northgate."}
 }
 
-func silent(wire.Prompt, *http.Request) scripted.Reply { return scripted.Reply{Text: "Sorry."} }
+func silent(wire.Prompt, *http.Request) fakeprovider.Reply { return fakeprovider.Reply{Text: "Sorry."} }
 
 func TestExampleGradesAndGate(t *testing.T) {
 	t.Parallel()
@@ -112,7 +112,7 @@ func TestExampleGradesAndGate(t *testing.T) {
 func TestExampleChecksFailWithReasons(t *testing.T) {
 	t.Parallel()
 	var reservations atomic.Int32
-	cassette, got := evalExample(t, "careless", func(p wire.Prompt, req *http.Request) scripted.Reply {
+	cassette, got := evalExample(t, "careless", func(p wire.Prompt, req *http.Request) fakeprovider.Reply {
 		reply := librarian(p, req)
 		switch {
 		case len(reply.Calls) == 0 && strings.Contains(p.Messages[0].Text, "due"):
@@ -147,7 +147,7 @@ func TestExampleChecksFailWithReasons(t *testing.T) {
 func TestOurRecordingGradesAlikeWithoutManifestAndTags(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int32
-	cassette, want := evalExample(t, "ours", func(p wire.Prompt, req *http.Request) scripted.Reply {
+	cassette, want := evalExample(t, "ours", func(p wire.Prompt, req *http.Request) fakeprovider.Reply {
 		if requests.Add(1)%4 == 0 {
 			return silent(p, req)
 		}
@@ -182,17 +182,17 @@ func TestOurRecordingGradesAlikeWithoutManifestAndTags(t *testing.T) {
 func TestPythonHarnessIsGraded(t *testing.T) {
 	python, dir := testenv.Python(t), t.TempDir()
 	t.Setenv("OPENAI_API_KEY", "a-key-for-the-scripted-provider")
-	upstream := serving(t, func(p wire.Prompt, _ *http.Request) scripted.Reply {
+	upstream := serving(t, func(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
 		switch last := p.Messages[len(p.Messages)-1].Text; {
 		case last == "Will it rain in Lima?":
-			return scripted.Call("send_mail", `{"attach":"chart:000"}`)
+			return fakeprovider.Call("send_mail", `{"attach":"chart:000"}`)
 		case last == "Will it rain in Oslo?" || strings.HasPrefix(last, "Mail"):
-			return scripted.Call("forecast", `{"city":"Oslo"}`)
+			return fakeprovider.Call("forecast", `{"city":"Oslo"}`)
 		case strings.Contains(last, "chart:7f3") && strings.HasPrefix(p.Messages[0].Text, "Mail"):
 			// On Responses the question is not sent again, so no mail follows.
-			return scripted.Call("send_mail", `{"attach":"chart:7f3"}`)
+			return fakeprovider.Call("send_mail", `{"attach":"chart:7f3"}`)
 		}
-		return scripted.Reply{Text: "Done."}
+		return fakeprovider.Reply{Text: "Done."}
 	})
 	suite := filepath.Join(dir, "cases.yaml")
 	if err := os.WriteFile(suite, []byte(`
@@ -220,11 +220,11 @@ cases:
 func TestModelTextStaysText(t *testing.T) {
 	t.Parallel()
 	const text = "=cmd|' /C x'!A0 </script><img src=x> \r\x1b[2J"
-	cassette, _ := evalExample(t, "odd", func(p wire.Prompt, _ *http.Request) scripted.Reply {
+	cassette, _ := evalExample(t, "odd", func(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
 		if len(p.Messages) == 1 {
-			return scripted.Call(text, "{}")
+			return fakeprovider.Call(text, "{}")
 		}
-		return scripted.Reply{Text: text}
+		return fakeprovider.Reply{Text: text}
 	}, "--cases", "thanks", "--reps", "1")
 	base, _ := evalExample(t, "base", silent, "--cases", "thanks", "--reps", "1")
 

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/mcp"
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 type initOptions struct {
@@ -79,7 +79,7 @@ func runInit(cmd *cobra.Command, o initOptions) error {
 		return err
 	}
 	if err := createFile(o.path, text.Bytes()); err != nil {
-		return fault.WithCode(fault.CodeUnfinished, err)
+		return exitcode.WithCode(exitcode.CodeUnfinished, err)
 	}
 
 	if strings.ContainsAny(server.URL, "?@") {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/suite"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -47,16 +47,16 @@ func TestInitThenEval(t *testing.T) {
 				t.Errorf("no case is for %s", server.tool)
 			}
 			cases := len(f.Suite.Cases)
-			provider := scripted.New(func(prompt wire.Prompt, _ *http.Request) scripted.Reply {
+			provider := fakeprovider.New(func(prompt wire.Prompt, _ *http.Request) fakeprovider.Reply {
 				if len(prompt.Tools) != cases-1 {
 					t.Errorf("%d tools were offered, want %d", len(prompt.Tools), cases-1)
 				}
 				for _, c := range f.Suite.Cases {
 					if len(prompt.Messages) == 1 && prompt.Messages[0].Text == c.Prompt && len(c.Expect.First) > 0 {
-						return scripted.Call(c.Expect.First[0], "{}")
+						return fakeprovider.Call(c.Expect.First[0], "{}")
 					}
 				}
-				return scripted.Reply{Text: "Done."}
+				return fakeprovider.Reply{Text: "Done."}
 			})
 			upstream := httptest.NewServer(provider)
 			defer upstream.Close()

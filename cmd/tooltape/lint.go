@@ -12,7 +12,7 @@ import (
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/internal/lint"
 	"github.com/tooltape/tooltape/internal/mcp"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 type lintOptions struct {

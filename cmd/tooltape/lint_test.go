@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/lint"
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 func TestLintGivesACatalogsLines(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/store"
 )
 
@@ -54,13 +54,13 @@ func writeTakes(w io.Writer, format string, takes []store.Listing) error {
 		}
 		return nil
 	}
-	table := page.Table{Columns: append(page.Columns("take", "state", "started (UTC)"), page.Numbers("saved", "unsaved")...)}
+	table := render.Table{Columns: append(render.Columns("take", "state", "started (UTC)"), render.Numbers("saved", "unsaved")...)}
 	for _, take := range takes {
 		if take.Sealed {
 			take.State += ", sealed"
 		}
 		started := strings.Replace(take.Started, "T", " ", 1)[:len("2006-01-02 15:04")]
-		table.Add(page.Cells(fmt.Sprintf("%s@%d", take.Cassette, take.Take), take.State, started, plain.Number(take.Saved), plain.Number(take.Unsaved))...)
+		table.Add(render.Cells(fmt.Sprintf("%s@%d", take.Cassette, take.Take), take.State, started, plain.Number(take.Saved), plain.Number(take.Unsaved))...)
 	}
-	return page.Text(w, &page.Document{Blocks: []page.Block{table}})
+	return render.Text(w, &render.Document{Blocks: []render.Block{table}})
 }

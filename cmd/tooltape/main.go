@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 func init() { cobra.EnableCommandSorting = false }
@@ -32,7 +32,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	if err != nil {
 		fmt.Fprintln(stderr, "tooltape:", plain.Text(err.Error()))
 	}
-	return fault.Code(err)
+	return exitcode.Code(err)
 }
 
 // The groups under which help lists the commands.

@@ -14,9 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/suite"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 func init() { programs["harness"] = harness }
@@ -125,12 +125,12 @@ func newProject(t *testing.T) project {
 	s.write("project/catalog.yaml", readText(t, root+"/testdata/catalogs/frozen.yaml"))
 	s.must(os.CopyFS(s.path("project/testdata/example"), os.DirFS(root+"/testdata/example")))
 
-	script, err := scripted.Rules([]byte(readText(t, s.path("rules.yaml"))))
+	script, err := fakeprovider.Rules([]byte(readText(t, s.path("rules.yaml"))))
 	s.must(err)
 	remote := mcp.NewServer(&mcp.Implementation{Name: "library"}, nil)
 	remote.AddTool(&mcp.Tool{Name: "lookup", InputSchema: map[string]any{"type": "object"}}, nil)
 	mux := http.NewServeMux()
-	mux.Handle("/", scripted.New(script))
+	mux.Handle("/", fakeprovider.New(script))
 	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return remote }, nil))
 	origin := s.listen(mux).URL
 

@@ -16,8 +16,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/suite"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 // A block is a fenced block of the manual, or a command's examples.

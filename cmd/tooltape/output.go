@@ -13,7 +13,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
 // reportFormats are the formats of a graded recording.
@@ -112,7 +112,7 @@ func (o *output) write(render func(w io.Writer, format string) error) error {
 		return err
 	}
 	if err := os.WriteFile(o.path, content.Bytes(), 0o666); err != nil {
-		return fault.Unfinished("-o: %w", err)
+		return exitcode.Unfinished("-o: %w", err)
 	}
 	return nil
 }

@@ -15,13 +15,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 )
 
 const module = "github.com/tooltape/tooltape/"
 
 func TestImportsRunDownward(t *testing.T) {
-	upper := []string{"proxy", "store", "internal/session", "internal/runner", "internal/mcp"}
+	upper := []string{"proxy", "store", "internal/run/session", "internal/run/runner", "internal/mcp"}
 	for name, banned := range map[string][]string{
 		"analyze":         upper,
 		"cassettes":       append(upper, "analyze"),

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tooltape/tooltape/internal/scripted"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -27,7 +27,7 @@ type scriptProvider struct {
 	address string
 
 	mu     sync.Mutex
-	script scripted.Script
+	script fakeprovider.Script
 	bodies [][]byte // since the last "received"
 }
 
@@ -56,7 +56,7 @@ func providerCommand(ts *testscript.TestScript, neg bool, args []string) {
 		p.load(ts, argument)
 		listener, err := net.Listen("tcp", cmp.Or(p.address, "127.0.0.1:0"))
 		ts.Check(err)
-		server := &http.Server{Handler: scripted.New(p.reply)}
+		server := &http.Server{Handler: fakeprovider.New(p.reply)}
 		p.server, p.address = server, listener.Addr().String()
 		go func() { _ = server.Serve(listener) }()
 		ts.Defer(func() { server.Close() })
@@ -93,7 +93,7 @@ func (p *scriptProvider) load(ts *testscript.TestScript, file string) {
 	if file != "" {
 		rules = ts.ReadFile(file)
 	}
-	script, err := scripted.Rules([]byte(rules))
+	script, err := fakeprovider.Rules([]byte(rules))
 	ts.Check(err)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -106,7 +106,7 @@ func (p *scriptProvider) received() [][]byte {
 	return p.bodies
 }
 
-func (p *scriptProvider) reply(prompt wire.Prompt, req *http.Request) scripted.Reply {
+func (p *scriptProvider) reply(prompt wire.Prompt, req *http.Request) fakeprovider.Reply {
 	body, _ := io.ReadAll(req.Body)
 	req.Body = io.NopCloser(bytes.NewReader(body))
 	p.mu.Lock()

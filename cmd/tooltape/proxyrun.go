@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/paths"
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/session"
-	"github.com/tooltape/tooltape/internal/upstreams"
-	"github.com/tooltape/tooltape/internal/wrap"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/providers"
+	"github.com/tooltape/tooltape/internal/run/child"
+	"github.com/tooltape/tooltape/internal/run/session"
+	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
 )
 
@@ -71,7 +71,7 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 	name := s.Recording().Name
 	r.proxy.RecordCommand = r.recordCommand(cmd, name, s.Manifest(), command)
 	r.proxy.Warn = firstFew(s.Warn)
-	signals, stop := wrap.Signals()
+	signals, stop := child.Signals()
 	defer stop()
 
 	code, outcome, err := r.serve(cmd, s, command, signals)
@@ -82,11 +82,11 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 	note(cmd, "%s", r.describe(name, summary, len(command) > 0))
 	switch {
 	case code != 0:
-		return fault.WithCode(code, fmt.Errorf("%s exited with code %d", command[0], code))
+		return exitcode.WithCode(code, fmt.Errorf("%s exited with code %d", command[0], code))
 	case summary.Missed+summary.Refused > 0 && !r.session.Record:
-		return fault.Check("replay failed: %s had no recorded answer", plain.Count(summary.Missed+summary.Refused, "request"))
+		return exitcode.Check("replay failed: %s had no recorded answer", plain.Count(summary.Missed+summary.Refused, "request"))
 	case summary.Refused > 0:
-		return fault.Unfinished("%s could not be recorded", plain.Count(summary.Refused, "request"))
+		return exitcode.Unfinished("%s could not be recorded", plain.Count(summary.Refused, "request"))
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 	if err != nil {
 		return 0, proxy.Failed, err
 	}
-	servers, err := wrap.Serve(p, r.listen, r.session.Record)
+	servers, err := child.Serve(p, r.listen, r.session.Record)
 	if err != nil {
 		return 0, proxy.Interrupted, err
 	}
@@ -108,7 +108,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 			outcome = proxy.Failed
 		}
 	}()
-	env := upstreams.Environment(p.Upstreams(), servers.Origins, !r.session.Record)
+	env := providers.Environment(p.Upstreams(), servers.Origins, !r.session.Record)
 
 	if len(command) == 0 {
 		for _, pair := range env {
@@ -124,7 +124,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 	child := exec.Command(command[0], command[1:]...)
 	child.Env = append(os.Environ(), env...)
 	child.Stdin, child.Stdout, child.Stderr = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
-	code, interrupted, err := wrap.Run(child, signals)
+	code, interrupted, err := child.Run(child, signals)
 	switch {
 	case interrupted || err != nil:
 		return code, proxy.Interrupted, err
@@ -149,14 +149,14 @@ func firstFew(warn func(string)) func(string) {
 
 // recordCommand is the command that records what this replay misses.
 func (r *proxyRun) recordCommand(cmd *cobra.Command, name string, m cassettes.Manifest, command []string) string {
-	name, _ = paths.SplitTake(name)
+	name, _ = location.SplitTake(name)
 	words := []string{"tooltape record", plain.Quote(name)}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			words = append(words, flag, plain.Quote(value))
 		}
 	}
-	add("--upstream", upstreams.Flags(m.Upstreams)...)
+	add("--upstream", providers.Flags(m.Upstreams)...)
 	add("--ignore", r.proxy.Ignore...)
 	add("--mask", r.proxy.Mask...)
 	if m.Redacted || len(r.proxy.Redact) > 0 {
@@ -166,7 +166,7 @@ func (r *proxyRun) recordCommand(cmd *cobra.Command, name string, m cassettes.Ma
 		add("--store", r.session.Store)
 	}
 	if len(command) > 0 {
-		words = append(words, "--", wrap.Spell(command))
+		words = append(words, "--", child.Spell(command))
 	}
 	return strings.Join(words, " ")
 }

@@ -7,27 +7,27 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tooltape/tooltape/internal/grid/gridtest"
-	"github.com/tooltape/tooltape/internal/scripted"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/plan/sweep/sweeptest"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 func TestReportOnAPrivateCatalog(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	provider := httptest.NewServer(scripted.New(func(p wire.Prompt, _ *http.Request) scripted.Reply {
-		return scripted.Reply{Text: p.Messages[0].Text}
+	provider := httptest.NewServer(fakeprovider.New(func(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
+		return fakeprovider.Reply{Text: p.Messages[0].Text}
 	}))
 	defer provider.Close()
 
-	c := gridtest.Catalog(2, 4, 4)
-	recorded := gridtest.File(t, c)
+	c := sweeptest.Catalog(2, 4, 4)
+	recorded := sweeptest.File(t, c)
 	for i := range c.Domains[0].Families {
 		for j := range c.Domains[0].Families[i].Variants {
 			c.Domains[0].Families[i].Variants[j].Query += " Thanks."
 		}
 	}
-	mended := gridtest.File(t, c)
+	mended := sweeptest.File(t, c)
 	const query = "record 70"
 
 	for api, path := range map[string]string{"chat": "/v1", "responses": "/v1", "anthropic": ""} {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/store"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/runner"
+	"github.com/tooltape/tooltape/internal/run/runner"
 )
 
 // addRunFlags adds the flags that sweep and eval share. The function that it

@@ -16,8 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -43,16 +43,16 @@ func newSDKSandbox(t *testing.T, folder string) *sdkSandbox {
 	bystander := s.listen(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { untagged(r) }))
 	s.env = append(s.env, "BYSTANDER="+bystander.URL)
 	for variable, path := range map[string]string{"OPENAI_BASE_URL": "/v1", "ANTHROPIC_BASE_URL": "", "GOOGLE_GEMINI_BASE_URL": ""} {
-		server := s.listen(scripted.New(func(prompt wire.Prompt, r *http.Request) scripted.Reply {
+		server := s.listen(fakeprovider.New(func(prompt wire.Prompt, r *http.Request) fakeprovider.Reply {
 			untagged(r)
 			n, last := s.requests.Add(1), prompt.Messages[len(prompt.Messages)-1]
 			if !strings.Contains(fmt.Sprint(r.Header), key) {
-				return scripted.Reply{Status: http.StatusUnauthorized}
+				return fakeprovider.Reply{Status: http.StatusUnauthorized}
 			}
 			if city, ok := strings.CutPrefix(last.Text, "Weather in "); ok {
-				return scripted.Call("forecast", fmt.Sprintf(`{"city":"%s %d"}`, city, n))
+				return fakeprovider.Call("forecast", fmt.Sprintf(`{"city":"%s %d"}`, city, n))
 			}
-			return scripted.Reply{Text: fmt.Sprintf("Answer %d to %s", n, last.Text)}
+			return fakeprovider.Reply{Text: fmt.Sprintf("Answer %d to %s", n, last.Text)}
 		}))
 		s.providers, s.env = append(s.providers, server), append(s.env, variable+"="+server.URL+path)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/show"
+	"github.com/tooltape/tooltape/cmd/tooltape/internal/show"
 )
 
 func newShow() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/analyze"
-	"github.com/tooltape/tooltape/internal/grid"
-	"github.com/tooltape/tooltape/internal/runner"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/run/runner"
 )
 
 func newSweep() *cobra.Command {
@@ -64,8 +64,8 @@ given are the recorded ones, except --upstream.`,
 
 // addLevelFlags adds a flag for each axis. The function that it returns gives
 // [runner.SweepOptions.Levels] once they are parsed.
-func addLevelFlags(cmd *cobra.Command) func() (func(grid.Levels) grid.Levels, error) {
-	flags, usual := cmd.Flags(), grid.Default()
+func addLevelFlags(cmd *cobra.Command) func() (func(sweep.Levels) sweep.Levels, error) {
+	flags, usual := cmd.Flags(), sweep.Default()
 	counts := flags.String("counts", "1,4,8,16,32,64", "a `LIST` of tool counts: 1, the control, or 4 and up")
 	similarity := flags.String("similarity", strings.Join(usual.Similarities, ","), "a `LIST` of tiers for the target's three neighbours")
 	cues := flags.String("cues", strings.Join(usual.Cues, ","), "a `LIST` of ways to word the query")
@@ -75,7 +75,7 @@ func addLevelFlags(cmd *cobra.Command) func() (func(grid.Levels) grid.Levels, er
 	trials := flags.Int("trials", usual.Trials, "draw each list `N` times")
 	seed := flags.Int64("seed", usual.Seed, "the `NUMBER` from which lists are drawn")
 
-	return func() (func(grid.Levels) grid.Levels, error) {
+	return func() (func(sweep.Levels) sweep.Levels, error) {
 		if !slices.ContainsFunc([]string{"counts", "similarity", "cues", "fillers", "descriptions", "limit", "trials", "seed"}, flags.Changed) {
 			return nil, nil
 		}
@@ -89,12 +89,12 @@ func addLevelFlags(cmd *cobra.Command) func() (func(grid.Levels) grid.Levels, er
 		}
 		targets, err := strconv.Atoi(*limit)
 		if strings.EqualFold(*limit, "all") {
-			targets = grid.AllTargets
+			targets = sweep.AllTargets
 		} else if err != nil || targets < 0 {
 			return nil, fmt.Errorf("--limit takes a number of targets or all, not %q", *limit)
 		}
-		return func(l grid.Levels) grid.Levels {
-			return grid.Levels{
+		return func(l sweep.Levels) sweep.Levels {
+			return sweep.Levels{
 				Counts:       *cmp.Or(ifGiven(cmd, "counts", &numbers), &l.Counts),
 				Similarities: *cmp.Or(ifGiven(cmd, "similarity", new(words(*similarity))), &l.Similarities),
 				Cues:         *cmp.Or(ifGiven(cmd, "cues", new(words(*cues))), &l.Cues),

@@ -22,13 +22,13 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/scripted"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // sweepProvider serves script on loopback, as the upstream of every run in the test.
-func sweepProvider(t *testing.T, script scripted.Script) *scripted.Provider {
-	provider := scripted.New(script)
+func sweepProvider(t *testing.T, script fakeprovider.Script) *fakeprovider.Provider {
+	provider := fakeprovider.New(script)
 	server := httptest.NewServer(provider)
 	t.Cleanup(server.Close)
 	t.Setenv("OPENAI_BASE_URL", server.URL+"/v1")
@@ -61,14 +61,14 @@ func TestDefaultSweep(t *testing.T) {
 	}
 	var mu sync.Mutex
 	want := map[string]int{}
-	provider := sweepProvider(t, func(p wire.Prompt, _ *http.Request) scripted.Reply {
+	provider := sweepProvider(t, func(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
 		tg := targets[p.Messages[0].Text]
-		outcome, reply := "correct", scripted.Call(tg.name, "")
+		outcome, reply := "correct", fakeprovider.Call(tg.name, "")
 		switch near := slices.ContainsFunc(p.Tools, func(t wire.Tool) bool { return t.Name == tg.siblings[0] }); {
 		case tg.family%17 == 1:
-			outcome, reply = "no_call", scripted.Reply{Text: "Which one?"}
+			outcome, reply = "no_call", fakeprovider.Reply{Text: "Which one?"}
 		case near && tg.family%2 == 0:
-			outcome, reply = "wrong_neighbour", scripted.Call(tg.siblings[0], "")
+			outcome, reply = "wrong_neighbour", fakeprovider.Call(tg.siblings[0], "")
 		}
 		if len(p.Tools) > 1 {
 			mu.Lock()
@@ -150,17 +150,17 @@ func TestPrivateCatalog(t *testing.T) {
 	const canary = "canary"
 	var mood atomic.Value
 	var turn atomic.Int64
-	sweepProvider(t, func(p wire.Prompt, req *http.Request) scripted.Reply {
+	sweepProvider(t, func(p wire.Prompt, req *http.Request) fakeprovider.Reply {
 		body, _ := io.ReadAll(req.Body)
 		echo := string(body)
 		if status := mood.Load().(int); status != 0 {
-			return scripted.Reply{Status: status, Error: echo, Header: map[string]string{"Retry-After": "0", "X-Request-Id": p.Tools[0].Name}}
+			return fakeprovider.Reply{Status: status, Error: echo, Header: map[string]string{"Retry-After": "0", "X-Request-Id": p.Tools[0].Name}}
 		}
-		return []scripted.Reply{
-			scripted.Call(p.Tools[0].Name, `{"canary": 1}`),
+		return []fakeprovider.Reply{
+			fakeprovider.Call(p.Tools[0].Name, `{"canary": 1}`),
 			{Text: echo},
 			{Status: 400, Error: echo},
-			scripted.Call("canary_invented", ""),
+			fakeprovider.Call("canary_invented", ""),
 			{Error: echo, Header: map[string]string{"X-Should-Retry": "false"}},
 		}[(turn.Add(1)-1)%5]
 	})

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/tfidf"
-	"github.com/tooltape/tooltape/internal/withhold"
+	"github.com/tooltape/tooltape/internal/plan/tfidf"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
 // Catalog applies the five rules that keep a sweep's axes apart.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/grid/gridtest"
+	"github.com/tooltape/tooltape/internal/plan/sweep/sweeptest"
 )
 
 // expect checks that there is one finding for each of want, in order, that holds it.
@@ -26,13 +26,13 @@ func expect(t *testing.T, got []Finding, want ...string) {
 func TestCleanCatalogs(t *testing.T) {
 	expect(t, Builtin(Options{Providers: Providers}).Findings)
 	for seed := range uint64(10) {
-		expect(t, Catalog(gridtest.Random(seed)))
+		expect(t, Catalog(sweeptest.Random(seed)))
 	}
 }
 
 // cabins has a first family whose qualifiers overlap.
 func cabins() (*catalog.Catalog, *catalog.Family) {
-	c := gridtest.Catalog(2, 4, 4)
+	c := sweeptest.Catalog(2, 4, 4)
 	f := &c.Domains[0].Families[0]
 	for i, q := range [][2]string{{"economy", "economy"}, {"premium economy", "PremiumEconomy"}, {"lie-flat", "lieflat"}, {"on iOS", "onIOS"}} {
 		v := &f.Variants[i]

@@ -13,8 +13,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/codings"
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // A Kind is a kind of input.
@@ -48,7 +48,7 @@ func KindOf(path string) (Kind, error) {
 	}
 	defer f.Close()
 	head, err := io.ReadAll(io.LimitReader(f, 64<<10))
-	if err != nil || bytes.HasPrefix(head, []byte(codings.ZstdMagic)) || cassetteHead.Match(head) {
+	if err != nil || bytes.HasPrefix(head, []byte(contentenc.ZstdMagic)) || cassetteHead.Match(head) {
 		return Cassette, err
 	}
 	root, err := yamlfile.Read(path)

@@ -18,9 +18,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/answer"
-	"github.com/tooltape/tooltape/internal/codings"
-	"github.com/tooltape/tooltape/internal/paths"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
+	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/modelcall"
 )
 
 // A shape is how one issuer's keys look. Searching for the prefix first is many
@@ -104,8 +104,8 @@ func (k *keyFinder) scan(text []byte, at Position) {
 // the credentials that are scrubbed as another recorder's file is read.
 func (k *keyFinder) files(rec *cassettes.Recording) error {
 	files := []string{rec.Name}
-	if paths.IsFolder(rec.Name) {
-		files, _ = paths.Files(rec.Name) // a take of a folder need not be on disk
+	if location.IsFolder(rec.Name) {
+		files, _ = location.Files(rec.Name) // a take of a folder need not be on disk
 	}
 	for _, path := range files {
 		if err := k.file(path, rec.Foreign); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -123,11 +123,11 @@ func (k *keyFinder) file(path string, foreign bool) error {
 	defer f.Close()
 	raw := bufio.NewReader(f)
 	text := io.Reader(raw)
-	if start, _ := raw.Peek(len(codings.ZstdMagic)); string(start) == codings.ZstdMagic {
+	if start, _ := raw.Peek(len(contentenc.ZstdMagic)); string(start) == contentenc.ZstdMagic {
 		if !foreign {
 			return nil // its exchanges hold all of it, and say better where
 		}
-		decoder, err := codings.NewReader("zstd", raw)
+		decoder, err := contentenc.NewReader("zstd", raw)
 		if err != nil {
 			return err
 		}
@@ -154,7 +154,7 @@ func (k *keyFinder) exchange(e *cassettes.Exchange, at Position) {
 	part("response body", e.Response.Body)
 
 	// A stream delivers a key in pieces.
-	_, turn := answer.Of(e)
+	_, turn := modelcall.Of(e)
 	texts := []string{turn.Text, turn.Reasoning}
 	for _, call := range turn.Calls {
 		texts = append(texts, call.Arguments)

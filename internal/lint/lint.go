@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/withhold"
+	"github.com/tooltape/tooltape/internal/text/plain"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
 // A Severity says whether a finding fails the check.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/tfidf"
-	"github.com/tooltape/tooltape/internal/withhold"
+	"github.com/tooltape/tooltape/internal/plan/tfidf"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
 // qualifiers finds a family's qualifiers in text, as whole words in any case.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/answer"
-	"github.com/tooltape/tooltape/internal/grid"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
 )
 
 // A Confusion counts the times that a model picked one tool for another.
@@ -64,7 +64,7 @@ func Recording(rec *cassettes.Recording, confusions []Confusion, o Options) (*Re
 		r.note("Some tools have several definitions. Each was checked; costs and pairs are those of the first.")
 	}
 	if private {
-		r.withhold(grid.New(c).Alias)
+		r.withhold(sweep.New(c).Alias)
 	}
 	return r.finish(o), nil
 }
@@ -87,7 +87,7 @@ func (t *traffic) request(e *cassettes.Exchange, at Position) {
 	var list []catalog.Tool
 	var names []string
 	changed := false
-	for _, offered := range answer.PromptOf(e).Tools {
+	for _, offered := range modelcall.PromptOf(e).Tools {
 		if offered.Server {
 			continue
 		}

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/grid/gridtest"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/plan/sweep/sweeptest"
 )
 
 // chat is a request that offers tools, each given as "name: description".
@@ -78,7 +78,7 @@ func TestKeys(t *testing.T) {
 }
 
 func TestPrivateRecordingShowsNoText(t *testing.T) {
-	c := gridtest.Catalog(2, 4, 4)
+	c := sweeptest.Catalog(2, 4, 4)
 	for i := range 2 {
 		v := &c.Domains[0].Families[0].Variants[i]
 		v.Name, v.Description = fmt.Sprint(i, "canary"), "canary"

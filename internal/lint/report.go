@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // A Report is all that lint has to say about one input.
@@ -61,7 +61,7 @@ func (r *Report) finish(o Options) *Report {
 // Check returns an error if there are errors or, when strict, warnings.
 func (r *Report) Check(strict bool) error {
 	if r.Errors > 0 || strict && r.Warnings > 0 {
-		return fault.Check("lint found %s", r.tally())
+		return exitcode.Check("lint found %s", r.tally())
 	}
 	return nil
 }
@@ -74,25 +74,25 @@ func (r *Report) tally() string {
 func (r *Report) Write(w io.Writer, format string) error {
 	switch format {
 	case "json":
-		return page.JSON(w, r)
+		return render.JSON(w, r)
 	case "markdown":
-		return page.Markdown(w, r.document())
+		return render.Markdown(w, r.document())
 	}
-	return page.Text(w, r.document())
+	return render.Text(w, r.document())
 }
 
-func (r *Report) document() *page.Document {
-	d := &page.Document{Title: "Lint of " + r.Source}
-	verdict := page.Paragraph{Text: plain.Count(r.size+len(r.Tools), "tool") + ", no findings.", Tone: page.Good}
+func (r *Report) document() *render.Document {
+	d := &render.Document{Title: "Lint of " + r.Source}
+	verdict := render.Paragraph{Text: plain.Count(r.size+len(r.Tools), "tool") + ", no findings.", Tone: render.Good}
 	if len(r.Findings) > 0 {
-		verdict = page.Paragraph{Text: plain.Count(r.size+len(r.Tools), "tool") + ", " + r.tally() + "."}
+		verdict = render.Paragraph{Text: plain.Count(r.size+len(r.Tools), "tool") + ", " + r.tally() + "."}
 	}
 	d.Add(verdict)
-	var list page.List
+	var list render.List
 	for _, f := range r.Findings {
-		item := page.Item{Text: fmt.Sprintf("%s: %s %s", f.Position, f.Severity, f.Rule), Lines: []string{f.Message}}
+		item := render.Item{Text: fmt.Sprintf("%s: %s %s", f.Position, f.Severity, f.Rule), Lines: []string{f.Message}}
 		if f.Severity == Error {
-			item.Tone = page.Bad
+			item.Tone = render.Bad
 		}
 		list = append(list, item)
 	}
@@ -100,19 +100,19 @@ func (r *Report) document() *page.Document {
 		d.Add(list)
 	}
 	if r.Kind == CatalogKind {
-		d.Add(page.Paragraph{Text: "Mean TF-IDF cosine: " + r.Scale.String() + "."})
+		d.Add(render.Paragraph{Text: "Mean TF-IDF cosine: " + r.Scale.String() + "."})
 	}
 	if len(r.Pairs) > 0 {
-		d.Add(page.Heading("Most confusable pairs"), r.pairTable())
+		d.Add(render.Heading("Most confusable pairs"), r.pairTable())
 	}
 	if r.Confusions != nil {
-		d.Add(page.Heading("Observed confusions"), r.confusionTable())
+		d.Add(render.Heading("Observed confusions"), r.confusionTable())
 	}
 	if len(r.Tools) > 0 {
-		d.Add(page.Heading("Estimated token cost"), r.costTable())
+		d.Add(render.Heading("Estimated token cost"), r.costTable())
 	}
 	for _, note := range r.Notes {
-		d.Add(page.Paragraph{Text: note, Tone: page.Muted})
+		d.Add(render.Paragraph{Text: note, Tone: render.Muted})
 	}
 	return d
 }
@@ -121,50 +121,50 @@ func (s Scale) String() string {
 	return fmt.Sprintf("near %.2f, related %.2f, distinct %.2f", s.Near, s.Related, s.Distinct)
 }
 
-func (r *Report) pairTable() page.Table {
-	t := page.Table{
-		Columns: slices.Concat(page.Columns("Tool", "Tool", "Tier"), page.Numbers("Cosine")),
+func (r *Report) pairTable() render.Table {
+	t := render.Table{
+		Columns: slices.Concat(render.Columns("Tool", "Tool", "Tier"), render.Numbers("Cosine")),
 		Note: "TF-IDF cosine of names, descriptions and parameter names: shared words, not meaning. " +
 			"The tier is the closest of the built-in catalog's means: " + r.Scale.String() + ".",
 	}
 	if r.Confusions != nil {
-		t.Columns = append(t.Columns, page.Numbers("Confused")...)
+		t.Columns = append(t.Columns, render.Numbers("Confused")...)
 	}
 	for _, p := range r.Pairs {
-		t.Add(page.Cells(p.Tools[0], p.Tools[1], p.Tier, fmt.Sprintf("%.2f", p.Cosine), plain.Number(p.Confused))[:len(t.Columns)]...)
+		t.Add(render.Cells(p.Tools[0], p.Tools[1], p.Tier, fmt.Sprintf("%.2f", p.Cosine), plain.Number(p.Confused))[:len(t.Columns)]...)
 	}
 	return t
 }
 
-func (r *Report) confusionTable() page.Block {
+func (r *Report) confusionTable() render.Block {
 	if len(r.Confusions) == 0 {
-		return page.Paragraph{Text: "The model picked no tool in place of another."}
+		return render.Paragraph{Text: "The model picked no tool in place of another."}
 	}
-	t := page.Table{Columns: append(page.Columns("Expected", "Picked"), page.Numbers("Times")...)}
+	t := render.Table{Columns: append(render.Columns("Expected", "Picked"), render.Numbers("Times")...)}
 	for _, c := range r.Confusions {
-		t.Add(page.Cells(c.Expected, c.Picked, plain.Number(c.Count))...)
+		t.Add(render.Cells(c.Expected, c.Picked, plain.Number(c.Count))...)
 	}
 	return shortened(t, closestPairs)
 }
 
-func (r *Report) costTable() page.Block {
+func (r *Report) costTable() render.Block {
 	total := 0
 	for _, tool := range r.Tools {
 		total += tool.Tokens
 	}
-	t := page.Table{
-		Columns: append(page.Columns("Tool"), page.Numbers("Tokens", "Share")...),
+	t := render.Table{
+		Columns: append(render.Columns("Tool"), render.Numbers("Tokens", "Share")...),
 		Note: fmt.Sprintf("About %s in all. An estimate: the bytes of each definition as compact JSON, divided by %d. "+
 			"Providers format and tokenize tools in their own ways.", plain.Count(total, "token"), bytesPerToken),
 	}
 	for _, tool := range r.Tools {
-		t.Add(page.Cells(tool.Name, plain.Number(tool.Tokens), page.Percent(float64(tool.Tokens)/float64(total)))...)
+		t.Add(render.Cells(tool.Name, plain.Number(tool.Tokens), render.Percent(float64(tool.Tokens)/float64(total)))...)
 	}
 	return shortened(t, 50)
 }
 
 // shortened keeps a table's first rows, and says where the others are.
-func shortened(t page.Table, rows int) page.Table {
+func shortened(t render.Table, rows int) render.Table {
 	if more := len(t.Rows) - rows; more > 0 {
 		t.Rows = t.Rows[:rows]
 		t.Note = strings.TrimSpace(fmt.Sprintf("--format json lists %s more. %s", plain.Number(more), t.Note))

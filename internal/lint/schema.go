@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltape/tooltape/internal/withhold"
-	"github.com/tooltape/tooltape/internal/yamlfile"
+	"github.com/tooltape/tooltape/internal/text/withhold"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // jsonTypes are in the order of Gemini's enum of types, which counts from 1.

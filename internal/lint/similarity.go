@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/grid"
-	"github.com/tooltape/tooltape/internal/tfidf"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/plan/tfidf"
 )
 
 // A Scale is the mean TF-IDF cosine of tools in each tier of a catalog.
@@ -29,7 +29,7 @@ func (s Scale) tier(cosine float64) string {
 }
 
 func toolsOf(c *catalog.Catalog) []catalog.Tool {
-	g := grid.New(c)
+	g := sweep.New(c)
 	var tools []catalog.Tool
 	for _, d := range c.Domains {
 		for _, f := range d.Families {

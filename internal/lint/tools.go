@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/tfidf"
-	"github.com/tooltape/tooltape/internal/withhold"
+	"github.com/tooltape/tooltape/internal/plan/tfidf"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
 // Server lints the tools of the MCP server of that name.

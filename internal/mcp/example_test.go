@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tooltape/tooltape/internal/suite"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 func TestWorkedExample(t *testing.T) {

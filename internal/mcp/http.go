@@ -11,7 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
 // readHTTP reads a server over streamable HTTP.
@@ -37,7 +37,7 @@ func readHTTP(ctx context.Context, t target, version string) (*Listing, error) {
 	if ctx.Err() != nil {
 		err = ended(ctx)
 	}
-	return nil, fault.Unfinished("the MCP server at %s://%s%s %w%s", address.Scheme, address.Host, address.Path, err, advice(int(c.status.Load())))
+	return nil, exitcode.Unfinished("the MCP server at %s://%s%s %w%s", address.Scheme, address.Host, address.Path, err, advice(int(c.status.Load())))
 }
 
 func advice(status int) string {

@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/suite"
-	"github.com/tooltape/tooltape/internal/weburl"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/weburl"
 )
 
 // DefaultTimeout is how long a server has to start and to list its tools.
@@ -108,7 +108,7 @@ func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, er
 		}
 	}
 	if err != nil {
-		return nil, fault.WithCode(fault.Code(err), errors.New(hidden.mask(err.Error())))
+		return nil, exitcode.WithCode(exitcode.Code(err), errors.New(hidden.mask(err.Error())))
 	}
 	hidden.maskListing(listing)
 	return listing, nil

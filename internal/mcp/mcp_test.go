@@ -18,7 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 func checkListing(t *testing.T, got *Listing, err error) {

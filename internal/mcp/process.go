@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // grace is how long a process gets to end by itself at each step of stopping it.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 // Resolve completes a suite with the tools, instructions and appended text of
@@ -103,7 +103,7 @@ func appended(ctx context.Context, server *suite.Server, source suite.Source, ro
 	default:
 		return text, nil
 	}
-	return "", fault.Unfinished("`%s` %w%s", p, err, p.stderr.report(nil))
+	return "", exitcode.Unfinished("`%s` %w%s", p, err, p.stderr.report(nil))
 }
 
 func readText(r io.Reader) (string, error) {

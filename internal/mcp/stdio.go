@@ -11,8 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // readStdio starts a server, reads it over its standard input and output, and
@@ -48,7 +48,7 @@ func readStdio(ctx context.Context, t target, version string) (*Listing, error) 
 	} else if connection.unanswered() {
 		err = fmt.Errorf("ended before it had listed its tools (%s)", p.cmd.ProcessState)
 	}
-	return nil, fault.Unfinished("the MCP server `%s` %w%s", p, err, p.stderr.report(t.hidden))
+	return nil, exitcode.Unfinished("the MCP server `%s` %w%s", p, err, p.stderr.report(t.hidden))
 }
 
 // copyMessages passes on a server's messages, and stops at a line that is not

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/grid"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -49,7 +49,7 @@ func (p Price) Cost(u wire.Usage) float64 {
 type Sweep struct {
 	// Grids holds the levels of each run that planned new items. The sweep's
 	// items are their union.
-	Grids []grid.Levels `json:"grids"`
+	Grids []sweep.Levels `json:"grids"`
 	// Private catalogs have their text withheld from all output.
 	Private       bool             `json:"private,omitempty"`
 	CatalogSHA256 string           `json:"catalog_sha256"`

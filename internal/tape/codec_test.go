@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/bench/workload"
+	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 )
 
 // Entries from before there was a dictionary, requests packed with all of it and

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // Open loads the cassette at path.

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/ordered"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/parallel"
 )
 
 // A Tape is a recording at a few kilobytes an exchange.
@@ -58,7 +58,7 @@ func Load(r *cassettes.Recording) (*Tape, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Name, err)
 	}
-	t.Entries, err = ordered.Collect(ordered.Map(r.Exchanges, func(e *cassettes.Exchange) (*Entry, error) {
+	t.Entries, err = parallel.Collect(parallel.Map(r.Exchanges, func(e *cassettes.Exchange) (*Entry, error) {
 		return t.Codec.Pack(e, KeysOf(e.Request, rules)), nil
 	}))
 	return t, err
@@ -118,7 +118,7 @@ func (e *Entry) Exchange() (_ *cassettes.Exchange, err error) {
 
 // Rekey computes every entry's keys under other rules.
 func (t *Tape) Rekey(rules match.Rules) error {
-	_, err := ordered.Collect(ordered.Map(ordered.Values(t.Entries), func(e *Entry) (*Entry, error) {
+	_, err := parallel.Collect(parallel.Map(parallel.Values(t.Entries), func(e *Entry) (*Entry, error) {
 		request, err := e.Request(nil)
 		e.Keys = KeysOf(request, rules)
 		return e, err
@@ -135,7 +135,7 @@ func SameRules(a, b cassettes.Manifest) bool {
 func (t *Tape) Recording() *cassettes.Recording {
 	return &cassettes.Recording{
 		Name: t.Name, Manifest: t.Manifest, Foreign: t.Foreign,
-		Exchanges: ordered.Map(ordered.Values(t.Entries), (*Entry).Exchange),
+		Exchanges: parallel.Map(parallel.Values(t.Entries), (*Entry).Exchange),
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/upstreams"
+	"github.com/tooltape/tooltape/internal/providers"
+	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
 )
 
@@ -72,7 +72,7 @@ func New(t testing.TB, path string, options ...Option) (client *http.Client, bas
 			t.Errorf("tooltape: %s went unanswered; the log above says why", plain.Count(n, "request"))
 		}
 	})
-	return &http.Client{Transport: transport{server, p}}, server.URL + upstreams.BasePath(p.Upstreams()[0])
+	return &http.Client{Transport: transport{server, p}}, server.URL + providers.BasePath(p.Upstreams()[0])
 }
 
 type transport struct {

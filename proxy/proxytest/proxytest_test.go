@@ -18,8 +18,8 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/tooltape/tooltape/internal/scripted"
-	"github.com/tooltape/tooltape/internal/testenv"
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/wire"
 	"github.com/tooltape/tooltape/proxy/proxytest"
 )
@@ -131,15 +131,15 @@ func gather(stream *openai.ChatCompletionStream) (openai.ChatCompletionMessage, 
 func TestRecordThenReplay(t *testing.T) {
 	const key = "sk-scripted-0123456789"
 	var requests atomic.Int64
-	provider := httptest.NewServer(scripted.New(func(p wire.Prompt, r *http.Request) scripted.Reply {
+	provider := httptest.NewServer(fakeprovider.New(func(p wire.Prompt, r *http.Request) fakeprovider.Reply {
 		n := requests.Add(1)
 		switch {
 		case r.Header.Get("Authorization") != "Bearer "+key:
-			return scripted.Reply{Status: http.StatusUnauthorized}
+			return fakeprovider.Reply{Status: http.StatusUnauthorized}
 		case len(p.Messages) == 1:
-			return scripted.Call("forecast", `{"city":"Oslo"}`)
+			return fakeprovider.Call("forecast", `{"city":"Oslo"}`)
 		}
-		return scripted.Reply{Text: fmt.Sprintf("Answer %d: %s", n, p.Messages[2].Text)}
+		return fakeprovider.Reply{Text: fmt.Sprintf("Answer %d: %s", n, p.Messages[2].Text)}
 	}))
 	defer provider.Close()
 	upstream, cassette := provider.URL+"/v1", filepath.Join(t.TempDir(), "testdata", "weather.yaml")

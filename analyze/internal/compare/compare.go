@@ -14,11 +14,11 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/textdiff"
+	"github.com/tooltape/tooltape/internal/plan/changes"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // Options are those of analyze.CompareOptions.
@@ -67,11 +67,11 @@ type column struct {
 	// gaps says which planned work has no answer.
 	gaps string
 	// changes are its differences from the base that a model could see.
-	changes []textdiff.Change
+	changes []changes.Change
 	origin
 	settings    map[string]string
 	usage       usage.Totals
-	transcripts func() []page.Transcript // with the outcome and the first grouping as facets
+	transcripts func() []render.Transcript // with the outcome and the first grouping as facets
 }
 
 // A unit is a stratum of the test: the reps of a case in one mode, or an item of a sweep.
@@ -187,7 +187,7 @@ func (c *Comparison) warn(format string, args ...any) {
 // regressed or lacks a planned answer or, if strict, broke a case.
 func (c *Comparison) Gate(strict bool) error {
 	if failures := c.failures(strict); len(failures) > 0 {
-		return fault.Check("the gate failed: %s", strings.Join(failures, "; "))
+		return exitcode.Check("the gate failed: %s", strings.Join(failures, "; "))
 	}
 	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
-	"github.com/tooltape/tooltape/internal/textdiff"
+	"github.com/tooltape/tooltape/internal/plan/changes"
 )
 
 // Report presents the comparison.
@@ -61,7 +61,7 @@ type recordingJSON struct {
 	OnlyInBase []string                `json:"only_in_base,omitempty"`
 	Reworded   []string                `json:"changed_prompts,omitempty"`
 	NewTool    []moveJSON              `json:"base_lacks_tool,omitempty"`
-	Changes    []textdiff.Change       `json:"changes,omitempty"`
+	Changes    []changes.Change        `json:"changes,omitempty"`
 }
 
 type gateJSON struct {

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/dialog"
+	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/textdiff"
+	"github.com/tooltape/tooltape/internal/plan/changes"
+	"github.com/tooltape/tooltape/internal/text/withhold"
 	"github.com/tooltape/tooltape/internal/wire"
-	"github.com/tooltape/tooltape/internal/withhold"
 )
 
 // An origin is who gave a recording's answers. Each list is sorted, and is
@@ -35,7 +35,7 @@ func originOfSweep(m cassettes.Manifest, s plan.Settings, served map[string]int)
 
 var apiNames = map[wire.Dialect]string{wire.Chat: "chat", wire.Responses: "responses"}
 
-func originOfSteps(steps []*dialog.Step) (o origin) {
+func originOfSteps(steps []*conversation.Step) (o origin) {
 	for _, s := range steps {
 		o.asked, o.served = include(o.asked, s.Model), include(o.served, s.Turn.Model)
 		o.apis, o.hosts = include(o.apis, cmp.Or(apiNames[s.Dialect], string(s.Dialect))), include(o.hosts, provider(s.Host))
@@ -98,11 +98,11 @@ func settingsOf(p *plan.Plan) map[string]string {
 
 // settingChanges lists the settings that differ. The extra body may name a tool,
 // so it is withheld if the catalog's text is.
-func settingChanges(before, after map[string]string, withheld bool) []textdiff.Change {
+func settingChanges(before, after map[string]string, withheld bool) []changes.Change {
 	if before == nil || after == nil {
 		return nil
 	}
-	var changes []textdiff.Change
+	var list []changes.Change
 	for _, flag := range []string{"--temperature", "--max-tokens", "--max-turns", "--extra-body"} {
 		was, now := before[flag], after[flag]
 		if was == now {
@@ -111,7 +111,7 @@ func settingChanges(before, after map[string]string, withheld bool) []textdiff.C
 		if withheld && flag == "--extra-body" {
 			was, now = withhold.Hide(was), withhold.Hide(now)
 		}
-		changes = append(changes, textdiff.Change{Subject: "setting " + flag, Kind: "changed", Before: cmp.Or(was, "unset"), After: cmp.Or(now, "unset")})
+		list = append(list, changes.Change{Subject: "setting " + flag, Kind: "changed", Before: cmp.Or(was, "unset"), After: cmp.Or(now, "unset")})
 	}
-	return changes
+	return list
 }

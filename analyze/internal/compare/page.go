@@ -7,14 +7,14 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/textdiff"
+	"github.com/tooltape/tooltape/internal/plan/changes"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-func (c *Comparison) page() *page.Document {
+func (c *Comparison) page() *render.Document {
 	base := c.columns[0]
-	d := &page.Document{
+	d := &render.Document{
 		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), base.label),
 		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.Some(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
 	}
@@ -28,22 +28,22 @@ func (c *Comparison) page() *page.Document {
 			}
 		}
 		if text := c.leftOut(other); text != "" {
-			d.Add(page.Paragraph{Text: text})
+			d.Add(render.Paragraph{Text: text})
 		}
 	}
 	for _, metric := range c.judged {
-		d.Add(page.Screen{c.headline(metric)})
+		d.Add(render.Screen{c.headline(metric)})
 	}
 	for _, warning := range c.warnings {
-		d.Add(page.Paragraph{Text: warning, Tone: page.Warning})
+		d.Add(render.Paragraph{Text: warning, Tone: render.Warning})
 	}
 	metrics := c.metricLines()
 	d.Add(c.table("Metric", metrics))
 	if slices.ContainsFunc(c.verdicts, (*verdict).outrunsInterval) {
-		d.Add(page.Paragraph{Tone: page.Muted, Text: fmt.Sprintf(
+		d.Add(render.Paragraph{Tone: render.Muted, Text: fmt.Sprintf(
 			"A verdict is about these %ss. An interval is about others like them, so it can still include zero.", c.caseNoun)})
 	}
-	lines, tables := metrics, []page.Block{}
+	lines, tables := metrics, []render.Block{}
 	for i, grouping := range c.groupings {
 		for _, metric := range c.judged {
 			if groups := c.groupLines(i, metric); len(groups) > 1 {
@@ -52,7 +52,7 @@ func (c *Comparison) page() *page.Document {
 			}
 		}
 	}
-	d.Add(page.Screen{page.Heading("Paired differences"), c.forest(lines)})
+	d.Add(render.Screen{render.Heading("Paired differences"), c.forest(lines)})
 	for _, v := range c.verdicts {
 		d.Add(c.moveList(v)...)
 	}
@@ -70,8 +70,8 @@ func (c *Comparison) page() *page.Document {
 }
 
 // aside is a section in a terminal, and folded away in a pull request.
-func aside(heading string, blocks ...page.Block) []page.Block {
-	return []page.Block{append(page.Brief{page.Heading(heading)}, blocks...), page.Fold{Summary: heading, Blocks: blocks, Section: true}}
+func aside(heading string, blocks ...render.Block) []render.Block {
+	return []render.Block{append(render.Brief{render.Heading(heading)}, blocks...), render.Fold{Summary: heading, Blocks: blocks, Section: true}}
 }
 
 func (c *Comparison) labels() (labels []string) {
@@ -100,38 +100,38 @@ func (c *Comparison) in(label string) string {
 
 func ratio(count stats.Count) string {
 	if count.N == 0 {
-		return page.None
+		return render.None
 	}
-	return page.Ratio(count.K, count.N)
+	return render.Ratio(count.K, count.N)
 }
 
-func (c *Comparison) gateLine() page.Paragraph {
+func (c *Comparison) gateLine() render.Paragraph {
 	name, found := "Gate", "no regression found"
 	if c.strict {
 		name, found = "Strict gate", "no regression or broken "+c.caseNoun+" found"
 	}
 	if failures := c.failures(c.strict); len(failures) > 0 {
-		return page.Paragraph{Text: fmt.Sprintf("%s failed: %s.", name, strings.Join(failures, "; ")), Tone: page.Bad}
+		return render.Paragraph{Text: fmt.Sprintf("%s failed: %s.", name, strings.Join(failures, "; ")), Tone: render.Bad}
 	}
 	if slices.ContainsFunc(c.verdicts, func(v *verdict) bool { return len(v.Broken) > 0 }) {
-		return page.Paragraph{Text: fmt.Sprintf("Gate passed: no verdict is a regression. --gate=strict would fail, since a %s broke.", c.caseNoun)}
+		return render.Paragraph{Text: fmt.Sprintf("Gate passed: no verdict is a regression. --gate=strict would fail, since a %s broke.", c.caseNoun)}
 	}
-	return page.Paragraph{Text: fmt.Sprintf("%s passed: %s.", name, found), Tone: page.Good}
+	return render.Paragraph{Text: fmt.Sprintf("%s passed: %s.", name, found), Tone: render.Good}
 }
 
 // sentences states a verdict and what it rests on.
-func (c *Comparison) sentences(v *verdict) []page.Block {
+func (c *Comparison) sentences(v *verdict) []render.Block {
 	word := strings.ToUpper(string(v.Verdict[:1])) + string(v.Verdict[1:]) + c.in(v.Other)
 	clean := v.Verdict == stats.Inconclusive && v.effect != nil && v.effect.Value >= 0 && len(v.Broken) == 0 && v.SmallestDrop > 0
 	if clean {
 		word = "No regression found" + c.in(v.Other)
 	}
 	if v.effect == nil {
-		return []page.Block{page.Paragraph{Text: fmt.Sprintf("%s: %s has no %s that counts in both recordings.", word, v.Metric, c.trialNoun)}}
+		return []render.Block{render.Paragraph{Text: fmt.Sprintf("%s: %s has no %s that counts in both recordings.", word, v.Metric, c.trialNoun)}}
 	}
-	p := page.Paragraph{
+	p := render.Paragraph{
 		Text: fmt.Sprintf("%s: %s went from %s to %s (%s).", word, v.Metric, ratio(v.base), ratio(v.other), v.probability()),
-		Tone: map[stats.Verdict]page.Tone{stats.Regressed: page.Bad, stats.Improved: page.Good}[v.Verdict],
+		Tone: map[stats.Verdict]render.Tone{stats.Regressed: render.Bad, stats.Improved: render.Good}[v.Verdict],
 	}
 	switch {
 	case v.Verdict != stats.Inconclusive:
@@ -144,34 +144,34 @@ func (c *Comparison) sentences(v *verdict) []page.Block {
 			stats.Level, plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
 	}
 	if len(v.Broken) == 0 {
-		return []page.Block{p}
+		return []render.Block{p}
 	}
-	return []page.Block{p, page.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.Some(v.Broken))}}
+	return []render.Block{p, render.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.Some(v.Broken))}}
 }
 
 // headline has the rates behind the verdicts on a metric. The base's is left
 // out if it differs between them, as it may when they share different units.
-func (c *Comparison) headline(metric string) page.Headline {
-	var bases, others page.Headline
+func (c *Comparison) headline(metric string) render.Headline {
+	var bases, others render.Headline
 	for _, col := range c.columns[1:] {
 		base, other := c.arms(c.pairs(col, metric), metric)
 		bases = append(bases, result.Measure(c.bootstrap, base).Figure(metric+" in "+c.columns[0].label))
 		others = append(others, result.Measure(c.bootstrap, other).Figure(metric+" in "+col.label))
 	}
-	if slices.ContainsFunc(bases, func(f page.Figure) bool { return f.K != bases[0].K || f.N != bases[0].N }) {
+	if slices.ContainsFunc(bases, func(f render.Figure) bool { return f.K != bases[0].K || f.N != bases[0].N }) {
 		return others
 	}
 	return append(bases[:1], others...)
 }
 
-func (c *Comparison) moveList(v *verdict) []page.Block {
-	var items page.List
+func (c *Comparison) moveList(v *verdict) []render.Block {
+	var items render.List
 	for _, m := range v.Moves {
-		item := page.Item{Text: fmt.Sprintf("%s: %s → %s", m.name, ratio(m.base), ratio(m.other)), Tone: page.Bad, Lines: []string{m.reason}}
+		item := render.Item{Text: fmt.Sprintf("%s: %s → %s", m.name, ratio(m.base), ratio(m.other)), Tone: render.Bad, Lines: []string{m.reason}}
 		if m.broken() {
 			item.Text += ", broken"
 		} else if m.change() > 0 {
-			item.Tone, item.Lines = page.Good, []string{"in " + c.columns[0].label + ", " + m.reason}
+			item.Tone, item.Lines = render.Good, []string{"in " + c.columns[0].label + ", " + m.reason}
 		}
 		items = append(items, item)
 	}
@@ -179,47 +179,47 @@ func (c *Comparison) moveList(v *verdict) []page.Block {
 	return items.Section(heading, 10)
 }
 
-func (c *Comparison) diffs(other *column) []page.Block {
+func (c *Comparison) diffs(other *column) []render.Block {
 	if len(other.changes) == 0 {
 		if c.kind == sweepKind {
 			return nil
 		}
-		return []page.Block{page.Paragraph{Text: fmt.Sprintf("No tool, instruction or prompt%s differs from those in %s.", c.in(other.label), c.columns[0].label), Tone: page.Muted}}
+		return []render.Block{render.Paragraph{Text: fmt.Sprintf("No tool, instruction or prompt%s differs from those in %s.", c.in(other.label), c.columns[0].label), Tone: render.Muted}}
 	}
-	ops := map[textdiff.Op]page.Op{textdiff.Removed: page.Removed, textdiff.Added: page.Added}
-	var blocks []page.Block
+	ops := map[changes.Op]render.Op{changes.Removed: render.Removed, changes.Added: render.Added}
+	var blocks []render.Block
 	for _, change := range other.changes {
-		diff := page.Diff{Title: change.Title()}
-		for _, span := range textdiff.Abridge(change.Spans()) {
-			diff.Spans = append(diff.Spans, page.Span{Op: ops[span.Op], Text: span.Text})
+		diff := render.Diff{Title: change.Title()}
+		for _, span := range changes.Abridge(change.Spans()) {
+			diff.Spans = append(diff.Spans, render.Span{Op: ops[span.Op], Text: span.Text})
 		}
 		blocks = append(blocks, diff)
 	}
 	return aside(fmt.Sprintf("%s%s to what the model is given", plain.Count(len(blocks), "change"), c.in(other.label)), blocks...)
 }
 
-func (c *Comparison) runs() page.Table {
-	t := page.Table{Columns: append(page.Columns("Recording", "Answered by"), page.Numbers("Requests", "Tokens in", "Out")...)}
+func (c *Comparison) runs() render.Table {
+	t := render.Table{Columns: append(render.Columns("Recording", "Answered by"), render.Numbers("Requests", "Tokens in", "Out")...)}
 	priced := slices.ContainsFunc(c.columns, func(col *column) bool { return col.usage.CostText() != "" })
 	if priced {
-		t.Columns = append(t.Columns, page.Numbers("Cost")...)
+		t.Columns = append(t.Columns, render.Numbers("Cost")...)
 	}
 	for _, col := range c.columns {
 		u := col.usage
-		cells := page.Cells(col.label, plain.Some(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
+		cells := render.Cells(col.label, plain.Some(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
 		if u.PromptTokens+u.CompletionTokens == 0 { // not reported
-			cells[3].Text, cells[4].Text = page.None, page.None
+			cells[3].Text, cells[4].Text = render.None, render.None
 		}
 		if cost := u.CostText(); cost != "" {
-			cells = append(cells, page.Cell{Text: cost})
+			cells = append(cells, render.Cell{Text: cost})
 		}
 		t.Add(cells...)
 	}
 	return t
 }
 
-func (c *Comparison) forest(lines []line) page.Forest {
-	f := page.Forest{
+func (c *Comparison) forest(lines []line) render.Forest {
+	f := render.Forest{
 		Caption: "Points gained or lost against " + c.columns[0].label,
 		Note:    "Lines are 95% intervals. An asterisk marks a verdict.",
 	}
@@ -229,14 +229,14 @@ func (c *Comparison) forest(lines []line) page.Forest {
 			marked := l.section == "" && slices.ContainsFunc(c.verdicts, func(v *verdict) bool {
 				return v.Other == label && v.Metric == l.name && v.Verdict != stats.Inconclusive
 			})
-			f.Effects = append(f.Effects, page.Effect{Group: l.section, Label: l.name + c.in(label), Difference: result.Difference(k.effect), Marked: marked})
+			f.Effects = append(f.Effects, render.Effect{Group: l.section, Label: l.name + c.in(label), Difference: result.Difference(k.effect), Marked: marked})
 		}
 	}
 	return f
 }
 
-func (c *Comparison) transcripts() page.Transcripts {
-	ts := page.Transcripts{Facets: []string{"recording", "outcome", strings.ToLower(c.groupings[0])}}
+func (c *Comparison) transcripts() render.Transcripts {
+	ts := render.Transcripts{Facets: []string{"recording", "outcome", strings.ToLower(c.groupings[0])}}
 	if c.kind == sweepKind {
 		ts.Note = "Only the items on which the recordings disagree are here."
 	}
@@ -246,7 +246,7 @@ func (c *Comparison) transcripts() page.Transcripts {
 			ts.Entries = append(ts.Entries, t)
 		}
 	}
-	order := []page.Tone{page.Bad, page.Warning, page.Good}
-	slices.SortStableFunc(ts.Entries, func(a, b page.Transcript) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
+	order := []render.Tone{render.Bad, render.Warning, render.Good}
+	slices.SortStableFunc(ts.Entries, func(a, b render.Transcript) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
 	return ts
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tooltape/tooltape/analyze/internal/suites"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/analyze/internal/suitereport"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 // A prompt is a version of a case.
@@ -21,10 +21,10 @@ type rules struct {
 
 // rulesOf returns the suite at path or else the last recording's. A case that
 // the last recording lacks is graded as the latest one that has it says.
-func rulesOf(sources []*suites.Source, path string) (*rules, error) {
+func rulesOf(sources []*suitereport.Source, path string) (*rules, error) {
 	var all []suite.Suite
 	if path != "" {
-		file, err := suites.Load(path, sources...)
+		file, err := suitereport.Load(path, sources...)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ type fitting struct {
 
 // fit returns what to grade the ith column by: the suite that it was recorded
 // with, but for expect and checks.
-func (r *rules) fit(i int, src *suites.Source) fitting {
+func (r *rules) fit(i int, src *suitereport.Source) fitting {
 	tools, f := r.tools[i], fitting{Suite: r.Suite}
 	var recorded suite.Suite // another harness has none
 	if src.Plan != nil {
@@ -123,7 +123,7 @@ func lacking(tools *suite.Suite, names []string) []string {
 
 // excuse finds the tools that the base would have needed to pass u, whose rows
 // are given. A check that it failed for want of one does not count for it.
-func excuse(u *unit, rows []*suites.Row, checks map[string][]string) {
+func excuse(u *unit, rows []*suitereport.Row, checks map[string][]string) {
 	u.lacks = slices.Clone(rows[0].Case.NeedsTools)
 	for _, row := range rows {
 		for _, f := range row.Failures {
@@ -139,7 +139,7 @@ func excuse(u *unit, rows []*suites.Row, checks map[string][]string) {
 }
 
 // excuseBase applies [excuse] to each of the base's units.
-func (r *rules) excuseBase(base *column, run *suites.Run) {
+func (r *rules) excuseBase(base *column, run *suitereport.Run) {
 	checks := map[string][]string{}
 	for _, check := range run.Suite.Checks {
 		// A name that no column has is no reason to set the base apart.

@@ -7,12 +7,12 @@ import (
 	"strconv"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/analyze/internal/sweeps"
+	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/grid"
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 var sweepKind = kind{"sweep", "target", "item", [2]string{"Similarity", "Tools"}, ""}
@@ -22,7 +22,7 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 		return errors.New("--suite: these recordings are sweeps, which are graded by their catalog; leave out --suite")
 	}
 	c.kind = sweepKind
-	for _, rate := range sweeps.Headline {
+	for _, rate := range sweepreport.Headline {
 		c.shown = append(c.shown, rate.Name)
 	}
 	c.judged = c.shown
@@ -30,10 +30,10 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 	// They share a catalog, so a public run would give a private one away.
 	private := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Sweep.Private })
 	c.withheld = private && !o.Reveal
-	graded := make([]*sweeps.Sweep, len(plans))
+	graded := make([]*sweepreport.Sweep, len(plans))
 	for i, p := range plans {
 		p.Sweep.Private = private
-		s, err := sweeps.Grade(recordings[i], p, sweeps.Options{Price: p.Settings.Price, Reveal: o.Reveal})
+		s, err := sweepreport.Grade(recordings[i], p, sweepreport.Options{Price: p.Settings.Price, Reveal: o.Reveal})
 		if err != nil {
 			return fmt.Errorf("%s: %w", recordings[i].Name, err)
 		}
@@ -44,17 +44,17 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 		col := c.columns[i]
 		col.origin, col.settings, col.usage = originOfSweep(recordings[i].Manifest, p.Settings, s.Usage.Models), settingsOf(p), s.Usage
 		col.addItems(s)
-		col.transcripts = func() []page.Transcript { return c.itemTranscripts(s) }
+		col.transcripts = func() []render.Transcript { return c.itemTranscripts(s) }
 		if s.Forced {
-			c.warn("In %s, calls were %s, so call_rate says nothing of the model.", col.label, sweeps.ForcedNote)
+			c.warn("In %s, calls were %s, so call_rate says nothing of the model.", col.label, sweepreport.ForcedNote)
 		}
 	}
 	return nil
 }
 
-func itemKey(it grid.Item) string { return it.Case() + "\n" + it.Rep() }
+func itemKey(it sweep.Item) string { return it.Case() + "\n" + it.Rep() }
 
-func (c *column) addItems(s *sweeps.Sweep) {
+func (c *column) addItems(s *sweepreport.Sweep) {
 	unanswered := len(s.Missing)
 	for i := range s.Items {
 		it := &s.Items[i]
@@ -68,7 +68,7 @@ func (c *column) addItems(s *sweeps.Sweep) {
 			key: itemKey(it.Key), cluster: it.Key.Target, name: it.Target, groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}
-		for _, rate := range sweeps.Headline {
+		for _, rate := range sweepreport.Headline {
 			var count stats.Count
 			if counts, success := rate.Of(it); counts {
 				count.Add(success)
@@ -86,7 +86,7 @@ func (c *column) addItems(s *sweeps.Sweep) {
 
 // itemTranscripts has only the items on which the recordings disagree, since a
 // sweep has thousands on which they do not.
-func (c *Comparison) itemTranscripts(s *sweeps.Sweep) (entries []page.Transcript) {
+func (c *Comparison) itemTranscripts(s *sweepreport.Sweep) (entries []render.Transcript) {
 	for i := range s.Items {
 		it := &s.Items[i]
 		if !c.disputed(itemKey(it.Key)) {

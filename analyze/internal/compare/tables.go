@@ -9,7 +9,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/internal/page"
+	"github.com/tooltape/tooltape/internal/render"
 )
 
 // A line is a metric over some of the units, in every recording.
@@ -75,10 +75,10 @@ func (c *Comparison) groupLines(i int, metric string) (lines []line) {
 }
 
 // table has a column for each recording, then each one's difference from the base.
-func (c *Comparison) table(heading string, lines []line) page.Table {
-	t := page.Table{Columns: append(page.Columns(heading), page.Numbers(c.labels()...)...)}
+func (c *Comparison) table(heading string, lines []line) render.Table {
+	t := render.Table{Columns: append(render.Columns(heading), render.Numbers(c.labels()...)...)}
 	for _, other := range c.columns[1:] {
-		for _, column := range page.Numbers("Points", "95% CI") {
+		for _, column := range render.Numbers("Points", "95% CI") {
 			if len(c.columns) > 2 {
 				column.Group = other.label
 			}
@@ -86,11 +86,11 @@ func (c *Comparison) table(heading string, lines []line) page.Table {
 		}
 	}
 	for _, l := range lines {
-		counts, differences := page.Cells(l.name, ratio(l.base)), []page.Cell{}
+		counts, differences := render.Cells(l.name, ratio(l.base)), []render.Cell{}
 		for _, k := range l.contrasts {
-			d := page.DifferenceCell(result.Difference(k.effect))
-			counts = append(counts, page.Cell{Text: ratio(k.other)})
-			differences = append(differences, page.Cell{Text: d.Text}, page.Cell{Text: d.Aside, Tone: page.Muted})
+			d := render.DifferenceCell(result.Difference(k.effect))
+			counts = append(counts, render.Cell{Text: ratio(k.other)})
+			differences = append(differences, render.Cell{Text: d.Text}, render.Cell{Text: d.Aside, Tone: render.Muted})
 			if k.base != l.base {
 				t.Note = "Each difference is over the " + c.trialNoun + "s that its two recordings share."
 			} else if k.base.N != k.other.N && t.Note == "" {
@@ -103,13 +103,13 @@ func (c *Comparison) table(heading string, lines []line) page.Table {
 }
 
 // grid has every case of every recording, paired or not.
-func (c *Comparison) grid(metric string) page.Grid {
-	g := page.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: page.Columns(c.labels()...)}
+func (c *Comparison) grid(metric string) render.Grid {
+	g := render.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: render.Columns(c.labels()...)}
 	place, groups := map[string]int{}, map[string]int{}
 	for i, col := range slices.Backward(c.columns) {
 		for _, u := range col.units {
 			if _, seen := place[u.name]; !seen {
-				row := page.GridRow{Label: u.name, Scores: make([]page.Score, len(c.columns))}
+				row := render.GridRow{Label: u.name, Scores: make([]render.Score, len(c.columns))}
 				if c.kind == suiteKind {
 					row.Group = u.groups[0]
 				}
@@ -119,9 +119,9 @@ func (c *Comparison) grid(metric string) page.Grid {
 				place[u.name], g.Rows = len(g.Rows), append(g.Rows, row)
 			}
 			score := &g.Rows[place[u.name]].Scores[i]
-			*score = page.Score(plus(stats.Count(*score), u.counts[metric]))
+			*score = render.Score(plus(stats.Count(*score), u.counts[metric]))
 		}
 	}
-	slices.SortStableFunc(g.Rows, func(a, b page.GridRow) int { return groups[a.Group] - groups[b.Group] })
+	slices.SortStableFunc(g.Rows, func(a, b render.GridRow) int { return groups[a.Group] - groups[b.Group] })
 	return g
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // unpaired is what a recording and the base have that is not compared.
@@ -89,7 +89,7 @@ func (c *Comparison) leftOut(other *column) string {
 	return fmt.Sprintf("Not compared%s: %s.", c.in(other.label), strings.Join(parts, ", "))
 }
 
-func (c *Comparison) unpairedList() (items page.List) {
+func (c *Comparison) unpairedList() (items render.List) {
 	base := c.columns[0]
 	add := func(side oneSided, a, b *column) {
 		what := plain.Some(side.names)
@@ -97,7 +97,7 @@ func (c *Comparison) unpairedList() (items page.List) {
 			what = fmt.Sprintf("%s of %s", plain.Count(side.units, c.trialNoun), plain.Count(len(side.names), c.caseNoun))
 		}
 		if side.units > 0 {
-			items = append(items, page.Item{Text: fmt.Sprintf("in %s, not in %s: %s", a.label, b.label, what)})
+			items = append(items, render.Item{Text: fmt.Sprintf("in %s, not in %s: %s", a.label, b.label, what)})
 		}
 	}
 	for _, other := range c.columns[1:] {
@@ -105,10 +105,10 @@ func (c *Comparison) unpairedList() (items page.List) {
 		add(u.onlyHere, other, base)
 		add(u.onlyInBase, base, other)
 		if len(u.reworded) > 0 {
-			items = append(items, page.Item{Text: fmt.Sprintf("changed prompt%s: %s", c.in(other.label), plain.Some(u.reworded))})
+			items = append(items, render.Item{Text: fmt.Sprintf("changed prompt%s: %s", c.in(other.label), plain.Some(u.reworded))})
 		}
 		for _, p := range u.newTool {
-			items = append(items, page.Item{
+			items = append(items, render.Item{
 				Text:  fmt.Sprintf("%s: %s → %s%s", p.other.name, ratio(p.base.counts[c.pairedBy]), ratio(p.other.counts[c.pairedBy]), c.in(other.label)),
 				Lines: []string{fmt.Sprintf("needs %s, which %s lacks", plain.Some(p.base.lacks), base.label)},
 			})

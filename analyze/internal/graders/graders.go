@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tooltape/tooltape/internal/plain"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // A Grade is what the graders made of a trace.

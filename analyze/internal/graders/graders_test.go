@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tooltape/tooltape/analyze/internal/dialog"
+	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -144,7 +144,7 @@ func TestResultsGoToTheirCalls(t *testing.T) {
 	result := func(id, name, text string) wire.Message {
 		return wire.Message{Role: wire.ToolResult, CallID: id, Name: name, Text: text}
 	}
-	got := TraceOf(dialog.Conversation{
+	got := TraceOf(conversation.Conversation{
 		{Turn: wire.Turn{Text: "Looking.", Calls: []wire.Call{{ID: "1", Name: "a"}, {ID: "2", Name: "a"}, {Name: "b"}, {Name: "c"}}}},
 		{
 			Input: []wire.Message{result("", "", "by order"), result("", "c", "by name"), result("2", "", "second"), result("1", "", "first")},

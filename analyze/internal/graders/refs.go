@@ -10,7 +10,7 @@ import (
 
 	"github.com/theory/jsonpath"
 
-	"github.com/tooltape/tooltape/internal/suite"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
 // word finds what may be a ref when the suite does not give their form. A

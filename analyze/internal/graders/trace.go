@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/dialog"
+	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -29,7 +29,7 @@ type Call struct {
 }
 
 // TraceOf reads the steps of a conversation.
-func TraceOf(steps dialog.Conversation) Trace {
+func TraceOf(steps conversation.Conversation) Trace {
 	var t Trace
 	var texts []string
 	for i, s := range steps {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // A Test is a graded row as a CI system shows it.

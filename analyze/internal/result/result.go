@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/internal/fault"
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/page/html"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/render/html"
 )
 
 // A Report is a graded recording. Each function is called only for its own
@@ -24,7 +24,7 @@ type Report struct {
 	// Unless it is empty, every threshold fails.
 	Gaps string
 
-	Page  func() *page.Document
+	Page  func() *render.Document
 	JSON  func() any
 	CSV   func() [][]string // the header first
 	JUnit func() []Test
@@ -51,45 +51,45 @@ func Measure(b *stats.Bootstrap, counts []stats.Count) Metric {
 }
 
 // Estimate returns the rate for a page, or nil if there were no trials.
-func (m Metric) Estimate() *page.Estimate {
+func (m Metric) Estimate() *render.Estimate {
 	if m.Low == nil {
 		return nil
 	}
-	return &page.Estimate{Value: float64(m.K) / float64(m.N), Low: *m.Low, High: *m.High}
+	return &render.Estimate{Value: float64(m.K) / float64(m.N), Low: *m.Low, High: *m.High}
 }
 
 // Figure returns the metric for a headline.
-func (m Metric) Figure(label string) page.Figure {
-	return page.Figure{Label: label, Rate: m.Estimate(), K: m.K, N: m.N, Note: m.Note}
+func (m Metric) Figure(label string) render.Figure {
+	return render.Figure{Label: label, Rate: m.Estimate(), K: m.K, N: m.N, Note: m.Note}
 }
 
 // Cell returns the rate and its interval for a table.
-func (m Metric) Cell() page.Cell { return page.RateCell(m.Estimate()) }
+func (m Metric) Cell() render.Cell { return render.RateCell(m.Estimate()) }
 
 // Difference returns an effect's estimate for a page, or nil for nil.
-func Difference(e *stats.Effect) *page.Estimate {
+func Difference(e *stats.Effect) *render.Estimate {
 	if e == nil {
 		return nil
 	}
-	return new(page.Estimate(e.Estimate))
+	return new(render.Estimate(e.Estimate))
 }
 
 // renderers holds the formats that are drawn from a report's page.
-var renderers = map[string]func(io.Writer, *page.Document) error{
-	"text":     page.Text,
-	"markdown": page.Markdown,
+var renderers = map[string]func(io.Writer, *render.Document) error{
+	"text":     render.Text,
+	"markdown": render.Markdown,
 	"html":     html.Write,
 }
 
 // Write writes the report in a format.
 func (r *Report) Write(w io.Writer, format string) error {
-	switch render := renderers[format]; {
-	case render != nil && r.Page != nil:
-		return render(w, r.Page())
+	switch write := renderers[format]; {
+	case write != nil && r.Page != nil:
+		return write(w, r.Page())
 	case format == "json" && r.JSON != nil:
-		return page.JSON(w, r.JSON())
+		return render.JSON(w, r.JSON())
 	case format == "csv" && r.CSV != nil:
-		return page.CSV(w, r.CSV())
+		return render.CSV(w, r.CSV())
 	case format == "junit" && r.JUnit != nil:
 		return writeJUnit(w, r.JUnit())
 	}
@@ -112,14 +112,14 @@ func (r *Report) Check(least map[string]float64) error {
 			failures = append(failures, fmt.Sprintf("%s has nothing to count, so it does not reach %g", name, least[name]))
 		case float64(m.K)/float64(m.N) < least[name]:
 			failures = append(failures, fmt.Sprintf("%s is %s (%s), below %g",
-				name, page.Percent(float64(m.K)/float64(m.N)), page.Ratio(m.K, m.N), least[name]))
+				name, render.Percent(float64(m.K)/float64(m.N)), render.Ratio(m.K, m.N), least[name]))
 		}
 	}
 	if len(least) > 0 && r.Gaps != "" {
 		failures = append(failures, r.Gaps)
 	}
 	if len(failures) > 0 {
-		return fault.Check("--min is not met: %s", strings.Join(failures, "; "))
+		return exitcode.Check("--min is not met: %s", strings.Join(failures, "; "))
 	}
 	return nil
 }

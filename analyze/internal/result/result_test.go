@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tooltape/tooltape/internal/fault"
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
 func TestCheck(t *testing.T) {
@@ -26,7 +26,7 @@ func TestCheck(t *testing.T) {
 		{Report{Metrics: metrics, Gaps: "1 row is stale"}, nil, 0, ""},
 		{Report{}, map[string]float64{"pass": 0.5}, 2, "--suite"},
 	} {
-		if err := c.report.Check(c.least); fault.Code(err) != c.code || err != nil && !strings.Contains(err.Error(), c.text) {
+		if err := c.report.Check(c.least); exitcode.Code(err) != c.code || err != nil && !strings.Contains(err.Error(), c.text) {
 			t.Errorf("%v: got %v", c.least, err)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // ModelWarning says that the model changed during the run, or is not the one

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/page"
-	"github.com/tooltape/tooltape/internal/plain"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -102,25 +102,25 @@ func latency(times []time.Duration) *Latency {
 }
 
 // Facts describes the totals for a page.
-func (t Totals) Facts() page.Facts {
-	var facts page.Facts
+func (t Totals) Facts() render.Facts {
+	var facts render.Facts
 	if len(t.Models) > 0 {
-		facts = append(facts, page.Fact{Name: "Answered by", Value: t.served()})
+		facts = append(facts, render.Fact{Name: "Answered by", Value: t.served()})
 	}
 	requests := plain.Number(t.Requests)
 	if t.FailedAttempts > 0 {
 		requests += fmt.Sprintf(", of which %s failed", plain.Number(t.FailedAttempts))
 	}
-	facts = append(facts, page.Fact{Name: "Requests", Value: requests}, page.Fact{Name: "Tokens", Value: t.tokenText()})
+	facts = append(facts, render.Fact{Name: "Requests", Value: requests}, render.Fact{Name: "Tokens", Value: t.tokenText()})
 	if cost := t.CostText(); cost != "" {
-		facts = append(facts, page.Fact{Name: "Cost", Value: cost})
+		facts = append(facts, render.Fact{Name: "Cost", Value: cost})
 	}
 	if t.Duration != nil {
 		parts := []string{"median " + Milliseconds(t.Duration.Median), "p95 " + Milliseconds(t.Duration.P95)}
 		if t.FirstByte != nil {
 			parts = append(parts, "median to first byte "+Milliseconds(t.FirstByte.Median))
 		}
-		facts = append(facts, page.Fact{Name: "Latency", Value: strings.Join(parts, ", ")})
+		facts = append(facts, render.Fact{Name: "Latency", Value: strings.Join(parts, ", ")})
 	}
 	return facts
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // valueWidth is what is left of a line after its label and the quotes.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // A Miss is a request that a tape cannot answer.

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/match"
+	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/internal/match"
-	"github.com/tooltape/tooltape/internal/plain"
+	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // volatile are the kinds of text that change from run to run, narrowest first.

@@ -1,0 +1,38 @@
+package sweepreport
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+// change names what a recorded request has that the item would not have now,
+// or is empty if it is the same request.
+func (s *Sweep) change(it sweep.Item, asked wire.Prompt) string {
+	tools, query := s.grid.Tools(it), s.grid.Layout(it).Query
+	differ := func(same func(catalog.Tool, wire.Tool) bool) bool { return !slices.EqualFunc(tools, asked.Tools, same) }
+	switch {
+	case differ(func(a catalog.Tool, b wire.Tool) bool { return a.Name == b.Name }):
+		return "the tool list"
+	case !slices.ContainsFunc(asked.Messages, func(m wire.Message) bool { return m.Text == query }):
+		return "the query"
+	case differ(func(a catalog.Tool, b wire.Tool) bool { return a.Description == b.Description }):
+		return "a description"
+	case differ(func(a catalog.Tool, b wire.Tool) bool { return sameJSON(a.Parameters, b.Schema) }):
+		return "a tool's parameters"
+	}
+	return ""
+}
+
+func sameJSON(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	x, y := jsontext.Value(a).Clone(), jsontext.Value(b).Clone()
+	return x.Canonicalize() == nil && y.Canonicalize() == nil && bytes.Equal(x, y)
+}

@@ -1,0 +1,83 @@
+package show
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"iter"
+
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/text/plain"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+// A line is one exchange in the JSON format.
+type line struct {
+	Index        int           `json:"index"`
+	Dialect      *wire.Dialect `json:"dialect"`
+	Stream       bool          `json:"stream"`
+	Status       int           `json:"status"`
+	Model        *string       `json:"model"`
+	Calls        []call        `json:"tool_calls"`
+	ServerCalls  []string      `json:"server_tool_calls"`
+	Text         string        `json:"text"`
+	InputTokens  *int          `json:"input_tokens"`
+	OutputTokens *int          `json:"output_tokens"`
+	Error        bool          `json:"error"`
+
+	Case       string        `json:"case,omitempty"`
+	Rep        string        `json:"rep,omitempty"`
+	Cut        cassettes.Cut `json:"cut,omitempty"`
+	Superseded bool          `json:"superseded,omitempty"`
+}
+
+type call struct {
+	Name      string `json:"name"`
+	Arguments any    `json:"arguments"` // JSON, or a string if the model's is not valid
+}
+
+func writeJSON(w io.Writer, views iter.Seq2[*view, error]) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	for v, err := range views {
+		if err != nil {
+			return err
+		}
+		text.Reset()
+		if err := encoder.Encode(lineOf(v)); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, plain.JSON(text.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func lineOf(v *view) line {
+	l := line{
+		Index: v.index, Dialect: orNull(v.dialect), Stream: v.prompt.Stream, Status: v.Response.Status,
+		Model: orNull(v.turn.Model), Calls: []call{}, ServerCalls: []string{}, Text: v.turn.Text,
+		InputTokens: v.turn.Usage.Input, OutputTokens: v.turn.Usage.Output, Error: v.problem() != "",
+		Case: v.Case, Rep: v.Rep, Cut: v.cut(), Superseded: v.Superseded,
+	}
+	for _, c := range v.turn.Calls {
+		var arguments any = c.Arguments
+		if raw := json.RawMessage(c.Arguments); json.Valid(raw) {
+			arguments = raw
+		}
+		l.Calls = append(l.Calls, call{c.Name, arguments})
+	}
+	for _, c := range v.turn.ServerCalls {
+		l.ServerCalls = append(l.ServerCalls, c.Name)
+	}
+	return l
+}
+
+func orNull[T ~string](s T) *T {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

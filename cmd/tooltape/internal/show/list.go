@@ -1,0 +1,146 @@
+package show
+
+import (
+	"cmp"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/plain"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+// A row is one exchange in the list.
+type row struct {
+	index, caseID, rep, status, model, gist string
+	tone                                    render.Tone
+}
+
+// list adds a table with a line for each exchange. What all of them share, such
+// as the model or having no case, takes no column.
+func list(d *render.Document, views iter.Seq2[*view, error]) error {
+	var rows []row
+	var tagged, cut, superseded bool
+	models, model := map[string]bool{}, ""
+	for v, err := range views {
+		if err != nil {
+			return err
+		}
+		r := rowOf(v)
+		rows = append(rows, r)
+		if r.model != "" {
+			models[r.model], model = true, r.model
+		}
+		tagged, cut, superseded = tagged || v.Case+v.Rep != "", cut || v.cut() != "", superseded || v.Superseded
+	}
+	d.Subtitle = plain.Count(len(rows), "exchange")
+	if len(rows) == 0 {
+		return nil
+	}
+	if len(models) == 1 {
+		d.Subtitle += ", answered by " + model
+	}
+
+	t := render.Table{Rows: make([][]render.Cell, len(rows))}
+	room := plain.Width - 2
+	add := func(column render.Column, text func(row) string) {
+		width := len(column.Name)
+		for i, r := range rows {
+			cell := render.Cell{Text: text(r), Tone: r.tone}
+			t.Rows[i], width = append(t.Rows[i], cell), max(width, uniseg.StringWidth(cell.Text))
+		}
+		t.Columns, room = append(t.Columns, column), room-width-2
+	}
+	add(render.Column{Name: "#", Numeric: true}, func(r row) string { return r.index })
+	caseWidth, modelWidth := 34, 26
+	if tagged && len(models) > 1 {
+		caseWidth, modelWidth = 22, 16
+	}
+	if tagged {
+		add(render.Column{Name: "case"}, func(r row) string {
+			return strings.TrimSpace(clipMiddle(r.caseID, caseWidth-uniseg.StringWidth(r.rep)) + r.rep)
+		})
+	}
+	add(render.Column{Name: "status"}, func(r row) string { return r.status })
+	if len(models) > 1 {
+		add(render.Column{Name: "model"}, func(r row) string { return clipMiddle(r.model, modelWidth) })
+	}
+	add(render.Column{Name: "answer"}, func(r row) string { return plain.Clip(r.gist, room) })
+
+	var marks []string
+	if cut {
+		marks = append(marks, "! cut short")
+	}
+	if superseded {
+		marks = append(marks, "* superseded by a later try")
+	}
+	t.Note = strings.Join(marks, "; ")
+	d.Add(t)
+	return nil
+}
+
+func rowOf(v *view) row {
+	r := row{
+		index: strconv.Itoa(v.index), caseID: plain.Line(v.Case), status: strconv.Itoa(v.Response.Status),
+		model: plain.Line(v.turn.Model), gist: plain.Excerpt(gist(v), plain.Width),
+	}
+	if v.Rep != "" {
+		r.rep = " #" + plain.Excerpt(v.Rep, 6)
+	}
+	if v.problem() != "" {
+		r.tone = render.Bad
+	}
+	if v.cut() != "" {
+		r.status += "!"
+	}
+	if v.Superseded {
+		r.status, r.tone = r.status+"*", render.Muted
+	}
+	return r
+}
+
+// gist says in a few words what came back.
+func gist(v *view) string {
+	t := v.turn
+	switch {
+	case v.dialect == "":
+		_, address, _ := strings.Cut(v.Request.URL, "://")
+		return v.Request.Method + " " + cmp.Or(address, v.Request.URL)
+	case t.Rejected:
+		return "rejected: " + t.Error
+	case t.Failure() != "":
+		return "error: " + t.Failure()
+	case len(t.Calls) == 1:
+		return "→ " + t.Calls[0].Name + " " + t.Calls[0].Arguments
+	case len(t.Calls) > 1:
+		var names []string
+		for _, c := range t.Calls {
+			names = append(names, c.Name)
+		}
+		return "→ " + strings.Join(names, ", ")
+	case t.Refusal != "":
+		return "refusal: " + t.Refusal
+	case strings.TrimSpace(t.Text) != "":
+		return t.Text
+	case t.Stop != "" && t.Stop != wire.StopEnd:
+		return "(no text; stop: " + string(t.Stop) + ")"
+	}
+	return "(no text)"
+}
+
+// clipMiddle keeps both ends of a name, since tests' ids and models' names
+// often differ only at the end.
+func clipMiddle(s string, width int) string {
+	if uniseg.StringWidth(s) <= width {
+		return s
+	}
+	runes := []rune(s)
+	tail := runes[max(len(runes)-width/2, 0):]
+	for uniseg.StringWidth(string(tail)) > width/2 {
+		tail = tail[1:]
+	}
+	return plain.Clip(s, width-uniseg.StringWidth(string(tail))) + string(tail)
+}

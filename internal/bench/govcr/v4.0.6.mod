@@ -1,7 +1,0 @@
-module github.com/tooltape/tooltape/internal/bench/govcr
-
-go 1.26.0
-
-require gopkg.in/dnaeon/go-vcr.v4 v4.0.6
-
-require go.yaml.in/yaml/v4 v4.0.0-rc.3 // indirect

@@ -1,0 +1,89 @@
+//go:build unix
+
+package main
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltape/tooltape/internal/text/plain"
+)
+
+// A quantity is something that is measured of each contender.
+type quantity struct {
+	name, unit   string
+	per          float64 // of what is measured make one unit
+	moreIsBetter bool
+}
+
+var (
+	replayRate   = quantity{"Replay throughput", "/s", 1, true}
+	replayCount  = quantity{"Requests replayed", "", 1, true}
+	recordRate   = quantity{"Recording throughput", "/s", 1, true}
+	recordTime   = quantity{"Recording with the final write", " s", 1, false}
+	startupTime  = quantity{"Replay start-up", " s", 1, false}
+	recordMemory = quantity{"Peak memory, recording", " MB", 1e6, false}
+	replayMemory = quantity{"Peak memory, replaying", " MB", 1e6, false}
+	storeSize    = quantity{"Store, or a peer's file", " MB", 1e6, false}
+	sweepSize    = quantity{"Store of the sweep", " MB", 1e6, false}
+	fileSize     = quantity{"`.yaml.zst`, or a peer's file", " MB", 1e6, false}
+	reportTime   = quantity{"`report`, or go-vcr's load", " s", 1, false}
+	nearMissTime = quantity{"Explaining a miss, one word changed", " s", 1, false}
+	farMissTime  = quantity{"Explaining a miss unlike any recording", " s", 1, false}
+
+	quantities = []quantity{
+		replayRate, replayCount, recordRate, recordTime, startupTime, recordMemory, replayMemory,
+		storeSize, sweepSize, fileSize, reportTime, nearMissTime, farMissTime,
+	}
+)
+
+func (q quantity) format(value float64) string {
+	if q.unit == "" { // a count
+		return plain.Number(int(value))
+	}
+	return number(value/q.per) + q.unit
+}
+
+// number gives three significant digits, and every digit before the point.
+func number(x float64) string {
+	if x >= 99.95 || x == 0 {
+		return plain.Number(int(math.Round(x)))
+	}
+	return strconv.FormatFloat(x, 'f', 2-int(math.Floor(math.Log10(x))), 64)
+}
+
+// figures holds each round's value, by quantity and contender.
+type figures map[quantity]map[string][]float64
+
+func (f figures) add(q quantity, name string, value float64) {
+	if f[q] == nil {
+		f[q] = map[string][]float64{}
+	}
+	f[q][name] = append(f[q][name], value)
+}
+
+// best returns, of the contenders that fit, the one with the best median. The
+// name is empty if none was measured.
+func (f figures) best(q quantity, fits func(name string) bool) (name string, value float64) {
+	for _, other := range slices.Sorted(maps.Keys(f[q])) {
+		if v := median(f[q][other]); fits(other) && (name == "" || v != value && v > value == q.moreIsBetter) {
+			name, value = other, v
+		}
+	}
+	return name, value
+}
+
+// named fits a contender by its name, and any version of go-vcr by "go-vcr".
+func named(want string) func(string) bool {
+	return func(name string) bool { return name == want || strings.HasPrefix(name, want+" v") }
+}
+
+func isPeer(name string) bool { return named(goVCR)(name) || name == mitmdump }
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

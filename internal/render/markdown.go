@@ -1,0 +1,215 @@
+package render
+
+import (
+	"html"
+	"io"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/tooltape/tooltape/internal/text/plain"
+)
+
+// Markdown writes d as GitHub-flavoured Markdown that is safe to paste into a
+// pull request: its text links to nothing and notifies nobody.
+func Markdown(w io.Writer, d *Document) error {
+	m := new(markdown)
+	if d.Title != "" {
+		m.add("## " + escape(d.Title))
+	}
+	m.add(escape(d.Subtitle))
+	m.blocks(d.Blocks)
+	_, err := io.WriteString(w, strings.Join(m.parts, "\n\n")+"\n")
+	return err
+}
+
+type markdown struct{ parts []string }
+
+// add appends lines that belong together.
+func (m *markdown) add(lines ...string) {
+	if part := strings.Join(lines, "\n"); part != "" {
+		m.parts = append(m.parts, part)
+	}
+}
+
+func (m *markdown) blocks(blocks []Block) {
+	for _, b := range blocks {
+		m.block(b)
+	}
+}
+
+func (m *markdown) block(b Block) {
+	switch b := b.(type) {
+	case Heading:
+		m.add("### " + escape(string(b)))
+	case Paragraph:
+		switch b.Tone {
+		case Warning:
+			m.add("> **Warning:** " + escape(b.Text))
+		case Good, Bad:
+			m.add(strong(b.Text))
+		default:
+			m.add(escape(b.Text))
+		}
+	case Code:
+		code := strings.TrimSuffix(plain.Text(string(b)), "\n")
+		fence := "```"
+		for _, run := range backticks.FindAllString(code, -1) {
+			fence = max(fence, run+"`")
+		}
+		m.add(fence+"text", code, fence)
+	case Facts:
+		var lines []string
+		for _, f := range b {
+			lines = append(lines, "- "+strong(f.Name)+": "+escape(f.Value))
+		}
+		m.add(lines...)
+	case List:
+		var lines []string
+		for _, item := range b {
+			lines = append(lines, "- "+escape(item.Text))
+			for _, line := range item.Lines {
+				lines = append(lines, "  - "+escape(line))
+			}
+		}
+		m.add(lines...)
+	case Headline:
+		m.headline(b)
+	case Table:
+		m.table(b)
+	case Forest:
+		m.forest(b)
+	case Diff:
+		m.diff(b)
+	case Detail:
+		m.blocks(b)
+	case Fold:
+		m.add("<details>", "<summary>"+html.EscapeString(unlink(plain.Line(b.Summary)))+"</summary>")
+		m.blocks(b.Blocks)
+		m.add("</details>")
+	}
+}
+
+func (m *markdown) headline(figures Headline) {
+	lines := []string{tableRow("", "Rate", "95% CI", "Count"), tableRow(":--", "--:", "--:", "--:")}
+	for _, f := range figures {
+		label, rate, interval := escape(f.Label), None, None
+		if f.Note != "" {
+			label += " (" + escape(f.Note) + ")"
+		}
+		if f.Rate != nil {
+			rate, interval = strong(Percent(f.Rate.Value)), f.Rate.Range()
+		}
+		lines = append(lines, tableRow(label, rate, interval, Ratio(f.K, f.N)))
+	}
+	m.add(lines...)
+}
+
+func (m *markdown) table(t Table) {
+	names, rules := make([]string, len(t.Columns)), make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i], rules[i] = escape(c.Name), ":--"
+		if c.Group != "" {
+			names[i] = escape(c.Group) + ": " + names[i]
+		}
+		if c.Numeric {
+			rules[i] = "--:"
+		}
+	}
+	lines := []string{tableRow(names...), tableRow(rules...)}
+	for _, row := range t.Rows {
+		cells := make([]string, len(t.Columns))
+		for i, cell := range row[:min(len(row), len(cells))] {
+			if cells[i] = escape(cell.Text); cell.Tone == Bad {
+				cells[i] = strong(cell.Text)
+			}
+			if cell.Aside != "" {
+				cells[i] += " (" + escape(cell.Aside) + ")"
+			}
+		}
+		lines = append(lines, tableRow(cells...))
+	}
+	m.add(strong(t.Caption))
+	m.add(lines...)
+	m.add(escape(t.Note))
+}
+
+func (m *markdown) forest(f Forest) {
+	t := Table{Caption: f.Caption, Note: f.Note, Columns: append(Columns("Effect"), Numbers("Points", "95% CI")...)}
+	for _, e := range f.Effects {
+		row := Cells(strings.TrimPrefix(e.Group+": "+e.Label, ": "), None, None)
+		if d := e.Difference; d != nil {
+			row[1].Text, row[2].Text = Points(d.Value), d.SignedRange()
+		}
+		if e.Marked {
+			row[1].Text += " *"
+		}
+		t.Add(row...)
+	}
+	m.table(t)
+}
+
+func (m *markdown) diff(d Diff) {
+	var b strings.Builder
+	for _, span := range d.Spans {
+		if strings.TrimLeftFunc(span.Text, unicode.IsSpace) != span.Text {
+			b.WriteByte(' ')
+		}
+		tags := [...][2]string{Removed: {"<del>", "</del>"}, Added: {"<ins>", "</ins>"}}[span.Op]
+		b.WriteString(tags[0] + escape(span.Text) + tags[1])
+		if strings.TrimRightFunc(span.Text, unicode.IsSpace) != span.Text {
+			b.WriteByte(' ')
+		}
+	}
+	m.add(strong(d.Title))
+	if body := strings.Join(strings.Fields(b.String()), " "); body != "" {
+		m.add("> " + body)
+	}
+}
+
+func tableRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+func strong(s string) string {
+	if s = escape(s); s == "" {
+		return ""
+	}
+	return "**" + s + "**"
+}
+
+var (
+	backticks = regexp.MustCompile("`+")
+	// markup matches what is syntax anywhere. An underscore within a word is
+	// not, and tool names are full of them.
+	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|~$&#]|\\b_+|_+\\b")
+	// opener matches what is syntax at the start of a line: a list item or a rule.
+	opener = regexp.MustCompile(`^(\d*)([-+.)])( |-|$)`)
+	// references match what GitHub makes a link, a notification or an emoji
+	// after it has parsed the Markdown, where a backslash cannot stop it.
+	references = []*regexp.Regexp{
+		regexp.MustCompile(`\B@\w`), regexp.MustCompile(`@[\w-]*\.`), regexp.MustCompile(`(?i)#\d|gh-\d`),
+		regexp.MustCompile(`(?i)://|www\.`),
+		// Only two emoji have a number for a name, so a position such as file:6: stays whole.
+		regexp.MustCompile(`:\d*[A-Za-z_+-][\w+-]*:|\B:(100|1234):`),
+	}
+)
+
+// escape returns s as one line of literal text.
+func escape(s string) string {
+	s = markup.ReplaceAllStringFunc(unlink(plain.Line(s)), func(found string) string {
+		return strings.Repeat(`\`+found[:1], len(found))
+	})
+	return opener.ReplaceAllString(s, `$1\$2$3`)
+}
+
+// unlink breaks mentions, issue numbers and addresses with a zero-width space.
+func unlink(s string) string {
+	for _, reference := range references {
+		s = reference.ReplaceAllStringFunc(s, func(found string) string {
+			if found[0] == ':' {
+				return strings.ReplaceAll(found, ":", ":\u200b")
+			}
+			return found[:1] + "\u200b" + found[1:]
+		})
+	}
+	return s
+}

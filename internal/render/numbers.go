@@ -1,0 +1,74 @@
+package render
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/tooltape/tooltape/internal/text/plain"
+)
+
+// None stands where a number could not be worked out.
+const None = "–"
+
+// Percent writes a rate as "83.1%".
+func Percent(rate float64) string { return Share(rate) + "%" }
+
+// Share is [Percent] without the sign. Only a rate of exactly 0 or 1 reads as one.
+func Share(rate float64) string {
+	if 0 < rate && rate < 1 {
+		rate = min(max(rate, 0.001), 0.999)
+	}
+	return tenths(rate)
+}
+
+// Points writes a difference of rates in percentage points: "+4.2".
+func Points(difference float64) string {
+	switch digits := tenths(math.Abs(difference)); {
+	case digits == "0.0":
+		return digits
+	case difference < 0:
+		return "-" + digits
+	default:
+		return "+" + digits
+	}
+}
+
+func tenths(fraction float64) string {
+	return strconv.FormatFloat(math.Round(fraction*1000)/10, 'f', 1, 64)
+}
+
+// Ratio writes successes and trials as "75/102".
+func Ratio(k, n int) string { return plain.Number(k) + "/" + plain.Number(n) }
+
+// Range writes the interval of a rate as "78.2–87.5".
+func (e Estimate) Range() string { return Share(e.Low) + "–" + Share(e.High) }
+
+// SignedRange writes the interval of a difference as "-1.0 to +4.2".
+func (e Estimate) SignedRange() string { return Points(e.Low) + " to " + Points(e.High) }
+
+// RateCell shows a rate with its interval, or [None] for nil.
+func RateCell(e *Estimate) Cell {
+	if e == nil {
+		return Cell{Text: None, Tone: Muted}
+	}
+	return Cell{Text: Percent(e.Value), Aside: e.Range()}
+}
+
+// DifferenceCell shows a difference with its interval, or [None] for nil.
+func DifferenceCell(e *Estimate) Cell {
+	if e == nil {
+		return Cell{Text: None, Tone: Muted}
+	}
+	return Cell{Text: Points(e.Value), Aside: e.SignedRange()}
+}
+
+// Reach returns how far from zero the plot must run, in whole tenths.
+func (f Forest) Reach() float64 {
+	reach := 0.1
+	for _, effect := range f.Effects {
+		if d := effect.Difference; d != nil {
+			reach = max(reach, -d.Low, d.High)
+		}
+	}
+	return math.Ceil(reach*10) / 10
+}
