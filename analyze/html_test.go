@@ -29,7 +29,7 @@ func TestHTML(t *testing.T) {
 
 	levels := sweep.Default()
 	levels.Limit, levels.Counts = 4, []int{1, 4, 8}
-	sweep := swept(t, levels, func(it sweep.Item, l sweep.Layout) fakeprovider.Reply {
+	recording := swept(t, levels, func(it sweep.Item, l sweep.Layout) fakeprovider.Reply {
 		switch {
 		case it.Similarity == "near":
 			return fakeprovider.Call(l.Names[l.Neighbours[0]], "")
@@ -46,7 +46,7 @@ func TestHTML(t *testing.T) {
 	branch := s.record(t, "branch")
 
 	for _, kind := range []htmlKind{{
-		name: "sweep", report: func() writer { return graded(t, sweep, "") },
+		name: "sweep", report: func() writer { return graded(t, recording, "") },
 		answer: "63.6%", shows: []string{".chart polygon", ".forest circle", ".grid .none"},
 		total: 56, outcome: "wrong_neighbour", withOutcome: 16, withMarkup: 4,
 	}, {
@@ -79,7 +79,7 @@ func TestHTML(t *testing.T) {
 			_, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 			return err
 		})
-		b := open(t, browser, htmlOf(t, graded(t, sweep, "")), noScripts)
+		b := open(t, browser, htmlOf(t, graded(t, recording, "")), noScripts)
 		b.want(text(status), "The first 20 of 56, failures first. With JavaScript you can search them all.")
 		b.want(`document.querySelector(".filters").checkVisibility()`, "false")
 		b.want(count(".entries .bad [data-role=user]"), "20")

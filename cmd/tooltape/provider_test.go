@@ -19,8 +19,8 @@ import (
 
 func init() { commands["provider"] = providerCommand }
 
-// providers holds a *scriptProvider for each script and variable name.
-var providers sync.Map
+// scriptProviders holds a *scriptProvider for each script and variable name.
+var scriptProviders sync.Map
 
 type scriptProvider struct {
 	server  *http.Server
@@ -48,7 +48,7 @@ func providerCommand(ts *testscript.TestScript, neg bool, args []string) {
 	if neg || len(args) == 0 || len(args) > 2 {
 		ts.Fatalf("usage: provider [-as NAME] start|script|stop|received|await|save [ARGUMENT]")
 	}
-	stored, _ := providers.LoadOrStore([2]any{ts, name}, new(scriptProvider))
+	stored, _ := scriptProviders.LoadOrStore([2]any{ts, name}, new(scriptProvider))
 	p := stored.(*scriptProvider)
 	verb, argument := args[0], append(args, "")[1]
 	switch verb {
