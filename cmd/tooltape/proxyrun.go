@@ -121,10 +121,10 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 		}
 		return 0, proxy.Done, nil
 	}
-	child := exec.Command(command[0], command[1:]...)
-	child.Env = append(os.Environ(), env...)
-	child.Stdin, child.Stdout, child.Stderr = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
-	code, interrupted, err := child.Run(child, signals)
+	program := exec.Command(command[0], command[1:]...)
+	program.Env = append(os.Environ(), env...)
+	program.Stdin, program.Stdout, program.Stderr = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
+	code, interrupted, err := child.Run(program, signals)
 	switch {
 	case interrupted || err != nil:
 		return code, proxy.Interrupted, err
