@@ -86,7 +86,7 @@ func newShop(t *testing.T, edits ...string) *shop {
 		{Name: "buy", Description: "Buy a product.", Parameters: []byte(`{"type":"object","required":["ref"]}`)},
 		{Name: "find", Description: "Find a product and its price.", Parameters: []byte(`{"type":"object"}`)},
 	}
-	ids, _ := file.Suite.Choose(nil)
+	ids, _ := file.Suite.SelectCases(nil)
 	return &shop{plan: plan.Plan{
 		Settings: plan.Settings{API: "chat", Model: "scripted", Price: &plan.Price{Input: 1, Output: 5}},
 		Suite:    &plan.Suite{Suite: file.Suite, MaxTurns: 3, Selections: []suite.Selection{{Modes: []suite.Mode{suite.Eager}, Reps: 3, Cases: ids}}},

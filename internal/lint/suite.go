@@ -85,7 +85,7 @@ func (l *suiteLinter) slips() {
 		if source.File == "" || l.file.Server == nil { // a suite that only grades never reads it
 			continue
 		}
-		path := suite.Within(l.file.Root, source.File)
+		path := suite.ResolvePath(l.file.Root, source.File)
 		if info, err := os.Stat(path); err != nil || info.IsDir() {
 			l.add(ruleMissingFile, Error, position(source.Position), "append: there is no file %s; its path starts at the suite's root", path)
 		}
@@ -98,7 +98,7 @@ func (l *suiteLinter) expectations(c *suite.Case) {
 		l.add(ruleAlwaysPasses, Warning, position(l.file.CasesAt[c.ID]),
 			"case %s has no expect and no check is required, so it always passes; for no call, write must_not: ['*']", c.ID)
 	}
-	if lacking := l.Lacks(c); l.Tools != nil && len(lacking) > 0 {
+	if lacking := l.MissingNeeds(c); l.Tools != nil && len(lacking) > 0 {
 		l.add(ruleUnmeetable, Warning, position(l.file.CasesAt[c.ID]),
 			"case %s needs %s, which this server lacks, so it will fail", c.ID, strings.Join(lacking, " and "))
 	}

@@ -84,7 +84,7 @@ func List(ctx context.Context, server *suite.Server, root string) (*Listing, err
 
 func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, error) {
 	if server.File != "" {
-		tools, instructions, err := catalog.LoadTools(suite.Within(root, server.File))
+		tools, instructions, err := catalog.LoadTools(suite.ResolvePath(root, server.File))
 		return &Listing{Instructions: instructions, Tools: tools}, err
 	}
 	settings, read := server.Env, readStdio

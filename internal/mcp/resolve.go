@@ -71,7 +71,7 @@ func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, w
 // appended returns the text of a source's file, or what its command prints.
 func appended(ctx context.Context, server *suite.Server, source suite.Source, root string) (string, error) {
 	if source.File != "" {
-		file, err := os.Open(suite.Within(root, source.File))
+		file, err := os.Open(suite.ResolvePath(root, source.File))
 		if err != nil {
 			return "", err
 		}

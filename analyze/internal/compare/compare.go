@@ -199,7 +199,7 @@ func (c *Comparison) failures(strict bool) []string {
 			failures = append(failures, fmt.Sprintf("%s regressed on %s (%s)", v.Other, v.Metric, v.probability()))
 		}
 		if strict && len(v.Broken) > 0 {
-			failures = append(failures, fmt.Sprintf("%s broke %s on %s: %s", v.Other, plain.Count(len(v.Broken), c.caseNoun), v.Metric, plain.Some(v.Broken)))
+			failures = append(failures, fmt.Sprintf("%s broke %s on %s: %s", v.Other, plain.Count(len(v.Broken), c.caseNoun), v.Metric, plain.ShortList(v.Broken)))
 		}
 	}
 	for _, col := range c.columns {

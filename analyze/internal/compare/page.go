@@ -16,7 +16,7 @@ func (c *Comparison) page() *render.Document {
 	base := c.columns[0]
 	d := &render.Document{
 		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), base.label),
-		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.Some(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
+		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.ShortList(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
 	}
 	if c.gated {
 		d.Add(c.gateLine())
@@ -146,7 +146,7 @@ func (c *Comparison) sentences(v *verdict) []render.Block {
 	if len(v.Broken) == 0 {
 		return []render.Block{p}
 	}
-	return []render.Block{p, render.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.Some(v.Broken))}}
+	return []render.Block{p, render.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.ShortList(v.Broken))}}
 }
 
 // headline has the rates behind the verdicts on a metric. The base's is left
@@ -206,7 +206,7 @@ func (c *Comparison) runs() render.Table {
 	}
 	for _, col := range c.columns {
 		u := col.usage
-		cells := render.Cells(col.label, plain.Some(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
+		cells := render.Cells(col.label, plain.ShortList(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
 		if u.PromptTokens+u.CompletionTokens == 0 { // not reported
 			cells[3].Text, cells[4].Text = render.None, render.None
 		}

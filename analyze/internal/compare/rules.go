@@ -78,8 +78,8 @@ func (r *rules) fit(i int, src *suitereport.Source) fitting {
 			continue
 		}
 		c.Category, c.Why = rule.Category, rule.Why
-		ownFits := src.Plan != nil && len(tools.Precludes(&c)) == 0
-		if ownFits && (len(tools.Precludes(&rule)) > 0 || r.renamed(i, rule.Expect.Names(), c.Expect.Names())) {
+		ownFits := src.Plan != nil && len(tools.MissingExpected(&c)) == 0
+		if ownFits && (len(tools.MissingExpected(&rule)) > 0 || r.renamed(i, rule.Expect.Names(), c.Expect.Names())) {
 			f.own, c.NeedsTools = append(f.own, c.ID), nil
 		} else {
 			c.Expect, c.NeedsTools = rule.Expect, r.needs(i, &rule)
@@ -102,9 +102,9 @@ func (r *rules) needs(i int, c *suite.Case) []string {
 	tools := *r.tools[i]
 	tools.NeedsTools = r.NeedsTools
 	if len(lacking(r.tools[0], c.Expect.MustNot)) > 0 {
-		return tools.Precludes(c)
+		return tools.MissingExpected(c)
 	}
-	return slices.Concat(tools.Precludes(c), tools.Lacks(c))
+	return slices.Concat(tools.MissingExpected(c), tools.MissingNeeds(c))
 }
 
 // renamed reports whether the ith column knows a tool by another name: the rule

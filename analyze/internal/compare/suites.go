@@ -41,10 +41,10 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 			return err
 		}
 		if len(f.own) > 0 {
-			c.warn("The suite names tools that %s does not have, as after a rename, so %[1]s is graded as it was recorded in: %s.", label, plain.Some(f.own))
+			c.warn("The suite names tools that %s does not have, as after a rename, so %[1]s is graded as it was recorded in: %s.", label, plain.ShortList(f.own))
 		}
 		if leftOut := f.leftOut; len(leftOut) > 0 {
-			c.warn("%s has %s whose id or prompt is not in the suite, left out here: %s.", label, plain.Count(len(leftOut), "case"), plain.Some(leftOut))
+			c.warn("%s has %s whose id or prompt is not in the suite, left out here: %s.", label, plain.Count(len(leftOut), "case"), plain.ShortList(leftOut))
 		} else if warning := runs[i].Unplaced.Warning(len(src.Log.Conversations)); warning != "" {
 			c.warn("In %s, %s", label, warning)
 		}

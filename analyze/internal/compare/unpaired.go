@@ -92,7 +92,7 @@ func (c *Comparison) leftOut(other *column) string {
 func (c *Comparison) unpairedList() (items render.List) {
 	base := c.columns[0]
 	add := func(side oneSided, a, b *column) {
-		what := plain.Some(side.names)
+		what := plain.ShortList(side.names)
 		if c.kind == sweepKind {
 			what = fmt.Sprintf("%s of %s", plain.Count(side.units, c.trialNoun), plain.Count(len(side.names), c.caseNoun))
 		}
@@ -105,12 +105,12 @@ func (c *Comparison) unpairedList() (items render.List) {
 		add(u.onlyHere, other, base)
 		add(u.onlyInBase, base, other)
 		if len(u.reworded) > 0 {
-			items = append(items, render.Item{Text: fmt.Sprintf("changed prompt%s: %s", c.in(other.label), plain.Some(u.reworded))})
+			items = append(items, render.Item{Text: fmt.Sprintf("changed prompt%s: %s", c.in(other.label), plain.ShortList(u.reworded))})
 		}
 		for _, p := range u.newTool {
 			items = append(items, render.Item{
 				Text:  fmt.Sprintf("%s: %s → %s%s", p.other.name, ratio(p.base.counts[c.pairedBy]), ratio(p.other.counts[c.pairedBy]), c.in(other.label)),
-				Lines: []string{fmt.Sprintf("needs %s, which %s lacks", plain.Some(p.base.lacks), base.label)},
+				Lines: []string{fmt.Sprintf("needs %s, which %s lacks", plain.ShortList(p.base.lacks), base.label)},
 			})
 		}
 	}

@@ -60,7 +60,7 @@ func New(s *suite.Suite) (*Set, error) {
 		if err != nil {
 			return nil, fmt.Errorf("case %s: %w", c.ID, err)
 		}
-		g.schemas[c.ID], g.lacks[c.ID] = schemas, s.Lacks(&c)
+		g.schemas[c.ID], g.lacks[c.ID] = schemas, s.MissingNeeds(&c)
 	}
 	return g, nil
 }

@@ -36,7 +36,7 @@ func list(rows []*Row, lines func(*Row) []string) render.List {
 		}
 		item := render.Item{Text: same[0].Name(), Lines: lines(same[0])}
 		if len(same) > 1 {
-			item.Text = fmt.Sprintf("%s, reps %s", same[0].Label(), plain.Some(reps))
+			item.Text = fmt.Sprintf("%s, reps %s", same[0].Label(), plain.ShortList(reps))
 		}
 		items = append(items, item)
 	}
@@ -104,13 +104,13 @@ func (s *summary) oddities() []render.Block {
 		for _, rows := range groupBy(rows, (*Row).CaseTag) {
 			cases = append(cases, rows[0].Label())
 		}
-		item := render.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + plain.Some(cases)}}
+		item := render.Item{Text: fmt.Sprintf("%s, %s: %s", f.flag, plain.Count(len(rows), "row"), f.meaning), Lines: []string{"cases: " + plain.ShortList(cases)}}
 		if f.flag == unstubbed {
 			var tools []string
 			for _, tool := range plain.ByCount(s.Unstubbed) {
 				tools = append(tools, fmt.Sprintf("%s (%s)", tool, plain.Count(s.Unstubbed[tool], "call")))
 			}
-			item.Lines = append(item.Lines, "tools: "+plain.Some(tools))
+			item.Lines = append(item.Lines, "tools: "+plain.ShortList(tools))
 		}
 		items = append(items, item)
 	}

@@ -14,7 +14,7 @@ func (s *summary) page() *render.Document {
 	run := s.run
 	d := &render.Document{Title: strings.TrimSuffix("Routing: "+run.Suite.Server, ": ")}
 	cases := groupBy(run.Rows, func(r *Row) string { return r.Case.ID })
-	d.Subtitle = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", plain.Some(run.models()), plain.Count(len(cases), "case"), plain.Count(len(run.Rows), "row")), ", ")
+	d.Subtitle = strings.TrimPrefix(fmt.Sprintf("%s, %s, %s", plain.ShortList(run.models()), plain.Count(len(cases), "case"), plain.Count(len(run.Rows), "row")), ", ")
 
 	var headline render.Headline
 	for _, name := range s.counted() {

@@ -149,7 +149,7 @@ func (run *Run) Steps() []*conversation.Step {
 func (s *summary) warnings() []string {
 	warnings := []string{}
 	if len(s.Unrecorded) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: %s. `tooltape eval` without --cases records every case.", s.unrecorded(), plain.Some(s.Unrecorded)))
+		warnings = append(warnings, fmt.Sprintf("%s: %s. `tooltape eval` without --cases records every case.", s.unrecorded(), plain.ShortList(s.Unrecorded)))
 	}
 	if gaps := Gaps(s.run.Rows); gaps != "" {
 		advice := ""
@@ -164,12 +164,12 @@ func (s *summary) warnings() []string {
 		warnings = append(warnings, warning)
 	}
 	if models := s.run.models(); len(models) > 1 {
-		warnings = append(warnings, fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", plain.Some(models)))
+		warnings = append(warnings, fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", plain.ShortList(models)))
 	} else if warning := conversation.Usage(s.run.Steps(), nil).ModelWarning(strings.Join(models, "")); warning != "" {
 		warnings = append(warnings, warning)
 	}
 	if r := s.Regrading; r != nil && len(r.Dropped) > 0 {
-		warnings = append(warnings, fmt.Sprintf("The suite lacks %s that the recording has, left out here: %s.", plain.Count(len(r.Dropped), "case"), plain.Some(r.Dropped)))
+		warnings = append(warnings, fmt.Sprintf("The suite lacks %s that the recording has, left out here: %s.", plain.Count(len(r.Dropped), "case"), plain.ShortList(r.Dropped)))
 	}
 	return warnings
 }

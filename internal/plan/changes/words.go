@@ -120,7 +120,7 @@ func Abridge(spans []Span) []Span {
 	spans = slices.Clone(spans)
 	for i, s := range spans {
 		if s.Op == Added && i > 0 && spans[i-1].Op == Removed {
-			spans[i-1].Text, spans[i].Text = plain.Apart(spans[i-1].Text, s.Text)
+			spans[i-1].Text, spans[i].Text = plain.Distinguish(spans[i-1].Text, s.Text)
 		}
 		text := []rune(s.Text)
 		if s.Op != Same || len(text) <= 3*context {

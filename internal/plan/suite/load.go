@@ -62,11 +62,11 @@ func (l *loader) top(path string, node *yaml.Node, what string) value {
 
 // beside returns the path that v holds, which is relative to the suite.
 func (l *loader) beside(v value) string {
-	return Within(filepath.Dir(l.Path), v.filled())
+	return ResolvePath(filepath.Dir(l.Path), v.filled())
 }
 
-// Within returns where a path from a suite leads when it starts in dir.
-func Within(dir, path string) string {
+// ResolvePath returns where a path from a suite leads when it starts in dir.
+func ResolvePath(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -196,7 +196,7 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 		_, _ = file.CheckNames([]string{"cook"})
-		ids, _ := s.Choose(nil)
+		ids, _ := s.SelectCases(nil)
 		for _, row := range s.Rows(Selection{modes, 1, ids}) {
 			if id, mode := ParseCaseTag(row.CaseTag()); id == "" || s.ByID()[id] != row.Case || mode != row.Mode {
 				t.Fatalf("the tag %q does not lead back to its row", row.CaseTag())

@@ -65,10 +65,10 @@ func (s *Suite) Has(pattern string) bool {
 	return slices.ContainsFunc(s.ToolNames(), func(tool string) bool { return s.Match(pattern, tool) })
 }
 
-// Lacks returns the tools that c needs and s does not have, for want of which
+// MissingNeeds returns the tools that c needs and s does not have, for want of which
 // its rows fail. A case needs all of its own needs_tools, and those of the
 // suite's that it names in its expect, but only one of a list of alternatives.
-func (s *Suite) Lacks(c *Case) []string {
+func (s *Suite) MissingNeeds(c *Case) []string {
 	wanted, spare := s.wanted(c.Expect)
 	needed := slices.DeleteFunc(slices.Concat(wanted, c.Expect.MustNot), func(name string) bool {
 		return !s.covers(s.NeedsTools, name) && !s.covers(c.NeedsTools, name)
@@ -76,10 +76,10 @@ func (s *Suite) Lacks(c *Case) []string {
 	return s.absent(needed, c.NeedsTools, spare)
 }
 
-// Precludes returns the tools that s does not have, without which no model
-// could do what c asks. Unlike [Suite.Lacks], it goes by every name in the
+// MissingExpected returns the tools that s does not have, without which no model
+// could do what c asks. Unlike [Suite.MissingNeeds], it goes by every name in the
 // expect but those under must_not.
-func (s *Suite) Precludes(c *Case) []string {
+func (s *Suite) MissingExpected(c *Case) []string {
 	wanted, spare := s.wanted(c.Expect)
 	return s.absent(wanted, c.NeedsTools, slices.Concat(spare, c.Expect.MustNot))
 }

@@ -39,7 +39,7 @@ const maxRows = 1_000_000
 type Selection struct {
 	Modes []Mode   `json:"modes"`
 	Reps  int      `json:"reps"`
-	Cases []string `json:"cases"` // ids, from [Suite.Choose]
+	Cases []string `json:"cases"` // ids, from [Suite.SelectCases]
 }
 
 // A Row is one conversation.
@@ -112,10 +112,10 @@ func (s *Suite) CheckSize(selections ...Selection) error {
 	return nil
 }
 
-// Choose returns the ids of the cases that picks name by id, category or glob,
+// SelectCases returns the ids of the cases that picks name by id, category or glob,
 // in the suite's order. No picks choose every case, and a pick that chooses
 // nothing is an error.
-func (s *Suite) Choose(picks []string) ([]string, error) {
+func (s *Suite) SelectCases(picks []string) ([]string, error) {
 	var ids, known []string
 	used := map[string]bool{}
 	for _, c := range s.Cases {

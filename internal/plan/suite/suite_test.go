@@ -47,11 +47,11 @@ func TestMatch(t *testing.T) {
 
 func TestLacks(t *testing.T) {
 	s := pantry(t)
-	if soup, bread := s.Lacks(s.ByID()["soup"]), s.Lacks(s.ByID()["bread"]); len(soup) > 0 || !slices.Equal(bread, []string{"bake"}) {
+	if soup, bread := s.MissingNeeds(s.ByID()["soup"]), s.MissingNeeds(s.ByID()["bread"]); len(soup) > 0 || !slices.Equal(bread, []string{"bake"}) {
 		t.Errorf("soup lacks %v and bread %v", soup, bread)
 	}
 	s.Tools = []catalog.Tool{{Name: "bake"}}
-	if soup, bread := s.Lacks(s.ByID()["soup"]), s.Lacks(s.ByID()["bread"]); len(bread) > 0 || !slices.Equal(soup, []string{"find_recipe"}) {
+	if soup, bread := s.MissingNeeds(s.ByID()["soup"]), s.MissingNeeds(s.ByID()["bread"]); len(bread) > 0 || !slices.Equal(soup, []string{"find_recipe"}) {
 		t.Errorf("soup lacks %v and bread %v", soup, bread)
 	}
 }
@@ -70,7 +70,7 @@ func TestOneAlternativeIsEnough(t *testing.T) {
 		{Case{Expect: Expect{MustNot: both}}, "old", ""},
 		{Case{Expect: Expect{First: both}, NeedsTools: []string{"other"}}, "other", "other"},
 	} {
-		if lacks, precludes := strings.Join(s.Lacks(&c.Case), " "), strings.Join(s.Precludes(&c.Case), " "); lacks != c.lacks || precludes != c.precludes {
+		if lacks, precludes := strings.Join(s.MissingNeeds(&c.Case), " "), strings.Join(s.MissingExpected(&c.Case), " "); lacks != c.lacks || precludes != c.precludes {
 			t.Errorf("%+v: lacks %q and precludes %q", c, lacks, precludes)
 		}
 	}
@@ -85,10 +85,10 @@ func TestRows(t *testing.T) {
 	if want := []string{"soup 1", "soup 2", "bread 1", "bread 2", "bread@deferred 1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if ids, err := s.Choose([]string{"baking", "so*"}); err != nil || !slices.Equal(ids, []string{"soup", "bread"}) {
+	if ids, err := s.SelectCases([]string{"baking", "so*"}); err != nil || !slices.Equal(ids, []string{"soup", "bread"}) {
 		t.Errorf("got %v, %v", ids, err)
 	}
-	if _, err := s.Choose([]string{"bakng"}); err == nil || !strings.Contains(err.Error(), `did you mean "baking"`) {
+	if _, err := s.SelectCases([]string{"bakng"}); err == nil || !strings.Contains(err.Error(), `did you mean "baking"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -98,7 +98,7 @@ func TestRowsAreLimited(t *testing.T) {
 	for i := range s.Cases {
 		s.Cases[i].ID = strconv.Itoa(i)
 	}
-	ids, _ := s.Choose(nil)
+	ids, _ := s.SelectCases(nil)
 	full := Selection{Modes: []Mode{Eager}, Reps: MaxReps, Cases: ids}
 	if err := s.CheckSize(full, full); err != nil {
 		t.Errorf("at the limit: %v", err)

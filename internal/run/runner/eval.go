@@ -95,7 +95,7 @@ func (r *run) selections(eo EvalOptions, past *plan.Suite) ([]suite.Selection, e
 			usual = s
 		}
 	}
-	ids, err := eo.Suite.Suite.Choose(eo.Cases)
+	ids, err := eo.Suite.Suite.SelectCases(eo.Cases)
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Some lists names, or the first few of many.
-func Some(names []string) string {
+// ShortList lists names, or the first few of many.
+func ShortList(names []string) string {
 	const most = 8
 	if len(names) > most {
 		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), Number(len(names)-most))

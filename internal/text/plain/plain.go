@@ -35,9 +35,9 @@ func acts(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// Apart spells out the characters beyond ASCII in two texts that differ but
+// Distinguish spells out the characters beyond ASCII in two texts that differ but
 // would look the same, as a composed é and a decomposed one do.
-func Apart(a, b string) (string, string) {
+func Distinguish(a, b string) (string, string) {
 	if a == b || norm.NFKC.String(a) != norm.NFKC.String(b) {
 		return a, b
 	}

@@ -20,7 +20,7 @@ func TestPlain(t *testing.T) {
 		{Money(0) + Money(0.01234) + Money(1.5), "$0.00$0.0123$1.50"},
 		{List([]string{"a"}, "or"), "a"},
 		{List([]string{"a", "b", "c"}, "or"), "a, b or c"},
-		{Some(ByCount(map[string]int{"b": 1, "c": 2, "a": 1})), "c, a, b"},
+		{ShortList(ByCount(map[string]int{"b": 1, "c": 2, "a": 1})), "c, a, b"},
 		{Quote("testdata/a.yaml"), "testdata/a.yaml"},
 		{Quote("it's $x"), `'it'\''s $x'`},
 	} {

@@ -19,7 +19,7 @@ func describe(d match.Difference) string {
 	if d.Tool != "" {
 		place += ", in tool " + d.Tool
 	}
-	recorded, now := plain.Apart(valueText(d.Recorded), valueText(d.Now))
+	recorded, now := plain.Distinguish(valueText(d.Recorded), valueText(d.Now))
 	// Long values are shown from just before where they part.
 	if max(len(recorded), len(now)) > valueWidth {
 		if skip := excerptStart(recorded, now); skip > 0 {
