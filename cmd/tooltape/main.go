@@ -30,7 +30,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	err := root.Execute()
 	if err != nil {
-		fmt.Fprintln(stderr, "tooltape:", plain.Text(err.Error()))
+		fmt.Fprintln(stderr, "tooltape:", plain.Text(exitcode.Message(err)))
 	}
 	return exitcode.Code(err)
 }

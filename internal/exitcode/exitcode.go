@@ -1,4 +1,5 @@
-// Package exitcode decides which exit code an error gives the program.
+// Package exitcode decides how an error ends the program: with which exit code
+// and which message.
 //
 // A function that knows why it failed says so with [Check] or [Unfinished].
 // [Code] classifies every other error: a failure of the machine, such as a full
