@@ -81,7 +81,7 @@ func (m *markdown) block(b Block) {
 		m.forest(b)
 	case Diff:
 		m.diff(b)
-	case Detail:
+	case ExceptTerminal:
 		m.blocks(b)
 	case Fold:
 		m.add("<details>", "<summary>"+html.EscapeString(unlink(plain.Line(b.Summary)))+"</summary>")
@@ -100,7 +100,7 @@ func (m *markdown) headline(figures Headline) {
 		if f.Rate != nil {
 			rate, interval = strong(Percent(f.Rate.Value)), f.Rate.Range()
 		}
-		lines = append(lines, tableRow(label, rate, interval, Ratio(f.K, f.N)))
+		lines = append(lines, tableRow(label, rate, interval, Ratio(f.Count.K, f.Count.N)))
 	}
 	m.add(lines...)
 }

@@ -6,7 +6,7 @@ import "github.com/tooltape/tooltape/internal/text/plain"
 func More(n int, rest ...Block) []Block {
 	more := plain.Number(n) + " more"
 	return []Block{
-		Brief{Paragraph{Text: "And " + more + "; --format markdown or html has them all.", Tone: Muted}},
+		TerminalOnly{Paragraph{Text: "And " + more + "; --format markdown or html has them all.", Tone: Muted}},
 		Fold{Summary: more, Blocks: rest},
 	}
 }

@@ -11,10 +11,10 @@ import (
 const None = "–"
 
 // Percent writes a rate as "83.1%".
-func Percent(rate float64) string { return Share(rate) + "%" }
+func Percent(rate float64) string { return PercentNumber(rate) + "%" }
 
-// Share is [Percent] without the sign. Only a rate of exactly 0 or 1 reads as one.
-func Share(rate float64) string {
+// PercentNumber is [Percent] without the sign. Only a rate of exactly 0 or 1 reads as one.
+func PercentNumber(rate float64) string {
 	if 0 < rate && rate < 1 {
 		rate = min(max(rate, 0.001), 0.999)
 	}
@@ -41,7 +41,7 @@ func tenths(fraction float64) string {
 func Ratio(k, n int) string { return plain.Number(k) + "/" + plain.Number(n) }
 
 // Range writes the interval of a rate as "78.2–87.5".
-func (e Estimate) Range() string { return Share(e.Low) + "–" + Share(e.High) }
+func (e Estimate) Range() string { return PercentNumber(e.Low) + "–" + PercentNumber(e.High) }
 
 // SignedRange writes the interval of a difference as "-1.0 to +4.2".
 func (e Estimate) SignedRange() string { return Points(e.Low) + " to " + Points(e.High) }

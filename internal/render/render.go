@@ -8,6 +8,8 @@
 // Markdown pass over them. What those formats must say goes in a [Table] too.
 package render
 
+import "github.com/tooltape/tooltape/internal/text/tally"
+
 // A Document is a titled sequence of blocks.
 type Document struct {
 	Title    string
@@ -21,22 +23,22 @@ func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...)
 // A Block is one of the types below, as a value.
 type Block interface{ block() }
 
-func (Heading) block()     {}
-func (Paragraph) block()   {}
-func (Code) block()        {}
-func (Facts) block()       {}
-func (List) block()        {}
-func (Headline) block()    {}
-func (Table) block()       {}
-func (Diff) block()        {}
-func (Forest) block()      {}
-func (Chart) block()       {}
-func (Grid) block()        {}
-func (Transcripts) block() {}
-func (Detail) block()      {}
-func (Brief) block()       {}
-func (Screen) block()      {}
-func (Fold) block()        {}
+func (Heading) block()        {}
+func (Paragraph) block()      {}
+func (Code) block()           {}
+func (Facts) block()          {}
+func (List) block()           {}
+func (Headline) block()       {}
+func (Table) block()          {}
+func (Diff) block()           {}
+func (Forest) block()         {}
+func (Chart) block()          {}
+func (Grid) block()           {}
+func (Transcripts) block()    {}
+func (ExceptTerminal) block() {}
+func (TerminalOnly) block()   {}
+func (HTMLOnly) block()       {}
+func (Fold) block()           {}
 
 // A Tone colours text. Colour is never the only signal, so the text itself
 // must say what the tone suggests.
@@ -90,8 +92,8 @@ type Headline []Figure
 type Figure struct {
 	Label string
 	Rate  *Estimate // nil if there were no trials
-	K, N  int       // successes and trials
-	Note  string    // a caveat that must stay beside the rate
+	Count tally.Count
+	Note  string // a caveat that must stay beside the rate
 }
 
 // A Table has a header and rows. A row may have fewer cells than there are
@@ -217,11 +219,8 @@ type Grid struct {
 type GridRow struct {
 	Group  string // heads a run of rows, or is empty
 	Label  string // also the Title of the case's transcripts
-	Scores []Score
+	Scores []tally.Count
 }
-
-// A Score is K passes in N trials. With no trials it is a gap in a [Grid].
-type Score struct{ K, N int }
 
 // Transcripts are conversations to filter and search, in the order given:
 // failures first. Entries repeat many of their strings, so a renderer should
@@ -265,15 +264,15 @@ const (
 	Remark    Role = "note" // by the report, not part of the conversation
 )
 
-// Detail holds blocks that the terminal leaves out.
-type Detail []Block
+// ExceptTerminal holds blocks that the terminal leaves out.
+type ExceptTerminal []Block
 
-// Brief holds blocks for the terminal alone, such as a summary of a [Detail].
-type Brief []Block
+// TerminalOnly holds blocks for the terminal alone, such as a summary of a [ExceptTerminal].
+type TerminalOnly []Block
 
-// Screen holds blocks that only repeat others as a picture. Text and Markdown
+// HTMLOnly holds blocks that only repeat others as a picture. Text and Markdown
 // leave them out.
-type Screen []Block
+type HTMLOnly []Block
 
 // A Fold holds blocks that a reader opens on demand. The terminal leaves it out.
 type Fold struct {

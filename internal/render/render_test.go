@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // sample has every kind of block, with s wherever a model's text could be.
@@ -24,7 +25,7 @@ func sample(s string) *Document {
 		wide.Rows[0] = append(wide.Rows[0], RateCell(rate))
 	}
 	return &Document{Title: s, Subtitle: s, Blocks: []Block{
-		Headline{{Label: "Pass", Rate: rate, K: 831, N: 1000, Note: s}, {Label: s}},
+		Headline{{Label: "Pass", Rate: rate, Count: tally.Count{K: 831, N: 1000}, Note: s}, {Label: s}},
 		Paragraph{Text: s, Tone: Warning},
 		Heading(s),
 		Chart{Title: "unseen"},
@@ -41,8 +42,8 @@ func sample(s string) *Document {
 			{Group: "other", Label: "unknown"},
 		}},
 		Diff{Title: s, Spans: []Span{{Same, "List "}, {Removed, "all the"}, {Added, s}, {Same, " loans."}}},
-		Detail{Paragraph{Text: "Not in the terminal."}},
-		Brief{Paragraph{Text: "Only in the terminal."}},
+		ExceptTerminal{Paragraph{Text: "Not in the terminal."}},
+		TerminalOnly{Paragraph{Text: "Only in the terminal."}},
 		Fold{Summary: s, Blocks: []Block{Code("```\n" + s)}},
 	}}
 }

@@ -127,7 +127,7 @@ func (t *terminal) block(b Block) {
 		t.forest(b)
 	case Diff:
 		t.diff(b)
-	case Brief:
+	case TerminalOnly:
 		t.blocks(b)
 	}
 }

@@ -15,7 +15,7 @@ func (t *terminal) headline(figures Headline) {
 	labelWidth, ratioWidth := 0, 0
 	for _, f := range figures {
 		labelWidth = max(labelWidth, min(uniseg.StringWidth(plain.Line(f.Label)), longestLabel))
-		ratioWidth = max(ratioWidth, len(Ratio(f.K, f.N)))
+		ratioWidth = max(ratioWidth, len(Ratio(f.Count.K, f.Count.N)))
 	}
 	barWidth := min(20, plain.Width-len(t.margin())-labelWidth-rateWidth-rangeWidth-ratioWidth-4*gutter)
 	for _, f := range figures {
@@ -31,7 +31,7 @@ func (t *terminal) headline(figures Headline) {
 				t.paint(padLeft(Percent(e.Value), rateWidth), bold),
 				t.paint(strings.Repeat("█", filled), cyan)+t.paint(strings.Repeat("░", barWidth-filled), faint),
 				padRight("95% CI "+e.Range(), rangeWidth),
-				t.paint(padLeft(Ratio(f.K, f.N), ratioWidth), faint))
+				t.paint(padLeft(Ratio(f.Count.K, f.Count.N), ratioWidth), faint))
 		}
 		t.line(t.margin() + strings.Join(parts, spaces(gutter)))
 		t.prose(t.margin()+spaces(labelWidth+gutter), f.Note, yellow)

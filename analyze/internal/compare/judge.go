@@ -44,9 +44,9 @@ func (c *Comparison) arms(pairs []pair, metric string) (base, other []stats.Coun
 
 func (c *Comparison) contrast(pairs []pair, metric string) contrast {
 	base, other := c.arms(pairs, metric)
-	shares := make([]stats.Share, len(pairs))
+	shares := make([]stats.Stratum, len(pairs))
 	for i, p := range pairs {
-		shares[i] = stats.Share{Cluster: c.clusters[p.base.cluster], First: p.other.counts[metric], Second: p.base.counts[metric]}
+		shares[i] = stats.Stratum{Cluster: c.clusters[p.base.cluster], Other: p.other.counts[metric], Base: p.base.counts[metric]}
 	}
 	return contrast{stats.Sum(base), stats.Sum(other), c.bootstrap.PairedDifference(shares)}
 }

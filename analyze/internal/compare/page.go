@@ -32,7 +32,7 @@ func (c *Comparison) page() *render.Document {
 		}
 	}
 	for _, metric := range c.judged {
-		d.Add(render.Screen{c.headline(metric)})
+		d.Add(render.HTMLOnly{c.headline(metric)})
 	}
 	for _, warning := range c.warnings {
 		d.Add(render.Paragraph{Text: warning, Tone: render.Warning})
@@ -52,7 +52,7 @@ func (c *Comparison) page() *render.Document {
 			}
 		}
 	}
-	d.Add(render.Screen{render.Heading("Paired differences"), c.forest(lines)})
+	d.Add(render.HTMLOnly{render.Heading("Paired differences"), c.forest(lines)})
 	for _, v := range c.verdicts {
 		d.Add(c.moveList(v)...)
 	}
@@ -71,7 +71,7 @@ func (c *Comparison) page() *render.Document {
 
 // aside is a section in a terminal, and folded away in a pull request.
 func aside(heading string, blocks ...render.Block) []render.Block {
-	return []render.Block{append(render.Brief{render.Heading(heading)}, blocks...), render.Fold{Summary: heading, Blocks: blocks, Section: true}}
+	return []render.Block{append(render.TerminalOnly{render.Heading(heading)}, blocks...), render.Fold{Summary: heading, Blocks: blocks, Section: true}}
 }
 
 func (c *Comparison) labels() (labels []string) {
@@ -158,7 +158,7 @@ func (c *Comparison) headline(metric string) render.Headline {
 		bases = append(bases, result.Measure(c.bootstrap, base).Figure(metric+" in "+c.columns[0].label))
 		others = append(others, result.Measure(c.bootstrap, other).Figure(metric+" in "+col.label))
 	}
-	if slices.ContainsFunc(bases, func(f render.Figure) bool { return f.K != bases[0].K || f.N != bases[0].N }) {
+	if slices.ContainsFunc(bases, func(f render.Figure) bool { return f.Count != bases[0].Count }) {
 		return others
 	}
 	return append(bases[:1], others...)

@@ -109,7 +109,7 @@ func (c *Comparison) grid(metric string) render.Grid {
 	for i, col := range slices.Backward(c.columns) {
 		for _, u := range col.units {
 			if _, seen := place[u.name]; !seen {
-				row := render.GridRow{Label: u.name, Scores: make([]render.Score, len(c.columns))}
+				row := render.GridRow{Label: u.name, Scores: make([]stats.Count, len(c.columns))}
 				if c.kind == suiteKind {
 					row.Group = u.groups[0]
 				}
@@ -119,7 +119,7 @@ func (c *Comparison) grid(metric string) render.Grid {
 				place[u.name], g.Rows = len(g.Rows), append(g.Rows, row)
 			}
 			score := &g.Rows[place[u.name]].Scores[i]
-			*score = render.Score(plus(stats.Count(*score), u.counts[metric]))
+			*score = score.Plus(u.counts[metric])
 		}
 	}
 	slices.SortStableFunc(g.Rows, func(a, b render.GridRow) int { return groups[a.Group] - groups[b.Group] })

@@ -32,8 +32,7 @@ type Report struct {
 
 // A Metric is a rate with its 95% interval. Without trials it has neither.
 type Metric struct {
-	K    int      `json:"k"`
-	N    int      `json:"n"`
+	stats.Count
 	Low  *float64 `json:"low"`
 	High *float64 `json:"high"`
 	// Note is a caveat that every format shows beside the rate.
@@ -42,8 +41,7 @@ type Metric struct {
 
 // Measure returns the metric of an arm that has a count for each of b's clusters.
 func Measure(b *stats.Bootstrap, counts []stats.Count) Metric {
-	sum := stats.Sum(counts)
-	m := Metric{K: sum.K, N: sum.N}
+	m := Metric{Count: stats.Sum(counts)}
 	if e := b.Rate(counts); e != nil {
 		m.Low, m.High = &e.Low, &e.High
 	}
@@ -55,12 +53,12 @@ func (m Metric) Estimate() *render.Estimate {
 	if m.Low == nil {
 		return nil
 	}
-	return &render.Estimate{Value: float64(m.K) / float64(m.N), Low: *m.Low, High: *m.High}
+	return &render.Estimate{Value: m.Rate(), Low: *m.Low, High: *m.High}
 }
 
 // Figure returns the metric for a headline.
 func (m Metric) Figure(label string) render.Figure {
-	return render.Figure{Label: label, Rate: m.Estimate(), K: m.K, N: m.N, Note: m.Note}
+	return render.Figure{Label: label, Rate: m.Estimate(), Count: m.Count, Note: m.Note}
 }
 
 // Cell returns the rate and its interval for a table.
@@ -110,9 +108,9 @@ func (r *Report) Check(least map[string]float64) error {
 				name, strings.Join(slices.Sorted(maps.Keys(r.Metrics)), ", "))
 		case m.N == 0:
 			failures = append(failures, fmt.Sprintf("%s has nothing to count, so it does not reach %g", name, least[name]))
-		case float64(m.K)/float64(m.N) < least[name]:
+		case m.Rate() < least[name]:
 			failures = append(failures, fmt.Sprintf("%s is %s (%s), below %g",
-				name, render.Percent(float64(m.K)/float64(m.N)), render.Ratio(m.K, m.N), least[name]))
+				name, render.Percent(m.Rate()), render.Ratio(m.K, m.N), least[name]))
 		}
 	}
 	if len(least) > 0 && r.Gaps != "" {

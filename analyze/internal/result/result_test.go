@@ -7,11 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
 func TestCheck(t *testing.T) {
-	metrics := map[string]Metric{"pass": {K: 9, N: 10}, "empty": {}}
+	metrics := map[string]Metric{"pass": {Count: stats.Count{K: 9, N: 10}}, "empty": {}}
 	for _, c := range []struct {
 		report Report
 		least  map[string]float64

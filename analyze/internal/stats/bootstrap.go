@@ -13,29 +13,20 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // A Count is K successes in N trials.
-type Count struct{ K, N int }
-
-// Add counts one more trial.
-func (c *Count) Add(success bool) {
-	c.N++
-	if success {
-		c.K++
-	}
-}
+type Count = tally.Count
 
 // Sum adds counts up.
 func Sum(counts []Count) (sum Count) {
 	for _, c := range counts {
-		sum.K += c.K
-		sum.N += c.N
+		sum = sum.Plus(c)
 	}
 	return sum
 }
-
-func (c Count) rate() float64 { return float64(c.K) / float64(c.N) }
 
 // An Estimate is a value with its 95% interval, rounded to six decimals.
 type Estimate struct{ Value, Low, High float64 }
@@ -101,30 +92,24 @@ func (b *Bootstrap) Difference(first, second []Count) *Effect {
 	return b.contrast([]float64{1, -1}, [][]Count{first, second})
 }
 
-// A Share is a part of a cluster that both arms have tried, not always equally often.
-type Share struct {
-	Cluster       int
-	First, Second Count
-}
-
-// PairedDifference is [Bootstrap.Difference] with each share weighing the same
+// PairedDifference is [Bootstrap.Difference] with each stratum weighing the same
 // in both arms: as much as the trials of the arm that has fewer. Pooling would
 // show a difference between equal rates wherever the numbers of trials differ.
-func (b *Bootstrap) PairedDifference(shares []Share) *Effect {
+func (b *Bootstrap) PairedDifference(strata []Stratum) *Effect {
 	// Rates become whole counts, so that sums stay exact: on a scale that most
 	// numbers of trials divide, and on none if nothing needs scaling.
 	scale := 1
-	if slices.ContainsFunc(shares, func(s Share) bool { return s.First.N != s.Second.N }) {
+	if slices.ContainsFunc(strata, func(s Stratum) bool { return s.Other.N != s.Base.N }) {
 		scale = 720_720
 	}
 	first, second := make([]Count, b.clusters), make([]Count, b.clusters)
-	for _, s := range shares {
-		weight := scale * min(s.First.N, s.Second.N)
+	for _, s := range strata {
+		weight := scale * min(s.Other.N, s.Base.N)
 		if weight == 0 {
 			continue
 		}
-		first[s.Cluster].K += weight * s.First.K / s.First.N
-		second[s.Cluster].K += weight * s.Second.K / s.Second.N
+		first[s.Cluster].K += weight * s.Other.K / s.Other.N
+		second[s.Cluster].K += weight * s.Base.K / s.Base.N
 		first[s.Cluster].N += weight
 		second[s.Cluster].N += weight
 	}
@@ -163,7 +148,7 @@ func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 		}
 		// The conversions keep a compiler from fusing a product into a sum.
 		coefficient, size := coefficients[i], float64(sum.N)/float64(filled)
-		value += float64(coefficient * sum.rate())
+		value += float64(coefficient * sum.Rate())
 		b.weigh(successes, ks)
 		b.weigh(trials, ns)
 		for d := range sample {

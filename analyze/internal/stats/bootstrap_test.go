@@ -9,7 +9,7 @@ import (
 
 // arm returns n clusters of three trials, of which the first failed never pass.
 func arm(n, failed int) []Count {
-	counts := slices.Repeat([]Count{{3, 3}}, n)
+	counts := slices.Repeat([]Count{{K: 3, N: 3}}, n)
 	for i := range failed {
 		counts[i].K = 0
 	}
@@ -18,7 +18,7 @@ func arm(n, failed int) []Count {
 
 func TestReferenceIntervals(t *testing.T) {
 	b17, b68 := NewBootstrap(17), NewBootstrap(68)
-	sparse := append(slices.Repeat([]Count{{1, 1}}, 5), make([]Count, 63)...)
+	sparse := append(slices.Repeat([]Count{{K: 1, N: 1}}, 5), make([]Count, 63)...)
 	for name, c := range map[string]struct {
 		got       Estimate
 		low, high float64

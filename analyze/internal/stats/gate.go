@@ -11,7 +11,10 @@ import (
 
 // A Stratum holds trials that differ only in their arm: the reps of one case
 // and mode, or one item of a sweep.
-type Stratum struct{ Base, Other Count }
+type Stratum struct {
+	Base, Other Count
+	Cluster     int
+}
 
 // A Verdict is what the gate makes of a change.
 type Verdict string

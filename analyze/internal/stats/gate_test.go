@@ -10,9 +10,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-func strata(n int, base, other Count) []Stratum { return slices.Repeat([]Stratum{{base, other}}, n) }
+func strata(n int, base, other Count) []Stratum {
+	return slices.Repeat([]Stratum{{Base: base, Other: other}}, n)
+}
 
-var pass, fail = Count{3, 3}, Count{0, 3}
+var pass, fail = Count{K: 3, N: 3}, Count{K: 0, N: 3}
 
 func TestJudge(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -21,10 +23,10 @@ func TestJudge(t *testing.T) {
 	}{
 		"one breaks":       {strata(1, pass, fail), Judgement{Inconclusive, 0.05, 0.05, 0, 3}},
 		"two break":        {strata(2, pass, fail), Judgement{Regressed, 0.0025, 0.0025, 4, 6}},
-		"two are mended":   {strata(2, fail, pass), Judgement{Improved, 0.0025, 0.0025, 4, 6}},
-		"at the threshold": {[]Stratum{{pass, fail}, {pass, Count{2, 3}}}, Judgement{Regressed, 0.025, 0.025, 4, 6}},
+		"two are fixed":    {strata(2, fail, pass), Judgement{Improved, 0.0025, 0.0025, 4, 6}},
+		"at the threshold": {[]Stratum{{Base: pass, Other: fail}, {Base: pass, Other: Count{K: 2, N: 3}}}, Judgement{Regressed, 0.025, 0.025, 4, 6}},
 		"no change":        {strata(17, pass, pass), Judgement{Inconclusive, 1, 1, 4, 51}},
-		"one rep":          {strata(6, Count{1, 1}, Count{0, 1}), Judgement{Regressed, 0.015625, 0.015625, 6, 6}},
+		"one rep":          {strata(6, Count{K: 1, N: 1}, Count{K: 0, N: 1}), Judgement{Regressed, 0.015625, 0.015625, 6, 6}},
 		"one arm only":     {strata(9, Count{}, fail), Judgement{Inconclusive, 1, 1, 0, 0}},
 		"overwhelming":     {strata(500, pass, fail), Judgement{Regressed, leastP, leastP, 4, 1500}},
 	} {
@@ -35,7 +37,7 @@ func TestJudge(t *testing.T) {
 }
 
 func TestJudgeCorrectsForSeveralTests(t *testing.T) {
-	got := Judge(strata(6, Count{1, 1}, Count{0, 1}), strata(9, pass, pass))[0]
+	got := Judge(strata(6, Count{K: 1, N: 1}, Count{K: 0, N: 1}), strata(9, pass, pass))[0]
 	if want := (Judgement{Inconclusive, 0.015625, 0.03125, 0, 6}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -61,11 +63,11 @@ func enumerate(list []Stratum) map[int]float64 {
 
 func TestPermuteAgreesWithEnumeration(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	count := func() Count { n := 1 + r.IntN(4); return Count{r.IntN(n + 1), n} }
+	count := func() Count { n := 1 + r.IntN(4); return Count{K: r.IntN(n + 1), N: n} }
 	for range 300 {
 		list, observed := make([]Stratum, 1+r.IntN(6)), 0
 		for i := range list {
-			list[i] = Stratum{count(), count()}
+			list[i] = Stratum{Base: count(), Other: count()}
 			observed += list[i].Other.K
 		}
 		p, direction := permute(list)
@@ -85,11 +87,11 @@ func TestPermuteAgreesWithEnumeration(t *testing.T) {
 // With one trial an arm, the test is the sign test.
 func TestManyStrata(t *testing.T) {
 	const n = 100_000
-	for _, mended := range []int{49_700, 49_000} {
-		list := append(strata(mended, Count{0, 1}, Count{1, 1}), strata(n-mended, Count{1, 1}, Count{0, 1})...)
-		got, want := Judge(list)[0].P, distuv.Binomial{N: n, P: 0.5}.CDF(float64(mended))
+	for _, fixed := range []int{49_700, 49_000} {
+		list := append(strata(fixed, Count{K: 0, N: 1}, Count{K: 1, N: 1}), strata(n-fixed, Count{K: 1, N: 1}, Count{K: 0, N: 1})...)
+		got, want := Judge(list)[0].P, distuv.Binomial{N: n, P: 0.5}.CDF(float64(fixed))
 		if math.Abs(got/want-1) > 1e-6 {
-			t.Errorf("%d of %d: got %g, want %g", mended, n, got, want)
+			t.Errorf("%d of %d: got %g, want %g", fixed, n, got, want)
 		}
 	}
 }

@@ -71,16 +71,16 @@ func TestCoverage(t *testing.T) {
 					differences.Add(e.Low <= p.rate*broken && p.rate*broken <= e.High)
 				}
 			}
-			result := fmt.Sprintf("%d clusters, %+v: rate %.1f%%, difference %.1f%%", clusters, p, 100*rates.rate(), 100*differences.rate())
+			result := fmt.Sprintf("%d clusters, %+v: rate %.1f%%, difference %.1f%%", clusters, p, 100*rates.Rate(), 100*differences.Rate())
 			t.Log(result)
-			if min(rates.rate(), differences.rate()) < least-allowance(least, *runs) {
+			if min(rates.Rate(), differences.Rate()) < least-allowance(least, *runs) {
 				t.Error("too little coverage:", result)
 			}
 			pooled = Sum([]Count{pooled, rates, differences})
 		}
 	}
-	if pooled.rate() < least {
-		t.Errorf("coverage over all settings is %.1f%%", 100*pooled.rate())
+	if pooled.Rate() < least {
+		t.Errorf("coverage over all settings is %.1f%%", 100*pooled.Rate())
 	}
 }
 
@@ -97,12 +97,12 @@ func TestFalseAlarms(t *testing.T) {
 			list := make([]Stratum, c.strata)
 			for k := range list {
 				rate := c.cluster(r)
-				list[k] = Stratum{c.sample(r, rate), c.sample(r, rate)}
+				list[k] = Stratum{Base: c.sample(r, rate), Other: c.sample(r, rate)}
 			}
 			alarms.Add(Judge(list)[0].Verdict == Regressed)
 		}
-		t.Logf("%+v: %.2f%% false alarms", c, 100*alarms.rate())
-		if alarms.K == 0 || alarms.rate() >= Level {
+		t.Logf("%+v: %.2f%% false alarms", c, 100*alarms.Rate())
+		if alarms.K == 0 || alarms.Rate() >= Level {
 			t.Errorf("%+v: %d false alarms in %d", c, alarms.K, alarms.N)
 		}
 	}

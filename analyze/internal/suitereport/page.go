@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -32,7 +33,7 @@ func (s *summary) page() *render.Document {
 	d.Add(s.oddities()...)
 	d.Add(s.unplaced()...)
 	d.Add(render.Heading("Run"), s.facts())
-	d.Add(render.Detail{render.Paragraph{Tone: render.Muted, Text: "Intervals are 95% and clustered by case: they say how the model may do on other prompts like these."}})
+	d.Add(render.ExceptTerminal{render.Paragraph{Tone: render.Muted, Text: "Intervals are 95% and clustered by case: they say how the model may do on other prompts like these."}})
 
 	transcripts := render.Transcripts{Facets: []string{"outcome", "category", "mode", "rep"}}
 	for _, row := range FailuresFirst(run.Rows) {
@@ -86,9 +87,9 @@ func (s *summary) grid() render.Grid {
 	}
 	for _, category := range groupBy(s.run.Rows, Category) {
 		for _, rows := range groupBy(category, func(r *Row) string { return r.Case.ID }) {
-			line := render.GridRow{Group: rows[0].Case.Category, Label: rows[0].Case.ID, Scores: make([]render.Score, len(grid.Columns))}
+			line := render.GridRow{Group: rows[0].Case.Category, Label: rows[0].Case.ID, Scores: make([]stats.Count, len(grid.Columns))}
 			for _, rows := range groupBy(rows, (*Row).CaseTag) {
-				line.Scores[slices.Index(grid.Columns, render.Column{Name: string(rows[0].Mode)})] = render.Score(Count(rows, suite.MetricPass))
+				line.Scores[slices.Index(grid.Columns, render.Column{Name: string(rows[0].Mode)})] = Count(rows, suite.MetricPass)
 			}
 			grid.Rows = append(grid.Rows, line)
 		}

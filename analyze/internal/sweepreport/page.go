@@ -41,7 +41,7 @@ func (a *analysis) document(s *summary) *render.Document {
 	}
 	d.Add(render.Heading("Run"), a.facts(s))
 	if len(s.Failures) > 0 {
-		d.Add(render.Brief{render.Paragraph{
+		d.Add(render.TerminalOnly{render.Paragraph{
 			Text: "For every cell and failed item, add -o report.html or --format markdown.", Tone: render.Muted,
 		}})
 	}

@@ -17,8 +17,8 @@ import (
 const mostListed = 100
 
 // detail holds what the terminal leaves out.
-func (a *analysis) detail(s *summary) render.Detail {
-	d := render.Detail{render.Heading("In detail")}
+func (a *analysis) detail(s *summary) render.ExceptTerminal {
+	d := render.ExceptTerminal{render.Heading("In detail")}
 	if len(s.Levels) > 0 {
 		t := render.Table{Caption: "By level", Columns: slices.Concat(render.Columns("Axis", "Level"), a.rateColumns())}
 		for _, l := range s.Levels {
@@ -49,7 +49,7 @@ func (a *analysis) detail(s *summary) render.Detail {
 	if n := len(s.Failures); n > 0 {
 		d = append(d, render.Fold{Summary: fmt.Sprintf("Failed items (%s)", plain.Number(n)), Blocks: []render.Block{a.failureTable(n)}})
 	}
-	return append(render.Detail{a.targetGrid()}, d...)
+	return append(render.ExceptTerminal{a.targetGrid()}, d...)
 }
 
 func listed(n int) string {
@@ -171,7 +171,7 @@ func (a *analysis) targetGrid() render.Grid {
 		for _, column := range groupBy(similar.items, byCount) {
 			g.Columns = append(g.Columns, render.Column{Name: fmt.Sprint(column.cell.Count), Group: tier(similar.cell.Similarity)})
 			for i, c := range a.counts(correctOfAnswered, column.items) {
-				rows[i].Scores = append(rows[i].Scores, render.Score(c))
+				rows[i].Scores = append(rows[i].Scores, c)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ var (
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"tone": toneName, "at": percentage, "minus": minus, "prose": prose,
-		"number": plain.Number, "share": render.Share, "points": render.Points,
+		"number": plain.Number, "share": render.PercentNumber, "points": render.Points,
 		"removed": func(s render.Span) bool { return s.Op == render.Removed },
 		"added":   func(s render.Span) bool { return s.Op == render.Added },
 	}).ParseFS(templateFiles, "*.tmpl"))

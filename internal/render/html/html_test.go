@@ -12,6 +12,7 @@ import (
 
 	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // everyBlock has each kind of block, with say(word) in place of each string.
@@ -19,23 +20,23 @@ func everyBlock(say func(string) string) *render.Document {
 	rate := render.Estimate{Value: 0.75, Low: 0.6, High: 0.9}
 	columns := []render.Column{{Name: say("name")}, {Name: say("rate"), Numeric: true, Group: say("group")}}
 	return &render.Document{Title: say("title"), Subtitle: say("subtitle"), Blocks: []render.Block{
-		render.Headline{{Label: say("label"), Rate: &rate, K: 3, N: 4, Note: say("caveat")}, {Label: say("empty")}},
+		render.Headline{{Label: say("label"), Rate: &rate, Count: tally.Count{K: 3, N: 4}, Note: say("caveat")}, {Label: say("empty")}},
 		render.Paragraph{Text: say("run `tooltape eval`"), Tone: render.Warning},
-		render.Brief{render.Paragraph{Text: "for the terminal alone"}},
+		render.TerminalOnly{render.Paragraph{Text: "for the terminal alone"}},
 		render.Heading(say("Plots")),
 		render.Chart{Title: say("chart"), XLabel: say("tools"), Series: []render.Series{
 			{Name: say("line"), Points: []render.Point{{X: 4, Rate: rate}, {X: 16, Rate: render.Estimate{Value: 1, Low: 0.8, High: 1}}}},
 			{Name: say("dot"), Points: []render.Point{{X: 8, Rate: rate}}},
 		}},
-		render.Screen{render.Forest{Caption: say("forest"), Note: say("note"), Effects: []render.Effect{
+		render.HTMLOnly{render.Forest{Caption: say("forest"), Note: say("note"), Effects: []render.Effect{
 			{Group: say("group"), Label: say("drop"), Difference: &render.Estimate{Value: -0.1, Low: -0.2, High: -0.05}, Marked: true},
 			{Group: say("group"), Label: say("unknown")},
 		}}},
 		render.Grid{Caption: say("Grid"), Columns: columns, Rows: []render.GridRow{
-			{Group: say("group"), Label: say("case"), Scores: []render.Score{{K: 3, N: 3}, {K: 1, N: 3}}},
-			{Group: say("group"), Label: say("unrecorded"), Scores: []render.Score{{K: 0, N: 3}, {}}},
+			{Group: say("group"), Label: say("case"), Scores: []tally.Count{{K: 3, N: 3}, {K: 1, N: 3}}},
+			{Group: say("group"), Label: say("unrecorded"), Scores: []tally.Count{{K: 0, N: 3}, {}}},
 		}},
-		render.Detail{render.Fold{Summary: say("Plots"), Section: true, Blocks: []render.Block{
+		render.ExceptTerminal{render.Fold{Summary: say("Plots"), Section: true, Blocks: []render.Block{
 			render.Code(say("code")), render.Facts{{Name: say("fact"), Value: say("value")}},
 			render.List{{Text: say("item"), Tone: render.Bad, Lines: []string{say("line")}}},
 			render.Diff{Title: say("diff"), Spans: []render.Span{{Text: say("same ")}, {Op: render.Removed, Text: say("old")}, {Op: render.Added, Text: say("new")}}},
@@ -140,7 +141,7 @@ func TestTenThousandLongTranscriptsFit(t *testing.T) {
 	g := render.Grid{Columns: render.Columns("eager")}
 	for _, e := range transcripts.Entries {
 		list = append(list, render.Item{Text: e.Title, Lines: []string{e.Steps[0].Text}})
-		g.Rows = append(g.Rows, render.GridRow{Label: e.Title, Scores: []render.Score{{N: 1}}})
+		g.Rows = append(g.Rows, render.GridRow{Label: e.Title, Scores: []tally.Count{{N: 1}}})
 	}
 	got := written(t, &render.Document{Blocks: []render.Block{list, g, transcripts}})
 	if len(got) >= 10_000_000 || !strings.Contains(got, `"case 9999"`) || strings.Count(got, "This shows 1,000 of 10,000.") != 2 {
@@ -151,7 +152,7 @@ func TestTenThousandLongTranscriptsFit(t *testing.T) {
 func TestLongGridShowsItsLowestRows(t *testing.T) {
 	g := render.Grid{Columns: render.Columns("eager")}
 	for i := range 40 {
-		g.Rows = append(g.Rows, render.GridRow{Label: fmt.Sprint(i), Scores: []render.Score{{K: 40 - i, N: 40}}})
+		g.Rows = append(g.Rows, render.GridRow{Label: fmt.Sprint(i), Scores: []tally.Count{{K: 40 - i, N: 40}}})
 	}
 	rows := slices.DeleteFunc(newGrid(g, nil).Rows, func(r gridRow) bool { return r.Extra })
 	if len(rows) != 15 || rows[0].Label != "25" {

@@ -72,10 +72,10 @@ func newLayout(d *render.Document) *layout {
 func flatten(blocks []render.Block) (flat []render.Block) {
 	for _, b := range blocks {
 		switch b := b.(type) {
-		case render.Brief:
-		case render.Detail:
+		case render.TerminalOnly:
+		case render.ExceptTerminal:
 			flat = append(flat, flatten(b)...)
-		case render.Screen:
+		case render.HTMLOnly:
 			flat = append(flat, flatten(b)...)
 		case render.Fold:
 			if b.Section {

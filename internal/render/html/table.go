@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // A header is the names of some columns, under those of their groups if they have any.
@@ -105,7 +106,7 @@ type gridRow struct {
 }
 
 type score struct {
-	render.Score
+	tally.Count
 	Class string
 }
 
@@ -146,7 +147,7 @@ func passRate(r render.GridRow) float64 {
 	return float64(k) / float64(max(n, 1))
 }
 
-func shade(s render.Score) string {
+func shade(s tally.Count) string {
 	switch {
 	case s.N == 0:
 		return "gap"
