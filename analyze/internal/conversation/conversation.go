@@ -109,7 +109,7 @@ func (c Conversation) Openings() []string {
 
 // Usage adds up what steps used. Price may be nil.
 func Usage(steps []*Step, price *plan.Price) usage.Totals {
-	var m usage.Meter
+	var m usage.Counter
 	for _, s := range steps {
 		m.Add(&cassettes.Exchange{Response: s.Response, Superseded: s.Retried}, s.Turn)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/render"
@@ -113,7 +114,7 @@ func (s *summary) facts() render.Facts {
 		placed := fmt.Sprintf("%s of %s", plain.Number(all-s.Unplaced.Conversations), plain.Count(all, "conversation"))
 		facts = append(facts, render.Fact{Name: "Placed", Value: placed})
 	}
-	facts = append(facts, s.Usage.Facts()...)
+	facts = append(facts, result.UsageFacts(s.Usage)...)
 	if other := s.run.Log.Other; other > 0 {
 		facts = append(facts, render.Fact{Name: "Not model calls", Value: plain.Count(other, "request")})
 	}
@@ -142,6 +143,6 @@ func (r *Row) Transcript() render.Transcript {
 	if len(r.Flags) > 0 {
 		note += fmt.Sprintf(" Flagged %s.", strings.Join(r.Flags, ", "))
 	}
-	t.Steps = append([]render.Step{{Role: render.Remark, Text: strings.TrimSpace(note + " " + r.Case.Why)}}, r.Steps.Transcript()...)
+	t.Steps = append([]render.Step{{Role: render.Remark, Text: strings.TrimSpace(note + " " + r.Case.Why)}}, result.Transcript(r.Steps)...)
 	return t
 }

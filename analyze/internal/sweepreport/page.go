@@ -205,7 +205,7 @@ func (a *analysis) facts(s *summary) render.Facts {
 		catalog = fmt.Sprintf("private, SHA-256 %.12s; `report --reveal` shows its text", a.CatalogSHA256)
 	}
 	facts = append(facts, render.Fact{Name: "Catalog", Value: catalog}, render.Fact{Name: "Asked for", Value: strings.Join(asked, ", ")})
-	facts = append(facts, a.Usage.Facts()...)
+	facts = append(facts, result.UsageFacts(a.Usage)...)
 	if s.Items.Runs > 1 {
 		facts = append(facts, render.Fact{Name: "Recorded", Value: fmt.Sprintf(
 			"in %d runs, so cells may differ by a change at the provider between them", s.Items.Runs)})

@@ -99,7 +99,7 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, changed bool,
 		places[tags{it.Case(), it.Rep()}] = i
 	}
 	var (
-		meter   usage.Meter
+		meter   usage.Counter
 		checker arguments.Checker
 		items   = make([]Item, len(planned))
 		changes = map[int]string{}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/usage"
+	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -28,7 +28,7 @@ func (s *summary) page() *render.Document {
 			mix = append(mix, name+" "+plain.Number(n))
 		}
 	}
-	d.Add(append(s.Usage.Facts(), render.Fact{Name: "Outcomes", Value: strings.Join(mix, ", ")}))
+	d.Add(append(result.UsageFacts(s.Usage), render.Fact{Name: "Outcomes", Value: strings.Join(mix, ", ")}))
 	if len(s.Models) > 1 {
 		d.Add(render.Heading("Models"), s.modelTable())
 	}
@@ -49,7 +49,7 @@ func (s *summary) modelTable() render.Table {
 	for _, m := range s.Models {
 		u, median := m.Usage, render.None
 		if u.Duration != nil {
-			median = usage.Milliseconds(u.Duration.Median)
+			median = result.Milliseconds(u.Duration.Median)
 		}
 		cells := render.Cells(cmp.Or(m.Name, "(none)"), plain.Number(u.Requests), plain.Number(u.FailedAttempts),
 			plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens), median)
@@ -106,7 +106,7 @@ func (s *summary) transcripts() render.Transcripts {
 		}
 		t := render.Transcript{
 			Title:  cmp.Or(c[0].Case, plain.Excerpt(strings.Join(c.Openings(), " "), 80), fmt.Sprint("exchange ", c[0].Index)),
-			Status: outcome(c.Last()), Reason: strings.Join(problems, "; "), Steps: c.Transcript(),
+			Status: outcome(c.Last()), Reason: strings.Join(problems, "; "), Steps: result.Transcript(c),
 		}
 		if t.Status == "call" || t.Status == "reply" {
 			t.Status = "ok"

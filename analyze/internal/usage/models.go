@@ -9,47 +9,52 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// ModelWarning says that the model changed during the run, or is not the one
-// asked for. It is empty when all is well.
-func (t Totals) ModelWarning(asked string) string {
+// ModelWarning returns a warning if more than one model answered, or if the
+// model that answered is not the requested one. Otherwise it returns "".
+func (t Totals) ModelWarning(requested string) string {
 	if len(t.Models) > 1 {
-		return fmt.Sprintf("The model changed during the run, so these figures mix %s.", t.served())
+		return fmt.Sprintf("The model changed during the run, so these figures mix %s.", t.ModelsText())
 	}
 	for served := range t.Models {
-		if asked != "" && !sameModel(asked, served) {
-			return fmt.Sprintf("The model asked for was %s, but %s answered.", asked, served)
+		if requested != "" && !sameModel(requested, served) {
+			return fmt.Sprintf("The model asked for was %s, but %s answered.", requested, served)
 		}
 	}
 	return ""
 }
 
-// served lists the models, the busiest first.
-func (t Totals) served() string {
+// ModelsText lists the models that answered, the one with the most answers first.
+func (t Totals) ModelsText() string {
 	names := plain.ByCount(t.Models)
 	if len(names) == 1 {
 		return names[0]
 	}
-	const most = 5
+	const maxShown = 5
 	var parts []string
-	for _, name := range names[:min(len(names), most)] {
+	for _, name := range names[:min(len(names), maxShown)] {
 		parts = append(parts, fmt.Sprintf("%s (%s)", name, plain.Count(t.Models[name], "answer")))
 	}
-	if len(names) > most {
-		parts = append(parts, fmt.Sprintf("and %d more", len(names)-most))
+	if len(names) > maxShown {
+		parts = append(parts, fmt.Sprintf("and %d more", len(names)-maxShown))
 	}
 	return strings.Join(parts, ", ")
 }
 
 var (
-	alias    = regexp.MustCompile(`([-:]latest|\.gguf)$`)
-	snapshot = regexp.MustCompile(`^[-@](\d{4}-\d\d-\d\d|\d{8}|\d{3,4})$`)
+	aliasSuffix    = regexp.MustCompile(`([-:]latest|\.gguf)$`)
+	snapshotSuffix = regexp.MustCompile(`^[-@](\d{4}-\d\d-\d\d|\d{8}|\d{3,4})$`)
 )
 
-// sameModel allows for an owner's prefix, and for an alias being answered by
-// one of its dated snapshots. A longer name is otherwise another model, as
-// gpt-4o-mini is to gpt-4o.
-func sameModel(asked, served string) bool {
-	bare := func(name string) string { return alias.ReplaceAllString(strings.ToLower(path.Base(name)), "") }
-	rest, ok := strings.CutPrefix(bare(served), bare(asked))
-	return ok && (rest == "" || snapshot.MatchString(rest))
+// sameModel reports whether two names mean the same model. The served name may
+// add a snapshot's date, so openai/gpt-4o and gpt-4o-2024-08-06 are the same.
+// Any other suffix means another model, so gpt-4o and gpt-4o-mini are not.
+func sameModel(requested, served string) bool {
+	suffix, hasPrefix := strings.CutPrefix(baseName(served), baseName(requested))
+	return hasPrefix && (suffix == "" || snapshotSuffix.MatchString(suffix))
+}
+
+// baseName lowers a model's name, and removes a prefix such as "openai/" and a
+// suffix such as "-latest".
+func baseName(model string) string {
+	return aliasSuffix.ReplaceAllString(strings.ToLower(path.Base(model)), "")
 }

@@ -3,65 +3,65 @@
 package usage
 
 import (
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A Meter counts model calls. Its zero value is ready for use.
-type Meter struct {
-	requests, failed, unmetered int
-	tokens                      wire.Usage
-	firstBytes, durations       []time.Duration
-	models                      map[string]int
+// A Counter adds up model calls. Its zero value is ready for use.
+type Counter struct {
+	requests, failed, withoutUsage int
+	tokens                         wire.Usage
+	firstBytes, durations          []time.Duration
+	models                         map[string]int
 }
 
-// Add counts an exchange and its decoded answer. Give it superseded exchanges
-// too: a failed attempt is counted, and may have been paid for.
-func (m *Meter) Add(e *cassettes.Exchange, t wire.Turn) {
-	m.requests++
-	m.tokens.Add(t.Usage)
-	if e.Superseded || t.Failure() != "" {
-		m.failed++
+// Add counts an exchange and its decoded answer. Callers should pass superseded
+// exchanges too, because the provider may have charged for a failed attempt.
+func (c *Counter) Add(e *cassettes.Exchange, turn wire.Turn) {
+	c.requests++
+	c.tokens.Add(turn.Usage)
+	if e.Superseded || turn.Failure() != "" {
+		c.failed++
 		return
 	}
-	if t.Usage.Input == nil && t.Usage.Output == nil {
-		m.unmetered++
+	if turn.Usage.Input == nil && turn.Usage.Output == nil {
+		c.withoutUsage++
 	}
-	// Some recorders keep no times.
+	// Some other recorders store no times, so a time of zero means "unknown".
 	if e.Response.FirstByte > 0 {
-		m.firstBytes = append(m.firstBytes, e.Response.FirstByte)
+		c.firstBytes = append(c.firstBytes, e.Response.FirstByte)
 	}
 	if e.Response.Duration > 0 {
-		m.durations = append(m.durations, e.Response.Duration)
+		c.durations = append(c.durations, e.Response.Duration)
 	}
-	if t.Model != "" {
-		if m.models == nil {
-			m.models = map[string]int{}
+	if turn.Model != "" {
+		if c.models == nil {
+			c.models = map[string]int{}
 		}
-		m.models[t.Model]++
+		c.models[turn.Model]++
 	}
 }
 
-// Totals are what a [Meter] counted, as reports show it.
+// Totals are the sums of a [Counter]. They are the "usage" of a JSON report.
 type Totals struct {
 	Requests       int `json:"requests"`
 	FailedAttempts int `json:"failed_attempts"`
-	// Unmetered answers came with no token counts, so tokens and cost are too low.
-	Unmetered        int      `json:"answers_without_usage"`
-	PromptTokens     int      `json:"prompt_tokens"`
-	CachedTokens     int      `json:"cached_tokens"`
-	CompletionTokens int      `json:"completion_tokens"`
-	Cost             *float64 `json:"cost"` // nil without a price, or if CostUnknown
-	// CostUnknown means that there is a price, and no usage to put it on.
+	// WithoutUsage counts the answers that came with no token counts. If there
+	// are any, the true tokens and cost are higher than those given here.
+	WithoutUsage     int `json:"answers_without_usage"`
+	PromptTokens     int `json:"prompt_tokens"`
+	CachedTokens     int `json:"cached_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	// Cost is nil if there is no price, or if CostUnknown is set.
+	Cost *float64 `json:"cost"`
+	// CostUnknown means that there is a price, but no answer reported its tokens.
 	CostUnknown bool     `json:"-"`
 	FirstByte   *Latency `json:"first_byte_ms"`
 	Duration    *Latency `json:"duration_ms"`
@@ -69,94 +69,56 @@ type Totals struct {
 	Models map[string]int `json:"served_models"`
 }
 
-// Latency describes the times of whole answers, in milliseconds.
+// Latency describes the times of the calls that succeeded, in milliseconds.
 type Latency struct {
 	Median int64 `json:"median"`
 	P95    int64 `json:"p95"`
 }
 
-// Totals sums the meter up. Price may be nil.
-func (m *Meter) Totals(price *plan.Price) Totals {
+// Totals returns the sums so far. The price may be nil.
+func (c *Counter) Totals(price *plan.Price) Totals {
 	t := Totals{
-		Requests: m.requests, FailedAttempts: m.failed, Unmetered: m.unmetered,
-		PromptTokens: m.tokens.Prompt, CachedTokens: m.tokens.Cached, CompletionTokens: m.tokens.Completion,
-		FirstByte: latency(m.firstBytes), Duration: latency(m.durations), Models: m.models,
+		Requests:         c.requests,
+		FailedAttempts:   c.failed,
+		WithoutUsage:     c.withoutUsage,
+		PromptTokens:     c.tokens.Prompt,
+		CachedTokens:     c.tokens.Cached,
+		CompletionTokens: c.tokens.Completion,
+		FirstByte:        latency(c.firstBytes),
+		Duration:         latency(c.durations),
+		Models:           map[string]int{},
 	}
-	if t.Models == nil {
-		t.Models = map[string]int{}
-	}
-	t.CostUnknown = price != nil && t.Unmetered > 0 && t.PromptTokens+t.CompletionTokens == 0
+	maps.Copy(t.Models, c.models)
+	t.CostUnknown = price != nil && t.WithoutUsage > 0 && t.PromptTokens+t.CompletionTokens == 0
 	if price != nil && !t.CostUnknown {
-		t.Cost = new(stats.Round(price.Cost(m.tokens)))
+		t.Cost = new(stats.Round(price.Cost(c.tokens)))
 	}
 	return t
 }
 
+// latency returns nearest-rank percentiles of the times, or nil if there are none.
 func latency(times []time.Duration) *Latency {
 	if len(times) == 0 {
 		return nil
 	}
 	slices.Sort(times)
-	percentile := func(p int) int64 { return times[(len(times)*p+99)/100-1].Milliseconds() }
-	return &Latency{percentile(50), percentile(95)}
+	percentile := func(p int) int64 {
+		rank := (len(times)*p + 99) / 100 // rounded up
+		return times[rank-1].Milliseconds()
+	}
+	return &Latency{Median: percentile(50), P95: percentile(95)}
 }
 
-// Facts describes the totals for a page.
-func (t Totals) Facts() render.Facts {
-	var facts render.Facts
-	if len(t.Models) > 0 {
-		facts = append(facts, render.Fact{Name: "Answered by", Value: t.served()})
-	}
-	requests := plain.Number(t.Requests)
-	if t.FailedAttempts > 0 {
-		requests += fmt.Sprintf(", of which %s failed", plain.Number(t.FailedAttempts))
-	}
-	facts = append(facts, render.Fact{Name: "Requests", Value: requests}, render.Fact{Name: "Tokens", Value: t.tokenText()})
-	if cost := t.CostText(); cost != "" {
-		facts = append(facts, render.Fact{Name: "Cost", Value: cost})
-	}
-	if t.Duration != nil {
-		parts := []string{"median " + Milliseconds(t.Duration.Median), "p95 " + Milliseconds(t.Duration.P95)}
-		if t.FirstByte != nil {
-			parts = append(parts, "median to first byte "+Milliseconds(t.FirstByte.Median))
-		}
-		facts = append(facts, render.Fact{Name: "Latency", Value: strings.Join(parts, ", ")})
-	}
-	return facts
-}
-
-func (t Totals) tokenText() string {
-	if t.PromptTokens+t.CompletionTokens == 0 {
-		return "not reported"
-	}
-	s := plain.Number(t.PromptTokens) + " in"
-	if t.CachedTokens > 0 {
-		s += fmt.Sprintf(" (%s cached)", plain.Number(t.CachedTokens))
-	}
-	s += fmt.Sprintf(", %s out", plain.Number(t.CompletionTokens))
-	if t.Unmetered > 0 {
-		s += fmt.Sprintf("; not reported for %s", plain.Count(t.Unmetered, "answer"))
-	}
-	return s
-}
-
-// CostText writes the cost as far as it is known. It is empty without a price.
+// CostText returns the cost as far as it is known: "$1.20", "at least $1.20"
+// or "unknown". It returns "" if there is no price.
 func (t Totals) CostText() string {
 	switch {
 	case t.CostUnknown:
 		return "unknown"
 	case t.Cost == nil:
 		return ""
-	case t.Unmetered > 0:
+	case t.WithoutUsage > 0:
 		return "at least " + plain.Money(*t.Cost)
 	}
 	return plain.Money(*t.Cost)
-}
-
-// Milliseconds writes a time as "840 ms" or "12.3 s".
-func Milliseconds(ms int64) string {
-	if ms < 1000 {
-		return fmt.Sprintf("%d ms", ms)
-	}
-	return fmt.Sprintf("%.1f s", float64(ms)/1000)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestTotals(t *testing.T) {
-	var m Meter
+	var m Counter
 	used := wire.Usage{Input: new(1000), Prompt: 1000, Cached: 400, Completion: 50}
 	for i := range 20 {
 		m.Add(&cassettes.Exchange{Response: cassettes.Response{Duration: time.Duration(20-i) * time.Second}}, wire.Turn{Model: "m", Usage: used})
@@ -21,7 +21,7 @@ func TestTotals(t *testing.T) {
 	m.Add(&cassettes.Exchange{}, wire.Turn{Error: "overloaded"})
 	m.Add(&cassettes.Exchange{}, wire.Turn{Model: "m"})
 	want := Totals{
-		Requests: 23, FailedAttempts: 2, Unmetered: 1, PromptTokens: 21000, CachedTokens: 8400, CompletionTokens: 1050,
+		Requests: 23, FailedAttempts: 2, WithoutUsage: 1, PromptTokens: 21000, CachedTokens: 8400, CompletionTokens: 1050,
 		Cost: new(0.0399), Duration: &Latency{10_000, 19_000}, Models: map[string]int{"m": 21},
 	}
 	if diff := cmp.Diff(want, m.Totals(&plan.Price{Input: 2, Output: 10, Cached: 0.5})); diff != "" {
@@ -30,7 +30,7 @@ func TestTotals(t *testing.T) {
 }
 
 func TestCostWithoutUsage(t *testing.T) {
-	var m Meter
+	var m Counter
 	price := &plan.Price{Input: 1000}
 	m.Add(&cassettes.Exchange{}, wire.Turn{})
 	if got := m.Totals(price); got.Cost != nil || got.CostText() != "unknown" || m.Totals(nil).CostText() != "" {
