@@ -215,3 +215,8 @@ func Wrapped(s string) Code {
 	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\t", "    ")
 	return Code(strings.Join(wrap(plain.Text(s), plain.Width-4), "\n"))
 }
+
+// Bracket marks text as git's word diff does: [-removed-] or {+added+}.
+func (op Op) Bracket(text string) string {
+	return [...]string{Same: text, Removed: "[-" + text + "-]", Added: "{+" + text + "+}"}[op]
+}

@@ -111,7 +111,7 @@ func settingChanges(before, after map[string]string, withheld bool) []changes.Ch
 		if withheld && flag == "--extra-body" {
 			was, now = withhold.Hide(was), withhold.Hide(now)
 		}
-		list = append(list, changes.Change{Subject: "setting " + flag, Kind: "changed", Before: cmp.Or(was, "unset"), After: cmp.Or(now, "unset")})
+		list = append(list, changes.Change{Subject: changes.Subject{Part: changes.Setting, Name: flag}, Kind: changes.Changed, Before: cmp.Or(was, "unset"), After: cmp.Or(now, "unset")})
 	}
 	return list
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -186,14 +185,9 @@ func (c *Comparison) diffs(other *column) []render.Block {
 		}
 		return []render.Block{render.Paragraph{Text: fmt.Sprintf("No tool, instruction or prompt%s differs from those in %s.", c.in(other.label), c.columns[0].label), Tone: render.Muted}}
 	}
-	ops := map[changes.Op]render.Op{changes.Removed: render.Removed, changes.Added: render.Added}
 	var blocks []render.Block
 	for _, change := range other.changes {
-		diff := render.Diff{Title: change.Title()}
-		for _, span := range changes.Abridge(change.Spans()) {
-			diff.Spans = append(diff.Spans, render.Span{Op: ops[span.Op], Text: span.Text})
-		}
-		blocks = append(blocks, diff)
+		blocks = append(blocks, change.Diff())
 	}
 	return aside(fmt.Sprintf("%s%s to what the model is given", plain.Count(len(blocks), "change"), c.in(other.label)), blocks...)
 }

@@ -13,151 +13,141 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
-// A Change is one text that differs between two versions.
-type Change struct {
-	// Subject names the text, as in "description of route".
-	Subject string `json:"subject"`
-	// Kind is "added", "removed" or "changed".
-	Kind   string `json:"kind"`
-	Before string `json:"before"`
-	After  string `json:"after"`
+// Suites lists every difference in what two suites give a model: tools,
+// instructions, system prompts, stubs, appended text, and the prompts of the
+// cases that both have. It ignores fields that only affect grading, such as expect.
+func Suites(before, after *suite.Suite) []Change {
+	found := list(Tools(before.AllTools(), after.AllTools()))
+	found.compareText(Subject{Part: Instructions}, before.Instructions, after.Instructions)
+	found.compareSystemPrompts(before.System, after.System)
+	for _, tool := range after.HostTools {
+		optionalChanged := func(old suite.HostTool) bool { return old.Name == tool.Name && old.Optional != tool.Optional }
+		if slices.ContainsFunc(before.HostTools, optionalChanged) {
+			found.compareText(Subject{Part: Optional, Name: tool.Name}, fmt.Sprint(!tool.Optional), fmt.Sprint(tool.Optional))
+		}
+	}
+	found.compareByName(Subject{Part: Stub}, before.Stubs, after.Stubs)
+	found.compareByName(Subject{Part: AppendedText}, appendedTexts(before), appendedTexts(after))
+	found.compareText(Subject{Part: RefForm}, before.Ref, after.Ref)
+
+	oldCases := before.ByID()
+	for _, c := range after.Cases {
+		if old, ok := oldCases[c.ID]; ok {
+			found.compareText(Subject{Part: Prompt, Case: c.ID}, old.Prompt, c.Prompt)
+			found.compareText(Subject{Part: HostTools, Case: c.ID}, strings.Join(old.HostTools, ", "), strings.Join(c.HostTools, ", "))
+			found.compareByName(Subject{Part: Stub, Case: c.ID}, old.Stubs, c.Stubs)
+		}
+	}
+	return found
 }
 
-// Title says what happened, as in "tool route added".
-func (c Change) Title() string { return c.Subject + " " + c.Kind }
-
-// Spans returns the change word by word.
-func (c Change) Spans() []Span { return diffWords(c.Before, c.After) }
-
-// String returns the title and the inline diff. The text is not escaped.
-func (c Change) String() string {
-	return strings.TrimSuffix(c.Title()+": "+inline(c.Spans()), ": ")
+// Tools lists the tools that were added or removed, and the descriptions and
+// parameters that changed. The list is sorted by tool name.
+func Tools(before, after []catalog.Tool) []Change {
+	var found list
+	oldTools, newTools := byName(before), byName(after)
+	for _, name := range sortedKeys(oldTools, newTools) {
+		oldTool, existed := oldTools[name]
+		newTool, exists := newTools[name]
+		if !existed || !exists {
+			found = append(found, Change{Subject{Part: Tool, Name: name}, kindOf(existed, exists), oldTool.Description, newTool.Description})
+			continue
+		}
+		found.compareText(Subject{Part: Description, Name: name}, oldTool.Description, newTool.Description)
+		if !sameJSON(oldTool.Parameters, newTool.Parameters) {
+			found.compareText(Subject{Part: Parameters, Name: name}, oneLineJSON(oldTool.Parameters), oneLineJSON(newTool.Parameters))
+		}
+	}
+	return found
 }
 
-type changes []Change
+// A list collects changes.
+type list []Change
 
-func (cs *changes) text(subject, before, after string) {
+// compareText adds a change if the texts differ. An empty text counts as absent.
+func (l *list) compareText(subject Subject, before, after string) {
 	if before != after {
-		cs.add(subject, before, after, before != "", after != "")
+		*l = append(*l, Change{subject, kindOf(before != "", after != ""), before, after})
 	}
 }
 
-func (cs *changes) add(subject, before, after string, was, is bool) {
-	kind := "changed"
-	if !was {
-		kind = "added"
-	} else if !is {
-		kind = "removed"
-	}
-	*cs = append(*cs, Change{subject, kind, before, after})
-}
-
-// table compares texts by name, where an empty text is not an absent one.
-func (cs *changes) table(subject func(name string) string, before, after map[string]string) {
-	for _, name := range union(before, after) {
-		a, was := before[name]
-		b, is := after[name]
-		if a != b || was != is {
-			cs.add(subject(name), a, b, was, is)
+// compareByName adds a change for each name whose text differs. Here an empty
+// text counts as present, because an empty stub is different from no stub.
+func (l *list) compareByName(subject Subject, before, after map[string]string) {
+	for _, name := range sortedKeys(before, after) {
+		oldText, existed := before[name]
+		newText, exists := after[name]
+		if oldText != newText || existed != exists {
+			subject.Name = name
+			*l = append(*l, Change{subject, kindOf(existed, exists), oldText, newText})
 		}
 	}
 }
 
-func union[V any](a, b map[string]V) []string {
+// compareSystemPrompts adds one change if both versions use the same prompt in
+// both modes. Otherwise it compares each mode separately.
+func (l *list) compareSystemPrompts(before, after map[suite.Mode]string) {
+	if before[suite.Eager] == before[suite.Deferred] && after[suite.Eager] == after[suite.Deferred] {
+		l.compareText(Subject{Part: SystemPrompt}, before[suite.Eager], after[suite.Eager])
+	} else {
+		l.compareText(Subject{Part: EagerSystemPrompt}, before[suite.Eager], after[suite.Eager])
+		l.compareText(Subject{Part: DeferredSystemPrompt}, before[suite.Deferred], after[suite.Deferred])
+	}
+}
+
+func kindOf(existed, exists bool) Kind {
+	switch {
+	case !existed:
+		return Added
+	case !exists:
+		return Removed
+	}
+	return Changed
+}
+
+// sortedKeys returns the keys that are in either map.
+func sortedKeys[V any](a, b map[string]V) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// Tools lists, by name, the tools that came or went and the descriptions and
-// parameters that changed.
-func Tools(before, after []catalog.Tool) []Change {
-	var cs changes
-	old, now := byName(before), byName(after)
-	for _, name := range union(old, now) {
-		a, was := old[name]
-		b, is := now[name]
-		if !was || !is {
-			cs.add("tool "+name, a.Description, b.Description, was, is)
-			continue
-		}
-		cs.text("description of "+name, a.Description, b.Description)
-		if !sameJSON(a.Parameters, b.Parameters) {
-			cs.text("parameters of "+name, spaced(a.Parameters), spaced(b.Parameters))
-		}
-	}
-	return cs
-}
-
 func byName(tools []catalog.Tool) map[string]catalog.Tool {
-	m := make(map[string]catalog.Tool, len(tools))
-	for _, t := range tools {
-		m[t.Name] = t
+	named := make(map[string]catalog.Tool, len(tools))
+	for _, tool := range tools {
+		named[tool.Name] = tool
 	}
-	return m
+	return named
 }
 
+// sameJSON reports whether two documents are equal, ignoring spacing and the order of keys.
 func sameJSON(a, b []byte) bool {
-	decode := func(data []byte) (v any) {
-		d := json.NewDecoder(bytes.NewReader(data))
-		d.UseNumber()
-		_ = d.Decode(&v) // no schema at all is nil
-		return v
-	}
-	return bytes.Equal(a, b) || reflect.DeepEqual(decode(a), decode(b))
+	return bytes.Equal(a, b) || reflect.DeepEqual(decodeJSON(a), decodeJSON(b))
 }
 
-// spaced writes JSON on one line, with spaces at which it can be wrapped.
-func spaced(data []byte) string {
+func decodeJSON(data []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // A tool without a schema decodes to nil.
+	return value
+}
+
+// oneLineJSON writes JSON on one line, with a space after each comma so that a report can wrap it.
+func oneLineJSON(data []byte) string {
 	var b bytes.Buffer
 	_ = json.Indent(&b, data, "", "")
 	return strings.NewReplacer(",\n", ", ", "\n", "").Replace(b.String())
 }
 
-// Suites lists every difference in what two suites put before a model: tools,
-// instructions, system prompts, stubs, appended text and, for the cases that
-// both have, prompts. What only grades, such as expect, is left out.
-func Suites(before, after *suite.Suite) []Change {
-	cs := changes(Tools(before.AllTools(), after.AllTools()))
-	cs.text("server instructions", before.Instructions, after.Instructions)
-	a, b := before.System, after.System
-	if a[suite.Eager] == a[suite.Deferred] && b[suite.Eager] == b[suite.Deferred] {
-		cs.text("system prompt", a[suite.Eager], b[suite.Eager])
-	} else {
-		cs.text("eager system prompt", a[suite.Eager], b[suite.Eager])
-		cs.text("deferred system prompt", a[suite.Deferred], b[suite.Deferred])
-	}
-	for _, t := range after.HostTools {
-		if slices.ContainsFunc(before.HostTools, func(old suite.HostTool) bool { return old.Name == t.Name && old.Optional != t.Optional }) {
-			cs.text("optional of "+t.Name, fmt.Sprint(!t.Optional), fmt.Sprint(t.Optional))
-		}
-	}
-	cs.table(func(tool string) string { return "stub for " + tool }, before.Stubs, after.Stubs)
-	cs.table(func(tools string) string { return "text appended to " + tools }, appended(before), appended(after))
-	cs.text("form of refs", before.Ref, after.Ref)
-
-	earlier := make(map[string]suite.Case, len(before.Cases))
-	for _, c := range before.Cases {
-		earlier[c.ID] = c
-	}
-	for _, c := range after.Cases {
-		if old, ok := earlier[c.ID]; ok {
-			cs.text("prompt of case "+c.ID, old.Prompt, c.Prompt)
-			cs.text("host tools of case "+c.ID, strings.Join(old.HostTools, ", "), strings.Join(c.HostTools, ", "))
-			cs.table(func(tool string) string { return "stub for " + tool + " in case " + c.ID }, old.Stubs, c.Stubs)
-		}
-	}
-	return cs
-}
-
-func appended(s *suite.Suite) map[string]string {
+// appendedTexts returns the text that s appends to tools' results, keyed by the list of tools.
+func appendedTexts(s *suite.Suite) map[string]string {
 	texts := map[string]string{}
-	for _, a := range s.Append {
-		tools := strings.Join(a.Tools, ", ")
+	for _, entry := range s.Append {
+		tools := strings.Join(entry.Tools, ", ")
 		if texts[tools] != "" {
 			texts[tools] += "\n\n"
 		}
-		texts[tools] += a.Text
+		texts[tools] += entry.Text
 	}
 	return texts
 }

@@ -1,6 +1,8 @@
 package changes
 
 import (
+	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -54,6 +56,14 @@ func TestSuites(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+	stub := Change{Subject{Part: Stub, Name: "find", Case: "one"}, Changed, "none", "two"}
+	if !slices.Contains(Suites(before, after), stub) {
+		t.Errorf("no change equals %#v", stub)
+	}
+	encoded, err := json.Marshal(stub)
+	if want := `{"subject":"stub for find in case one","kind":"changed","before":"none","after":"two"}`; err != nil || string(encoded) != want {
+		t.Errorf("got %s, %v", encoded, err)
 	}
 	if same := Suites(after, after); len(same) > 0 {
 		t.Errorf("a suite differs from itself: %v", same)

@@ -1,147 +1,134 @@
-// Package changes shows how the text that a model is given has changed: word
-// by word for one text, and piece by piece for two versions of a suite.
 package changes
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// An Op says which of the two texts a [Span] is in.
-type Op int
-
-// The kinds of span.
-const (
-	Same Op = iota
-	Removed
-	Added
-)
-
-// A Span is a stretch of the old text, the new text or both.
-type Span struct {
-	Op   Op
-	Text string
-}
-
-// token is a run of white space, a word or any other character. Scripts that
-// are written without spaces go by the character.
+// token matches a run of white space, a word, or any other single character.
+// Scripts written without spaces, such as Chinese, get one token per character.
 var token = regexp.MustCompile(`(?s)\s+|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Devanagari}\p{Hangul}\pM\pN_]+|.`)
 
-// maxCells bounds the table that aligns two texts. Beyond it, all between
-// their common start and end counts as replaced.
-const maxCells = 4 << 20
+const (
+	// maxCells limits the size of the table that aligns two texts. For longer texts,
+	// everything between the common prefix and the common suffix counts as replaced.
+	maxCells = 4 << 20
+	// minMatch is the fewest bytes that count as unchanged in the middle of an edit.
+	// Shorter matches, such as "a", are coincidence and would chop up both sentences.
+	minMatch = 4
+	// contextLength is how many unchanged characters are kept on each side of an edit.
+	contextLength = 60
+)
 
-// diffWords returns the edit that turns before into after. The spans that are not
-// Added spell before, and those that are not Removed spell after.
-func diffWords(before, after string) []Span {
+// diffWords returns the edit that turns before into after. Joining the spans
+// without the added ones gives before, and without the removed ones gives after.
+func diffWords(before, after string) []render.Span {
 	a, b := token.FindAllString(before, -1), token.FindAllString(after, -1)
-	head, tail := 0, 0
-	for head < min(len(a), len(b)) && a[head] == b[head] {
-		head++
+	prefix, suffix := 0, 0
+	for prefix < min(len(a), len(b)) && a[prefix] == b[prefix] {
+		prefix++
 	}
-	for head+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
+	for prefix+suffix < min(len(a), len(b)) && a[len(a)-1-suffix] == b[len(b)-1-suffix] {
+		suffix++
 	}
+	removed, added := a[prefix:len(a)-suffix], b[prefix:len(b)-suffix]
 
-	var spans []Span
-	add := func(op Op, tokens []string) {
-		if len(tokens) > 0 {
-			spans = append(spans, Span{op, strings.Join(tokens, "")})
+	spans := appendSpan(nil, render.Same, a[:prefix])
+	i, j := 0, 0 // the next tokens of removed and added
+	for _, m := range matches(removed, added) {
+		same := removed[m.startA : m.startA+m.length]
+		if len(strings.TrimSpace(strings.Join(same, ""))) >= minMatch {
+			spans = appendSpan(spans, render.Removed, removed[i:m.startA])
+			spans = appendSpan(spans, render.Added, added[j:m.startB])
+			spans = appendSpan(spans, render.Same, same)
+			i, j = m.startA+m.length, m.startB+m.length
 		}
 	}
-	add(Same, a[:head])
-	i, j := head, head
-	for _, r := range common(a[head:len(a)-tail], b[head:len(b)-tail]) {
-		// A shared space or short word inside a rewrite is chance, and showing
-		// it would chop both sentences up.
-		same := a[head+r.a : head+r.a+r.length]
-		if len(strings.TrimSpace(strings.Join(same, ""))) < 4 {
-			continue
-		}
-		add(Removed, a[i:head+r.a])
-		add(Added, b[j:head+r.b])
-		add(Same, same)
-		i, j = head+r.a+r.length, head+r.b+r.length
-	}
-	add(Removed, a[i:len(a)-tail])
-	add(Added, b[j:len(b)-tail])
-	add(Same, a[len(a)-tail:])
-	return spans
+	spans = appendSpan(spans, render.Removed, removed[i:])
+	spans = appendSpan(spans, render.Added, added[j:])
+	return appendSpan(spans, render.Same, a[len(a)-suffix:])
 }
 
-// A run is tokens that two texts share, with where it starts in each.
-type run struct{ a, b, length int }
+func appendSpan(spans []render.Span, op render.Op, tokens []string) []render.Span {
+	if len(tokens) == 0 {
+		return spans
+	}
+	return append(spans, render.Span{Op: op, Text: strings.Join(tokens, "")})
+}
 
-// common returns the heaviest common subsequence of a and b, by bytes other
-// than white space, so that words line up before the spaces between them do.
-func common(a, b []string) []run {
+// A match is a run of tokens that two texts share.
+type match struct{ startA, startB, length int }
+
+// matches returns the longest common subsequence of a and b. It weighs each
+// token by its length without white space, so it prefers matching words to
+// matching the spaces between them.
+func matches(a, b []string) []match {
 	width := len(b) + 1
 	if (len(a)+1)*width > maxCells {
 		return nil
 	}
+	// best[i*width+j] is the greatest weight that a[i:] and b[j:] can share.
 	best := make([]int32, (len(a)+1)*width)
 	for i := len(a) - 1; i >= 0; i-- {
 		weight := int32(1 + 4*len(strings.TrimSpace(a[i])))
 		for j := len(b) - 1; j >= 0; j-- {
-			if at := i*width + j; a[i] == b[j] {
-				best[at] = weight + best[at+width+1]
+			cell := i*width + j
+			if a[i] == b[j] {
+				best[cell] = weight + best[cell+width+1]
 			} else {
-				best[at] = max(best[at+width], best[at+1])
+				best[cell] = max(best[cell+width], best[cell+1])
 			}
 		}
 	}
-	var runs []run
+
+	var found []match
 	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch at := i*width + j; {
+		switch cell := i*width + j; {
 		case a[i] == b[j]:
-			r := run{a: i, b: j}
+			m := match{startA: i, startB: j}
 			for ; i < len(a) && j < len(b) && a[i] == b[j]; i, j = i+1, j+1 {
-				r.length++
+				m.length++
 			}
-			runs = append(runs, r)
-		case best[at+width] >= best[at+1]:
+			found = append(found, m)
+		case best[cell+width] >= best[cell+1]:
 			i++
 		default:
 			j++
 		}
 	}
-	return runs
+	return found
 }
 
-// context is how many characters of unchanged text Abridge keeps beside a change.
-const context = 60
-
-// Abridge cuts long unchanged stretches short, and spells out a change that
-// would not show.
-func Abridge(spans []Span) []Span {
-	spans = slices.Clone(spans)
-	for i, s := range spans {
-		if s.Op == Added && i > 0 && spans[i-1].Op == Removed {
-			spans[i-1].Text, spans[i].Text = plain.Distinguish(spans[i-1].Text, s.Text)
+// shorten replaces the middle of each long unchanged span with "…", in place.
+// It also escapes a replacement that would look the same as the text it replaces.
+func shorten(spans []render.Span) []render.Span {
+	for i, span := range spans {
+		if span.Op == render.Added && i > 0 && spans[i-1].Op == render.Removed {
+			spans[i-1].Text, spans[i].Text = plain.Distinguish(spans[i-1].Text, span.Text)
 		}
-		text := []rune(s.Text)
-		if s.Op != Same || len(text) <= 3*context {
+		text := []rune(span.Text)
+		if span.Op != render.Same || len(text) <= 3*contextLength {
 			continue
 		}
-		if spans[i].Text = "…"; i > 0 {
-			spans[i].Text = string(text[:context]) + "…"
+		spans[i].Text = "…"
+		if i > 0 {
+			spans[i].Text = string(text[:contextLength]) + "…"
 		}
 		if i < len(spans)-1 {
-			spans[i].Text += string(text[len(text)-context:])
+			spans[i].Text += string(text[len(text)-contextLength:])
 		}
 	}
 	return spans
 }
 
-// inline writes spans, abridged, as git's word diff does: [-removed-] and {+added+}.
-func inline(spans []Span) string {
+// inline writes spans as git's word diff does: [-removed-] and {+added+}.
+func inline(spans []render.Span) string {
 	var b strings.Builder
-	for _, s := range Abridge(spans) {
-		marks := [...][2]string{Removed: {"[-", "-]"}, Added: {"{+", "+}"}}[s.Op]
-		b.WriteString(marks[0] + s.Text + marks[1])
+	for _, span := range spans {
+		b.WriteString(span.Op.Bracket(span.Text))
 	}
 	return b.String()
 }

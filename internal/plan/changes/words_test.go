@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/render"
 )
 
 func TestWords(t *testing.T) {
@@ -21,7 +22,7 @@ func TestWords(t *testing.T) {
 		{"Is \u00c9mile in?", "Is E\u0301mile in?", `Is [-\u00c9mile-]{+E\u0301mile+} in?`},
 		{long + " a " + long, long + " b " + long, "…" + long[131:] + " [-a-]{+b+} " + long[:59] + "…"},
 	} {
-		if got := inline(diffWords(c.before, c.after)); got != c.want {
+		if got := inline(shorten(diffWords(c.before, c.after))); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, got, c.want)
 		}
 	}
@@ -37,10 +38,10 @@ func TestSpansSpellBothTexts(t *testing.T) {
 func spells(t rapid.TB, before, after string) {
 	var a, b string
 	for _, s := range diffWords(before, after) {
-		if s.Op != Added {
+		if s.Op != render.Added {
 			a += s.Text
 		}
-		if s.Op != Removed {
+		if s.Op != render.Removed {
 			b += s.Text
 		}
 	}

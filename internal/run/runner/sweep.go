@@ -100,7 +100,7 @@ func catalogChanges(was, now *catalog.Catalog) (differences []string) {
 	}
 	for _, t := range tools {
 		if before, had := queriesBefore[t.Name]; had && before != queries[t.Name] {
-			differences = append(differences, changes.Change{Subject: "queries of " + t.Name, Kind: "changed", Before: before, After: queries[t.Name]}.String())
+			differences = append(differences, changes.Change{Subject: changes.Subject{Part: changes.Queries, Name: t.Name}, Kind: changes.Changed, Before: before, After: queries[t.Name]}.String())
 		}
 	}
 	return differences
