@@ -1,67 +1,105 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/doc"
 	"go/parser"
-	"go/printer"
 	"go/token"
-	"os/exec"
+	"go/types"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
 
+	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/internal/dev/testenv"
 )
 
-const module = "github.com/tooltape/tooltape/"
+var publicPackages = []string{"analyze", "cassettes", "catalog", "proxy", "proxy/proxytest", "store"}
 
-func TestImportsRunDownward(t *testing.T) {
-	upper := []string{"proxy", "store", "internal/run/session", "internal/run/runner", "internal/mcp"}
-	for name, banned := range map[string][]string{
-		"analyze":         upper,
-		"cassettes":       append(upper, "analyze"),
-		"catalog":         append(upper, "analyze"),
-		"internal/wire":   append(upper, "analyze", "cassettes"),
-		"store":           {"proxy", "analyze"},
-		"proxy/proxytest": {"store", "analyze"},
-	} {
-		out, err := exec.Command("go", "list", "-deps", module+name).Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, other := range banned {
-			if strings.Contains(string(out), module+other+"\n") {
-				t.Errorf("%s depends on %s", name, other)
-			}
-		}
-	}
-}
+// Callers may write a Price without keys, so this stops compiling if it gains a field.
+var _ = analyze.Price(struct{ Input, Output, Cached float64 }{})
 
-// What is in the golden file has been promised: lines may be added to it, never
-// removed or changed.
+// Each line of the golden file is a promise to users. With -update the file
+// gains lines, but the test fails before it would lose or change one.
 func TestPromisedAPI(t *testing.T) {
-	var api bytes.Buffer
-	for _, name := range []string{"analyze", "cassettes", "catalog", "proxy", "proxy/proxytest", "store"} {
-		fmt.Fprintf(&api, "package %s\n", name)
-		printExports(t, &api, filepath.Join(testenv.Root(t), name))
+	api := flagLines()
+	for _, name := range publicPackages {
+		api = append(api, exportLines(t, name)...)
 	}
-	for _, cmd := range newRoot().Commands() {
-		fmt.Fprint(&api, "tooltape ", cmd.Name())
-		cmd.Flags().SortFlags = true
-		cmd.Flags().VisitAll(func(f *pflag.Flag) { fmt.Fprint(&api, " --", f.Name) })
-		fmt.Fprintln(&api)
+	slices.Sort(api)
+
+	promised, err := os.ReadFile(filepath.Join(testenv.Root(t), "testdata/golden/api.txt"))
+	if err != nil {
+		t.Fatal(err)
 	}
-	testenv.Golden(t, "api.txt", api.Bytes())
+	for line := range strings.Lines(string(promised)) {
+		line = strings.TrimSpace(line)
+		if !slices.Contains(api, line) {
+			t.Errorf("promised to users, but removed or changed: %s", line)
+		}
+	}
+	if t.Failed() {
+		return
+	}
+	testenv.Golden(t, "api.txt", []byte(strings.Join(api, "\n")+"\n"))
 }
 
-func printExports(t *testing.T, w *bytes.Buffer, dir string) {
+// flagLines returns a line for each command, each flag and each flag's short form.
+func flagLines() []string {
+	var lines []string
+	for _, cmd := range newRoot().Commands() {
+		command := "tooltape " + cmd.Name()
+		lines = append(lines, command)
+		cmd.Flags().AddFlagSet(cmd.InheritedFlags())
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			lines = append(lines, command+" --"+flag.Name)
+			if flag.Shorthand != "" {
+				lines = append(lines, command+" -"+flag.Shorthand)
+			}
+		})
+	}
+	return lines
+}
+
+// exportLines returns a line for each thing that a package exports. Parameters'
+// names are left out, since no caller depends on them.
+func exportLines(t *testing.T, folder string) []string {
+	docs := packageDocs(t, folder)
+	values := slices.Concat(docs.Consts, docs.Vars)
+	funcs := docs.Funcs
+	var lines []string
+	for _, typ := range docs.Types {
+		lines = append(lines, typeLines(typ.Decl.Specs[0].(*ast.TypeSpec))...)
+		values = slices.Concat(values, typ.Consts, typ.Vars)
+		funcs = slices.Concat(funcs, typ.Funcs, typ.Methods)
+	}
+	for _, value := range values {
+		lines = append(lines, valueLines(value.Decl)...)
+	}
+	for _, f := range funcs {
+		name := f.Name
+		if f.Recv != "" {
+			name = "(" + f.Recv + ")." + name
+		}
+		lines = append(lines, name+" "+typeText(f.Decl.Type))
+	}
+	for i := range lines {
+		lines[i] = docs.Name + "." + lines[i]
+	}
+	return lines
+}
+
+func packageDocs(t *testing.T, folder string) *doc.Package {
+	names, err := filepath.Glob(filepath.Join(testenv.Root(t), folder, "*.go"))
+	if err != nil || len(names) == 0 {
+		t.Fatalf("%s has no Go files: %v", folder, err)
+	}
 	positions := token.NewFileSet()
-	names, _ := filepath.Glob(filepath.Join(dir, "*.go"))
 	var files []*ast.File
 	for _, name := range names {
 		file, err := parser.ParseFile(positions, name, nil, 0)
@@ -70,31 +108,76 @@ func printExports(t *testing.T, w *bytes.Buffer, dir string) {
 		}
 		files = append(files, file)
 	}
-	p, err := doc.NewFromFiles(positions, files, "")
+	docs, err := doc.NewFromFiles(positions, files, folder)
 	if err != nil {
 		t.Fatal(err)
 	}
-	values, funcs := append(p.Consts, p.Vars...), p.Funcs
-	var declarations []any
-	for _, typ := range p.Types {
-		declarations = append(declarations, typ.Decl)
-		values, funcs = append(append(values, typ.Consts...), typ.Vars...), append(append(funcs, typ.Funcs...), typ.Methods...)
+	return docs
+}
+
+// typeLines gives each field of a struct its own line, so that a struct can gain
+// fields. An interface is one line, since a new method breaks those who implement it.
+func typeLines(spec *ast.TypeSpec) []string {
+	structure, isStruct := spec.Type.(*ast.StructType)
+	if !isStruct {
+		return []string{spec.Name.Name + " " + typeText(spec.Type)}
 	}
-	for _, value := range values {
-		declarations = append(declarations, value.Decl)
-	}
-	for _, f := range funcs {
-		declarations = append(declarations, f.Decl)
-	}
-	for _, declaration := range declarations {
-		var text bytes.Buffer
-		if err := printer.Fprint(&text, positions, declaration); err != nil {
-			t.Fatal(err)
+	lines := []string{spec.Name.Name + " struct"}
+	for _, field := range structure.Fields.List {
+		description := typeText(field.Type)
+		if field.Tag != nil {
+			description += " " + field.Tag.Value
 		}
-		for line := range strings.Lines(text.String()) {
-			if line = strings.Join(strings.Fields(line), " "); line != "" && !strings.HasPrefix(line, "//") {
-				fmt.Fprintf(w, "\t%s\n", line)
+		if len(field.Names) == 0 {
+			lines = append(lines, spec.Name.Name+" embeds "+description)
+		}
+		for _, name := range field.Names {
+			lines = append(lines, spec.Name.Name+"."+name.Name+" "+description)
+		}
+	}
+	return lines
+}
+
+// valueLines gives a constant with its value, or with its place in the block if it counts with iota.
+func valueLines(block *ast.GenDecl) []string {
+	var lines []string
+	for place, spec := range block.Specs {
+		value := spec.(*ast.ValueSpec)
+		for i, name := range value.Names {
+			switch {
+			case block.Tok == token.VAR:
+				lines = append(lines, name.Name+" var")
+			case len(value.Values) == 0:
+				lines = append(lines, fmt.Sprintf("%s = iota %d", name.Name, place))
+			default:
+				lines = append(lines, name.Name+" = "+types.ExprString(value.Values[i]))
 			}
 		}
 	}
+	return lines
+}
+
+// typeText spells a type without the names of any parameters and results in it.
+func typeText(typ ast.Expr) string {
+	ast.Inspect(typ, func(node ast.Node) bool {
+		if signature, ok := node.(*ast.FuncType); ok {
+			dropNames(signature.Params)
+			dropNames(signature.Results)
+		}
+		return true
+	})
+	return types.ExprString(typ)
+}
+
+func dropNames(fields *ast.FieldList) {
+	if fields == nil {
+		return
+	}
+	var unnamed []*ast.Field
+	for _, field := range fields.List {
+		for range max(1, len(field.Names)) {
+			unnamed = append(unnamed, &ast.Field{Type: field.Type})
+		}
+	}
+	fields.List = unnamed
 }

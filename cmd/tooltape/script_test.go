@@ -20,15 +20,22 @@ var (
 
 func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "script", "") }
+
+// The first release writes recordings, and today's code must use them without paying again.
+func TestFirstRelease(t *testing.T) { runScripts(t, "release", testenv.FirstRelease(t)) }
+
+// runScripts runs the scripts in a folder of testdata. They find the first release's binary in $FIRST.
+func runScripts(t *testing.T, folder, firstRelease string) {
 	root := testenv.Root(t)
 	testscript.Run(t, testscript.Params{
-		Dir:                 root + "/testdata/script",
+		Dir:                 root + "/testdata/" + folder,
 		Cmds:                commands,
 		UpdateScripts:       *testenv.Update,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", root+"/testdata")
+			env.Setenv("FIRST", firstRelease)
 			env.Setenv("HOME", env.WorkDir+"/home")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.Mkdir(env.WorkDir+"/home", 0o700)

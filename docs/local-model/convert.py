@@ -1,4 +1,4 @@
-"""Convert a SmolLM2 checkpoint to a Q8_0 GGUF file.
+"""Convert a checkpoint of granite-4.0-350m or SmolLM2 to a Q8_0 GGUF file.
 
 Usage: python convert.py CHECKPOINT_FOLDER OUTPUT.gguf
 """
@@ -13,6 +13,13 @@ import numpy as np
 from safetensors import safe_open
 
 Q8_0 = gguf.GGMLQuantizationType.Q8_0
+
+# For each model_type in a config.json: llama.cpp's architecture and pre-tokenizer.
+# Granite's config calls it a hybrid, but every layer of this size is attention.
+FAMILIES = {
+    "llama": ("llama", "smollm"),
+    "granitemoehybrid": ("granite", "dbrx"),
+}
 
 
 def add_shape(out, config):
@@ -30,18 +37,43 @@ def add_shape(out, config):
     out.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
 
 
-def add_tokenizer(out, config, tokenizer):
-    vocab = tokenizer["model"]["vocab"]
-    tokens = sorted(vocab, key=vocab.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+def add_multipliers(out, config):
+    out.add_attention_scale(config["attention_multiplier"])
+    out.add_embedding_scale(config["embedding_multiplier"])
+    out.add_residual_scale(config["residual_multiplier"])
+    out.add_logit_scale(config["logits_scaling"])
+
+
+def add_tokenizer(out, config, tokenizer, pre_tokenizer):
+    ids = dict(tokenizer["model"]["vocab"])
+    kinds = {}
+    for token in tokenizer["added_tokens"]:
+        ids[token["content"]] = token["id"]
+        # llama.cpp hides control tokens from the reply, and <tool_call> must reach its parser.
+        kinds[token["content"]] = gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+    tokens = sorted(ids, key=ids.get)
+    merges = [merge if isinstance(merge, str) else " ".join(merge) for merge in tokenizer["model"]["merges"]]
+
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("smollm")
+    out.add_tokenizer_pre(pre_tokenizer)
     out.add_token_list(tokens)
-    out.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
-    out.add_token_merges(tokenizer["model"]["merges"])
+    out.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    out.add_token_merges(merges)
     out.add_bos_token_id(config["bos_token_id"])
     out.add_eos_token_id(config["eos_token_id"])
     out.add_add_bos_token(False)
+
+
+def read_weights(checkpoint):
+    """Yield each weight under a Llama checkpoint's name. Granite stacks the gate and up projections in one."""
+    for name in sorted(checkpoint.keys()):
+        weight = checkpoint.get_tensor(name).astype(np.float32)
+        if "shared_mlp.input_linear" in name:
+            gate, up = np.split(weight, 2)
+            yield name.replace("shared_mlp.input_linear", "mlp.gate_proj"), gate
+            yield name.replace("shared_mlp.input_linear", "mlp.up_proj"), up
+        else:
+            yield name.replace("shared_mlp.output_linear", "mlp.down_proj"), weight
 
 
 def interleave(weight, heads):
@@ -51,9 +83,8 @@ def interleave(weight, heads):
 
 def add_tensors(out, config, checkpoint):
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for source in sorted(checkpoint.keys()):
+    for source, weight in read_weights(checkpoint):
         name = names.get_name(source, try_suffixes=[".weight"])
-        weight = checkpoint.get_tensor(source).astype(np.float32)
         if name.endswith("attn_q.weight"):
             weight = interleave(weight, config["num_attention_heads"])
         elif name.endswith("attn_k.weight"):
@@ -69,9 +100,14 @@ def main():
         sys.exit(__doc__)
     folder = Path(sys.argv[1])
     config = json.loads((folder / "config.json").read_bytes())
-    out = gguf.GGUFWriter(sys.argv[2], "llama")
+    tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
+    architecture, pre_tokenizer = FAMILIES[config["model_type"]]
+
+    out = gguf.GGUFWriter(sys.argv[2], architecture)
     add_shape(out, config)
-    add_tokenizer(out, config, json.loads((folder / "tokenizer.json").read_bytes()))
+    if architecture == "granite":
+        add_multipliers(out, config)
+    add_tokenizer(out, config, tokenizer, pre_tokenizer)
     with safe_open(folder / "model.safetensors", "numpy") as checkpoint:
         add_tensors(out, config, checkpoint)
     out.write_header_to_file()

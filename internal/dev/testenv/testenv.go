@@ -48,6 +48,17 @@ func NodeModules(t testing.TB) string {
 	return need(t, "Node with the SDKs and MCP servers, from .ci/install,", ".ci/tools/node_modules")
 }
 
+// FirstRelease returns the binary of the first release.
+func FirstRelease(t testing.TB) string {
+	t.Helper()
+	// A source archive has no history to build it from, so it may be missing even in CI.
+	path := filepath.Join(Root(t), ".ci/tools/bin/tooltape-d5cf345")
+	if _, err := os.Stat(path); err != nil {
+		t.Skip("the first release, which .ci/install builds from git history, is missing")
+	}
+	return path
+}
+
 // Chromium returns the browser's executable.
 func Chromium(t testing.TB) string {
 	t.Helper()
