@@ -135,7 +135,7 @@ func (s *shop) record(t *testing.T, name string) *cassettes.Recording {
 	for i, row := range rows {
 		conversations[i] = &request.Conversation{System: planned.SystemPrompt(row), Prompt: row.Case.Prompt}
 		for _, offer := range planned.Offers(row) {
-			conversations[i].Tools = append(conversations[i].Tools, request.Tool(offer))
+			conversations[i].Tools = append(conversations[i].Tools, offer)
 		}
 	}
 	var exchanges []*cassettes.Exchange

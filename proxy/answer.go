@@ -74,7 +74,7 @@ func (p *Proxy) record(r *request, e *tape.Entry, nth int) (*http.Response, erro
 		if err != nil {
 			return nil, err
 		}
-		if earlier = (attempt{entry: e, failure: failureOf(recorded)}); earlier.failure == "" {
+		if earlier = (attempt{entry: e, failure: p.failureOf(recorded)}); earlier.failure == "" {
 			return p.replay(r, recorded.Request.URL, recorded.Response)
 		}
 	}
@@ -142,7 +142,7 @@ func (p *Proxy) Recall(incoming *http.Request) (*cassettes.Exchange, error) {
 		if own, err = answers[0].Exchange(); err != nil {
 			return nil, err
 		}
-		if own.Superseded = p.options.Fresh && !answers[0].Fresh; len(p.reuse) == 0 || failureOf(own) == "" {
+		if own.Superseded = p.options.Fresh && !answers[0].Fresh; len(p.reuse) == 0 || p.failureOf(own) == "" {
 			return own, nil
 		}
 	}

@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -17,29 +16,20 @@ type attempt struct {
 	ended   int    // by Proxy.tick
 }
 
-// failureOf describes a failure well enough to tell it from another, and is
-// empty for an answer.
-func failureOf(e *cassettes.Exchange) string {
-	dialect, turn := modelcall.Of(e)
-	status, cut := e.Response.Status, e.Response.Cut
-	if dialect != "" && turn.Failure() == "" || dialect == "" && status < 400 && cut == "" || status/100 == 3 {
+// failureOf describes a failure well enough to tell it from another. It returns
+// "" for a response that should be replayed and not sent again.
+func (p *Proxy) failureOf(e *cassettes.Exchange) string {
+	outcome := modelcall.Classify(e)
+	// A recorded program follows a redirect, so the redirect has to replay. A
+	// sweep or suite does not follow it, so that row still needs its answer.
+	followed := outcome.Kind == modelcall.Redirect && p.options.Plan == nil
+	if outcome.Answered() || followed {
 		return ""
 	}
-	if cut != "" { // its reason holds port numbers and the like
-		return fmt.Sprint(status, cut)
+	if e.Response.Cut != "" { // the error's text would hold port numbers, which vary
+		return fmt.Sprint(e.Response.Status, e.Response.Cut)
 	}
-	return fmt.Sprint(status, turn.Error)
-}
-
-// retryable reports whether e is a failure that the SDKs, or a careful caller,
-// would send again.
-func retryable(e *cassettes.Exchange) bool {
-	status := e.Response.Status
-	worthIt := status < 400 || status >= 500 || slices.Contains([]int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, status)
-	if advice := e.Response.Header.Get("X-Should-Retry"); advice != "" {
-		worthIt = advice == "true"
-	}
-	return worthIt && failureOf(e) != ""
+	return fmt.Sprint(e.Response.Status, outcome.Turn.Error)
 }
 
 // tick orders the starts and ends of exchanges.
@@ -53,7 +43,7 @@ func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began
 		earlier = p.claimFailure(r, began)
 	}
 	outcome := earlier
-	if earlier.failure == "" || failureOf(e) != earlier.failure {
+	if earlier.failure == "" || p.failureOf(e) != earlier.failure {
 		entry := p.tape.Codec.Pack(e, r.keys)
 		entry.Unsaved, entry.Fresh, entry.Supersedes = true, p.options.Fresh, earlier.entry
 		outcome = attempt{entry: entry}
@@ -94,7 +84,7 @@ func (p *Proxy) claimFailure(r *request, began int) attempt {
 		claimed := g.attempts[i]
 		g.attempts = slices.Delete(g.attempts, i, i+1)
 		p.mu.Unlock()
-		if e, err := claimed.entry.Exchange(); err == nil && retryable(e) {
+		if e, err := claimed.entry.Exchange(); err == nil && modelcall.Classify(e).Retryable {
 			return claimed
 		}
 	}

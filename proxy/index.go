@@ -5,6 +5,7 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
@@ -95,7 +96,7 @@ func (p *Proxy) take(r *request) (e *tape.Entry, nth int) {
 // recorded. It will then retry as often in replay.
 func (g *group) endsInFailure() bool {
 	last, err := g.answers[len(g.answers)-1].Exchange()
-	return err == nil && retryable(last)
+	return err == nil && modelcall.Classify(last).Retryable
 }
 
 // A lender is another recording, whose answers can be copied.
@@ -127,7 +128,7 @@ func (p *Proxy) borrow(r *request, nth int) (*cassettes.Exchange, error) {
 		}
 		if g := l.groups[id]; g != nil && nth < len(g.answers) {
 			e, err := g.answers[nth].Exchange()
-			if err != nil || failureOf(e) == "" {
+			if err != nil || p.failureOf(e) == "" {
 				return e, err
 			}
 		}

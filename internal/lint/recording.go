@@ -93,7 +93,7 @@ func (t *traffic) request(e *cassettes.Exchange, at Position) {
 		}
 		tool, swept := t.clean[offered.Name]
 		if !swept {
-			tool = catalog.Tool{Name: offered.Name, Description: offered.Description, Parameters: offered.Schema}
+			tool = offered.Definition
 		}
 		if !t.defined[[3]string{tool.Name, tool.Description, string(tool.Parameters)}] {
 			// The copy lets go of the request's body.

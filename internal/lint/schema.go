@@ -74,7 +74,7 @@ func (l *toolLinter) types(value, s gjson.Result, at Position) {
 		case !slices.Contains(jsonTypes, kind):
 			l.add(ruleInvalidSchema, Error, at, "%s is not a type; JSON Schema has %s", withhold.Text(name.String()), strings.Join(jsonTypes, ", "))
 		case kind == "array" && !s.Get("items").Exists():
-			l.reject(ruleArrayItems, at, func(p provider) bool { return p.needsItems }, "an array without items; say what it holds")
+			l.reject(ruleArrayItems, at, needsItems, "an array without items; say what it holds")
 		}
 	}
 }

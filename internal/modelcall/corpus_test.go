@@ -107,7 +107,7 @@ func TestToolSearchInTheCorpus(t *testing.T) {
 		}
 		call, next := turn.Calls[0], PromptOf(exchanges[1])
 		if !slices.ContainsFunc(next.Tools, func(t wire.Tool) bool { return t.Name == search && t.Server }) ||
-			!slices.ContainsFunc(next.Tools, func(t wire.Tool) bool { return t.Name == call.Name && t.Deferred && t.Schema != nil }) {
+			!slices.ContainsFunc(next.Tools, func(t wire.Tool) bool { return t.Name == call.Name && t.Deferred && t.Parameters != nil }) {
 			t.Errorf("%s: the tools are %+v", name, next.Tools)
 		}
 		var got []string

@@ -10,8 +10,8 @@ import (
 )
 
 func clearEnvironment(t *testing.T) {
-	for _, p := range providers {
-		for _, variable := range slices.Concat(p.variables, p.keys, p.tokens, []string{"HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"}) {
+	for _, p := range all {
+		for _, variable := range slices.Concat(p.baseVars, p.keyVars, p.tokenVars, []string{"HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"}) {
 			t.Setenv(variable, "")
 		}
 	}

@@ -165,7 +165,7 @@ func (b *promptBuilder) geminiTools(group gjson.Result) {
 				b.Tools = append(b.Tools, toolOf(tool))
 			}
 		} else if value.IsObject() {
-			b.Tools = append(b.Tools, Tool{Name: key, Server: true})
+			b.Tools = append(b.Tools, serverTool(key))
 		}
 	}
 }

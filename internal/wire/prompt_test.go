@@ -39,7 +39,7 @@ var prompts = []struct {
 func TestEveryDialectGivesTheSamePrompt(t *testing.T) {
 	want := Prompt{
 		Model: "m", Stream: true, System: "Be\n\nbrief", ToolChoice: "tide",
-		Tools: []Tool{{Name: "tide", Description: "Tides.", Schema: json.RawMessage("{}")}, {Name: "web_search", Server: true}},
+		Tools: []Tool{{Definition: Definition{Name: "tide", Description: "Tides.", Parameters: json.RawMessage("{}")}}, serverTool("web_search")},
 		Messages: []Message{
 			{Role: User, Text: "When?"},
 			{Role: Assistant, Text: "On it", Calls: []Call{{"c", "tide", "{}"}}},
@@ -64,8 +64,8 @@ func TestShortPrompts(t *testing.T) {
 		want    Prompt
 	}{
 		{Responses, `{"input":"Hi","previous_response_id":"r","tool_choice":"none"}`, Prompt{Messages: []Message{{Role: User, Text: "Hi"}}, PreviousID: "r", ToolChoice: "none"}},
-		{Anthropic, `{"tools":[{"name":"f","defer_loading":true}],"tool_choice":{"type":"any"}}`, Prompt{Tools: []Tool{{Name: "f", Deferred: true}}, ToolChoice: "required"}},
-		{Chat, `{"functions":[{"name":"f"}],"function_call":"auto"}`, Prompt{Tools: []Tool{{Name: "f"}}, ToolChoice: "auto"}},
+		{Anthropic, `{"tools":[{"name":"f","defer_loading":true}],"tool_choice":{"type":"any"}}`, Prompt{Tools: []Tool{{Definition: Definition{Name: "f"}, Deferred: true}}, ToolChoice: "required"}},
+		{Chat, `{"functions":[{"name":"f"}],"function_call":"auto"}`, Prompt{Tools: []Tool{{Definition: Definition{Name: "f"}}}, ToolChoice: "auto"}},
 		{Chat, `not JSON`, Prompt{}},
 	} {
 		if diff := cmp.Diff(c.want, DecodePrompt(c.dialect, "", []byte(c.body))); diff != "" {

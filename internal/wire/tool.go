@@ -2,9 +2,27 @@ package wire
 
 import (
 	"cmp"
+	"encoding/json"
 
 	"github.com/tidwall/gjson"
 )
+
+// A Tool is a tool as a request offers it.
+type Tool struct {
+	Definition
+	Deferred bool // the model must find it with the provider's tool search
+	Server   bool // the provider defines it, so it has only a name
+}
+
+// Definition is the underlying type of catalog.Tool, which this package may not
+// import. Go assigns either one to the other without a conversion.
+type Definition = struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters,omitempty"`
+}
+
+func serverTool(name string) Tool { return Tool{Definition: Definition{Name: name}, Server: true} }
 
 // toolOf reads a tool's definition in any dialect: their members do not clash.
 func toolOf(definition gjson.Result) Tool {
@@ -20,7 +38,7 @@ func toolOf(definition gjson.Result) Tool {
 			t.Description = value.Str
 		case "parameters", "input_schema", "parametersJsonSchema", "parameters_json_schema":
 			if value.Type != gjson.Null {
-				t.Schema = raw(value)
+				t.Parameters = raw(value)
 			}
 		case "defer_loading":
 			t.Deferred = value.Bool()
@@ -36,7 +54,7 @@ func toolOf(definition gjson.Result) Tool {
 		}
 	}
 	if kind != "" && kind != "function" && kind != "custom" {
-		return Tool{Name: cmp.Or(t.Name, kind), Server: true}
+		return serverTool(cmp.Or(t.Name, kind))
 	}
 	return t
 }

@@ -5,8 +5,6 @@
 // is reported in the result, beside whatever had arrived.
 package wire
 
-import "encoding/json"
-
 // A Dialect is one provider's request and response format.
 type Dialect string
 
@@ -130,12 +128,3 @@ const (
 	Assistant  Role = "assistant"
 	ToolResult Role = "tool"
 )
-
-// A Tool is a tool that a request offers.
-type Tool struct {
-	Name        string
-	Description string
-	Schema      json.RawMessage
-	Deferred    bool // behind the provider's tool search
-	Server      bool // defined by the provider; it has a name only
-}

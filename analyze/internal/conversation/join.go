@@ -1,7 +1,6 @@
 package conversation
 
 import (
-	"net/http"
 	"net/url"
 	"slices"
 	"unique"
@@ -20,10 +19,10 @@ func Read(r *cassettes.Recording) (*Log, error) {
 		if err != nil {
 			return nil, err
 		}
-		if dialect, turn := modelcall.Of(e); dialect == "" {
+		if outcome := modelcall.Classify(e); outcome.Dialect == "" {
 			j.log.Other++
 		} else {
-			j.add(e, modelcall.PromptOf(e), &Step{Index: index, Dialect: dialect, Turn: turn})
+			j.add(e, index, modelcall.PromptOf(e), outcome)
 		}
 		index++
 	}
@@ -43,7 +42,8 @@ func newJoiner() *joiner {
 	return &joiner{waiting: map[key][]*Step{}, toolsets: map[uint64]*Toolset{}}
 }
 
-func (j *joiner) add(e *cassettes.Exchange, p wire.Prompt, s *Step) {
+func (j *joiner) add(e *cassettes.Exchange, index int, p wire.Prompt, outcome modelcall.Outcome) {
+	s := &Step{Index: index, Dialect: outcome.Dialect, Turn: outcome.Turn}
 	s.Model, s.System, s.Tools = p.Model, unique.Make(p.System).Value(), j.toolset(p.Tools)
 	s.Case, s.Rep, s.Response = e.Case, e.Rep, e.Response
 	s.Response.Header, s.Response.Body = nil, nil
@@ -68,11 +68,11 @@ func (j *joiner) add(e *cassettes.Exchange, p wire.Prompt, s *Step) {
 	j.tips[s.branch] = s
 
 	switch {
-	case s.Turn.Failure() == "":
+	case outcome.Answered():
 		for _, k := range h.answerKeys(s.Turn) {
 			j.waiting[k] = append(j.waiting[k], s)
 		}
-	case retryable(s.Response.Status):
+	case outcome.MayBeRetried():
 		j.waiting[request] = append(j.waiting[request], s)
 	}
 }
@@ -110,13 +110,6 @@ func (j *joiner) find(keys ...key) *Step {
 		return steps[0]
 	}
 	return nil
-}
-
-// retryable reports whether SDKs try again after a failure with this status.
-// Below 400 the failure is a cut stream or an error inside a 200.
-func retryable(status int) bool {
-	return status < 400 || status >= 500 ||
-		status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests
 }
 
 func (j *joiner) toolset(tools []wire.Tool) *Toolset {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -48,7 +49,12 @@ func echo(t wire.Turn) wire.Message {
 func join(exchanges []exchange) *Log {
 	j := newJoiner()
 	for i, e := range exchanges {
-		j.add(&e.Exchange, e.prompt, &Step{Index: i, Turn: e.turn})
+		outcome := modelcall.Classify(&e.Exchange) // by the status, since there is no body
+		outcome.Turn = e.turn
+		if outcome.Answered() && e.turn.Failure() != "" {
+			outcome.Kind = modelcall.Transient
+		}
+		j.add(&e.Exchange, i, e.prompt, outcome)
 	}
 	return j.finish()
 }

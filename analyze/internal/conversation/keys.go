@@ -157,7 +157,7 @@ func canonical(arguments string) string {
 func hashTools(tools []wire.Tool) uint64 {
 	d := new(digest)
 	for _, t := range tools {
-		d.add(t.Name, t.Description, string(t.Schema), strconv.FormatBool(t.Deferred), strconv.FormatBool(t.Server))
+		d.add(t.Name, t.Description, string(t.Parameters), strconv.FormatBool(t.Deferred), strconv.FormatBool(t.Server))
 	}
 	return d.h.Sum64()
 }

@@ -135,7 +135,7 @@ func (p placer) hasHostTools(c *suite.Case, row *Row) bool {
 	offers := p.suite.Offers(suite.Row{Case: c})
 	return !slices.ContainsFunc(p.suite.HostTools, func(host suite.HostTool) bool {
 		offered := row.Steps[0].Tools.Has(host.Name)
-		return offered != slices.ContainsFunc(offers, func(o suite.Offer) bool { return o.Name == host.Name })
+		return offered != slices.ContainsFunc(offers, func(o wire.Tool) bool { return o.Name == host.Name })
 	})
 }
 

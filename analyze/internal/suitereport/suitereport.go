@@ -57,7 +57,7 @@ func Offered(steps []*conversation.Step) []catalog.Tool {
 		seen[step.Tools] = true
 		for _, t := range step.Tools.List {
 			if _, ok := tools[t.Name]; !ok && !t.Server {
-				tools[t.Name] = catalog.Tool{Name: t.Name, Description: t.Description, Parameters: t.Schema}
+				tools[t.Name] = t.Definition
 			}
 		}
 	}

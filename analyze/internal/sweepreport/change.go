@@ -23,7 +23,7 @@ func (s *Sweep) change(it sweep.Item, asked wire.Prompt) string {
 		return "the query"
 	case differ(func(a catalog.Tool, b wire.Tool) bool { return a.Description == b.Description }):
 		return "a description"
-	case differ(func(a catalog.Tool, b wire.Tool) bool { return sameJSON(a.Parameters, b.Schema) }):
+	case differ(func(a catalog.Tool, b wire.Tool) bool { return sameJSON(a.Parameters, b.Parameters) }):
 		return "a tool's parameters"
 	}
 	return ""

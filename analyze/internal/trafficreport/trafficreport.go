@@ -157,7 +157,7 @@ func (s *summary) inspect() {
 			named(call.Name).Called++
 			if offered, ok := step.Tools.Find(call.Name); !ok {
 				note(&s.NotOffered, call.Name, "not offered in that request")
-			} else if problem := checker.Problem(offered.Schema, call.Arguments); problem != "" && len(offered.Schema) > 0 {
+			} else if problem := checker.Problem(offered.Parameters, call.Arguments); problem != "" && len(offered.Parameters) > 0 {
 				named(call.Name).BadArguments++
 				note(&s.BadArguments, call.Name, problem)
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // The placeholders in a suite's text.
@@ -27,22 +28,16 @@ func (s *Suite) SystemPrompt(r Row) string {
 	return paragraphs(strings.ReplaceAll(s.System[r.Mode], hostToolsMark, strings.Join(names, ", ")), s.Instructions)
 }
 
-// An Offer is a tool as a row's requests list it.
-type Offer struct {
-	catalog.Tool
-	Deferred bool // behind the provider's tool search
-}
-
 // Offers returns a row's tools, the server's and the host's, sorted by name.
-func (s *Suite) Offers(r Row) []Offer {
-	var offers []Offer
+func (s *Suite) Offers(r Row) []wire.Tool {
+	var offers []wire.Tool
 	for _, tool := range s.Tools {
-		offers = append(offers, Offer{tool, r.Mode == Deferred})
+		offers = append(offers, wire.Tool{Definition: tool, Deferred: r.Mode == Deferred})
 	}
 	for _, tool := range s.hostTools(r.Case) {
-		offers = append(offers, Offer{Tool: tool})
+		offers = append(offers, wire.Tool{Definition: tool})
 	}
-	slices.SortStableFunc(offers, func(a, b Offer) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(offers, func(a, b wire.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return offers
 }
 
@@ -50,7 +45,7 @@ func (s *Suite) Offers(r Row) []Offer {
 func (s *Suite) Offered(r Row) []catalog.Tool {
 	var tools []catalog.Tool
 	for _, offer := range s.Offers(r) {
-		tools = append(tools, offer.Tool)
+		tools = append(tools, offer.Definition)
 	}
 	return tools
 }

@@ -150,11 +150,7 @@ func (r *run) planRows(earlier, asked []suite.Selection) {
 			subject: sr.Case.ID, batch: sr, chosen: chosen[sr],
 			advice: "`tooltape lint` on the suite finds tools that providers reject. If the prompt is at fault, reword it or leave it out with --cases.",
 			open: func() *request.Conversation {
-				c := &request.Conversation{System: s.SystemPrompt(sr), Prompt: sr.Case.Prompt}
-				for _, offer := range s.Offers(sr) {
-					c.Tools = append(c.Tools, request.Tool(offer))
-				}
-				return c
+				return &request.Conversation{System: s.SystemPrompt(sr), Prompt: sr.Case.Prompt, Tools: s.Offers(sr)}
 			},
 			result: func(tool string, n int) string {
 				text, _ := s.Result(sr.Case, tool, n)

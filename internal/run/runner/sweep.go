@@ -15,6 +15,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
 	"github.com/tooltape/tooltape/internal/text/plain"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // SweepOptions are the flags that only a sweep has.
@@ -180,7 +181,7 @@ func (r *run) itemRow(g *sweep.Grid, it sweep.Item, chosen bool) *row {
 		open: func() *request.Conversation {
 			c := &request.Conversation{Prompt: g.Layout(it).Query}
 			for _, t := range g.Tools(it) {
-				c.Tools = append(c.Tools, request.Tool{Tool: t})
+				c.Tools = append(c.Tools, wire.Tool{Definition: t})
 			}
 			return c
 		},

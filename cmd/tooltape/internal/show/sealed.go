@@ -26,7 +26,7 @@ func (v *view) sealed() *view {
 		s.prompt.Messages = append(s.prompt.Messages, wire.Message{Role: m.Role, Text: withhold.Hide(m.Text), Calls: hideCalls(m.Calls)})
 	}
 	for _, tool := range v.prompt.Tools {
-		s.prompt.Tools = append(s.prompt.Tools, wire.Tool{Name: withhold.Mark, Deferred: tool.Deferred, Server: tool.Server})
+		s.prompt.Tools = append(s.prompt.Tools, wire.Tool{Definition: wire.Definition{Name: withhold.Mark}, Deferred: tool.Deferred, Server: tool.Server})
 	}
 	return s
 }

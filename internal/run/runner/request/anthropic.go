@@ -12,7 +12,7 @@ import (
 
 var anthropic = API{
 	Dialect: wire.Anthropic,
-	SDK:     providers.SDKOf("anthropic"),
+	SDK:     providers.Anthropic.SDK(),
 	Search:  true,
 	path:    "/v1/messages", history: "messages",
 	opening: anthropicOpening, results: anthropicResults,
@@ -68,7 +68,7 @@ func anthropicOpening(s plan.Settings, c *Conversation) any {
 	for _, t := range c.Tools {
 		r.Tools = append(r.Tools, anthropicTool{Name: t.Name, Description: t.Description, Schema: anthropicSchema(t.Parameters), Deferred: t.Deferred})
 	}
-	if slices.ContainsFunc(c.Tools, func(t Tool) bool { return t.Deferred }) {
+	if slices.ContainsFunc(c.Tools, func(t wire.Tool) bool { return t.Deferred }) {
 		r.Tools = append(r.Tools, anthropicTool{Type: "tool_search_tool_bm25_20251119", Name: "tool_search_tool_bm25"})
 	}
 	// The last tool is never a deferred one, on which this would be refused.

@@ -12,14 +12,14 @@ import (
 
 var chat = API{
 	Dialect: wire.Chat,
-	SDK:     providers.SDKOf("openai"),
+	SDK:     providers.OpenAI.SDK(),
 	path:    "/chat/completions", history: "messages",
 	opening: chatOpening, results: chatResults,
 }
 
 var responses = API{
 	Dialect: wire.Responses,
-	SDK:     providers.SDKOf("openai"),
+	SDK:     providers.OpenAI.SDK(),
 	Search:  true,
 	path:    "/responses", history: "input",
 	opening: responsesOpening, results: responsesResults,
@@ -30,7 +30,7 @@ var responses = API{
 // host, so that a request stays the same behind a gateway.
 var reasoningModel = regexp.MustCompile(`^(ft:)?(o\d|gpt-[5-9])`)
 
-func function(t Tool) openai.FunctionDefinition {
+func function(t wire.Tool) openai.FunctionDefinition {
 	return openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: openAISchema(t.Parameters)}
 }
 

@@ -19,7 +19,6 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/wire"
@@ -41,16 +40,10 @@ type API struct {
 // APIs maps the values of --api to what they stand for.
 var APIs = map[string]API{"chat": chat, "responses": responses, "anthropic": anthropic}
 
-// A Tool is a tool as a request offers it.
-type Tool struct {
-	catalog.Tool
-	Deferred bool // behind the provider's tool search
-}
-
 // A Conversation is what a model has been told and has said so far.
 type Conversation struct {
 	System, Prompt string
-	Tools          []Tool
+	Tools          []wire.Tool
 
 	later []any // what followed the prompt
 }

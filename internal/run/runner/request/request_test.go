@@ -13,6 +13,7 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // frozenCatalog must never change: the hashes below are of its requests.
@@ -61,7 +62,7 @@ func TestBodiesArePinned(t *testing.T) {
 		for i, it := range items {
 			c := &Conversation{Prompt: g.Layout(it).Query}
 			for _, tool := range g.Tools(it) {
-				c.Tools = append(c.Tools, Tool{Tool: tool})
+				c.Tools = append(c.Tools, wire.Tool{Definition: tool})
 			}
 			fmt.Fprintln(hash, it.Case(), it.Rep(), body(t, name, settings[i%len(settings)], c))
 		}
@@ -105,7 +106,7 @@ func TestSettings(t *testing.T) {
 		{"chat", extra(`{"logit_bias": {"50256": -100, "a.b*": 12345678901234567890}}`), "logit_bias", `{"50256":-100,"a.b*":12345678901234567890}`},
 		{"chat", extra(`{"stream": false}`), "{stream,stream_options}", `{"stream":false}`},
 	} {
-		got := body(t, c.api, c.settings, &Conversation{Prompt: "Hi", Tools: []Tool{{Tool: catalog.Tool{Name: "f"}}}})
+		got := body(t, c.api, c.settings, &Conversation{Prompt: "Hi", Tools: []wire.Tool{{Definition: catalog.Tool{Name: "f"}}}})
 		if part := gjson.Get(got, c.path).Raw; part != c.want {
 			t.Errorf("%s is %s, want %s, in %s", c.path, part, c.want, got)
 		}

@@ -22,9 +22,9 @@ import (
 
 // secondRequest returns the request that follows answer.
 func secondRequest(t *testing.T, api string, answer []byte) string {
-	c := &Conversation{System: "Be brief.", Prompt: "Hi", Tools: []Tool{
-		{Tool: catalog.Tool{Name: "host"}},
-		{Tool: catalog.Tool{Name: "find", Description: "Find."}, Deferred: APIs[api].Search},
+	c := &Conversation{System: "Be brief.", Prompt: "Hi", Tools: []wire.Tool{
+		{Definition: catalog.Tool{Name: "host"}},
+		{Definition: catalog.Tool{Name: "find", Description: "Find."}, Deferred: APIs[api].Search},
 	}}
 	var results []Result
 	for _, call := range wire.DecodeTurn(APIs[api].Dialect, 200, answer).Calls {
