@@ -21,12 +21,12 @@ func newSweep() *cobra.Command {
 		GroupID: groupRun,
 		Short:   "Measure tool choice by tool count, similarity and cue",
 		Long: `Measure how a model's choice of tool holds up as the list grows and its tools
-look more alike, varying one thing at a time. The default grid has 2,176
-requests; --dry-run prices it first.
+look more alike. A sweep varies one thing at a time. By default it sends 2,176
+requests; --dry-run estimates their cost without sending any.
 
-Nothing is paid for twice. Run the command again to resume, or with more levels
-to widen the grid. On an existing cassette, settings and levels that are not
-given are the recorded ones, except --upstream.`,
+A request that has a recorded answer is not sent again. Run the same command to
+resume, or add levels to extend the sweep. On an existing cassette, settings and
+levels that you leave out keep their recorded values, except --upstream.`,
 		Example: `  tooltape sweep runs/mini --model gpt-4.1-mini --price 0.4,1.6 --dry-run
   tooltape sweep runs/local --model qwen3 --upstream http://127.0.0.1:8080/v1 \
       --limit 17 --counts 1,4,16
@@ -62,53 +62,60 @@ given are the recorded ones, except --upstream.`,
 	return cmd
 }
 
-// addLevelFlags adds a flag for each axis. The function that it returns gives
-// [runner.SweepOptions.Levels] once they are parsed.
+// addLevelFlags adds a flag for each axis, and --limit, --trials and --seed.
+// Call the function that it returns after the flags are parsed. That gives
+// [runner.SweepOptions.Levels], which is nil if none of these flags was given.
 func addLevelFlags(cmd *cobra.Command) func() (func(sweep.Levels) sweep.Levels, error) {
-	flags, usual := cmd.Flags(), sweep.Default()
-	counts := flags.String("counts", "1,4,8,16,32,64", "a `LIST` of tool counts: 1, the control, or 4 and up")
-	similarity := flags.String("similarity", strings.Join(usual.Similarities, ","), "a `LIST` of tiers for the target's three neighbours")
-	cues := flags.String("cues", strings.Join(usual.Cues, ","), "a `LIST` of ways to word the query")
-	fillers := flags.String("fillers", strings.Join(usual.Densities, ","), "a `LIST` of filler densities: sparse, crowded")
-	descriptions := flags.String("descriptions", strings.Join(usual.Descriptions, ","), "a `LIST` of description styles: clean, terse, bare")
-	limit := flags.String("limit", "0", "use `N` targets, or all; 0 is one for each family")
-	trials := flags.Int("trials", usual.Trials, "draw each list `N` times")
-	seed := flags.Int64("seed", usual.Seed, "the `NUMBER` from which lists are drawn")
+	flags, defaults := cmd.Flags(), sweep.Default()
+	names := []string{"limit", "trials", "seed"}
+	for _, axis := range sweep.Axes {
+		flags.String(axis.Flag, strings.Join(axis.Chosen(defaults), ","), axis.Help)
+		names = append(names, axis.Flag)
+	}
+	flags.String("limit", "0", "use `N` targets, or all; 0 means one from each family")
+	flags.Int("trials", defaults.Trials, "draw each tool list `N` times")
+	flags.Int64("seed", defaults.Seed, "draw the tool lists with this `NUMBER` as the seed")
 
 	return func() (func(sweep.Levels) sweep.Levels, error) {
-		if !slices.ContainsFunc([]string{"counts", "similarity", "cues", "fillers", "descriptions", "limit", "trials", "seed"}, flags.Changed) {
+		if !slices.ContainsFunc(names, flags.Changed) {
 			return nil, nil
 		}
-		var numbers []int
-		for _, word := range words(*counts) {
-			n, err := strconv.Atoi(word)
-			if err != nil {
-				return nil, fmt.Errorf("--counts takes whole numbers, such as 1,4,16, not %q", word)
-			}
-			numbers = append(numbers, n)
-		}
-		targets, err := strconv.Atoi(*limit)
-		if strings.EqualFold(*limit, "all") {
-			targets = sweep.AllTargets
-		} else if err != nil || targets < 0 {
-			return nil, fmt.Errorf("--limit takes a number of targets or all, not %q", *limit)
-		}
-		return func(l sweep.Levels) sweep.Levels {
-			return sweep.Levels{
-				Counts:       *cmp.Or(ifGiven(cmd, "counts", &numbers), &l.Counts),
-				Similarities: *cmp.Or(ifGiven(cmd, "similarity", new(words(*similarity))), &l.Similarities),
-				Cues:         *cmp.Or(ifGiven(cmd, "cues", new(words(*cues))), &l.Cues),
-				Densities:    *cmp.Or(ifGiven(cmd, "fillers", new(words(*fillers))), &l.Densities),
-				Descriptions: *cmp.Or(ifGiven(cmd, "descriptions", new(words(*descriptions))), &l.Descriptions),
-				Limit:        *cmp.Or(ifGiven(cmd, "limit", &targets), &l.Limit),
-				Trials:       *cmp.Or(ifGiven(cmd, "trials", trials), &l.Trials),
-				Seed:         *cmp.Or(ifGiven(cmd, "seed", seed), &l.Seed),
-			}
-		}, nil
+		// Report a mistyped flag here, before the cassette is opened.
+		err := applyLevelFlags(cmd, new(sweep.Levels))
+		return func(levels sweep.Levels) sweep.Levels {
+			_ = applyLevelFlags(cmd, &levels) // the same flags were checked above
+			return levels
+		}, err
 	}
 }
 
-// words splits a list of levels, however it is spaced and cased.
-func words(list string) []string {
-	return strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
+// applyLevelFlags overwrites each part of levels whose flag was given.
+func applyLevelFlags(cmd *cobra.Command, levels *sweep.Levels) (err error) {
+	flags := cmd.Flags()
+	for _, axis := range sweep.Axes {
+		if flags.Changed(axis.Flag) {
+			err = cmp.Or(err, axis.Choose(levels, flags.Lookup(axis.Flag).Value.String()))
+		}
+	}
+	if flags.Changed("trials") {
+		levels.Trials, _ = flags.GetInt("trials")
+	}
+	if flags.Changed("seed") {
+		levels.Seed, _ = flags.GetInt64("seed")
+	}
+	if flags.Changed("limit") && err == nil {
+		levels.Limit, err = parseLimit(flags.Lookup("limit").Value.String())
+	}
+	return err
+}
+
+func parseLimit(text string) (int, error) {
+	if strings.EqualFold(text, "all") {
+		return sweep.AllTargets, nil
+	}
+	limit, err := strconv.Atoi(text)
+	if err != nil || limit < 0 {
+		return 0, fmt.Errorf("--limit takes a number of targets or all, not %q", text)
+	}
+	return limit, nil
 }

@@ -11,171 +11,200 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/tfidf"
 )
 
-// Checks show whether a sweep's axes are what they claim. Each figure is a mean
-// TF-IDF cosine, from 0 to 1, of the catalog's clean text. None holds text.
+// Checks let a reader confirm that each axis varies what it is meant to vary.
+// Each figure is a mean TF-IDF cosine, from 0 to 1, measured on the full
+// descriptions. Checks hold no catalog text, so a private catalog can show them.
 type Checks struct {
 	// Similarity should fall from near to distinct.
-	Similarity []TierCheck `json:"similarity"`
-	// Nearest should stay level within a tier: more tools should not bring a
-	// closer look-alike.
+	Similarity []SimilarityCheck `json:"similarity"`
+	// Nearest should not rise with the count. If it does, longer lists also
+	// contain closer look-alikes, and the two effects are mixed.
 	Nearest []NearestCheck `json:"nearest"`
 	// Fillers should be far higher on crowded lists than on sparse ones.
 	Fillers []FillerCheck `json:"fillers"`
-	// Cues should favour the target for the literal cue, and less for the implied.
+	// Cues should show a query closer to its target than to a sibling, and by
+	// more for the literal cue than for the implied one.
 	Cues []CueCheck `json:"cues"`
 }
 
-// A TierCheck is the cosine of the target and its neighbours in one tier.
-type TierCheck struct {
+// A SimilarityCheck says how alike the target and its neighbours are.
+type SimilarityCheck struct {
 	Similarity string  `json:"similarity"`
 	Cosine     float64 `json:"cosine"`
 }
 
-// A NearestCheck is the cosine of the target and the closest other tool in a
-// sparse list.
+// A NearestCheck says how alike the target and the closest other tool in a
+// sparse list are.
 type NearestCheck struct {
 	Similarity string  `json:"similarity"`
 	Count      int     `json:"count"`
 	Cosine     float64 `json:"cosine"`
 }
 
-// A FillerCheck is the cosine of each filler and the closest other filler in a
-// density's largest list.
+// A FillerCheck says how alike a filler and the closest other filler are, in
+// the longest list of one density.
 type FillerCheck struct {
 	Density string  `json:"fillers"`
 	Count   int     `json:"count"`
 	Cosine  float64 `json:"cosine"`
 }
 
-// A CueCheck is the cosine of a query and its target, and of the query and the
-// closest of the target's siblings.
+// A CueCheck says how alike a query and its target are, and how alike the query
+// and the closest sibling (another tool of the target's family) are.
 type CueCheck struct {
 	Cue     string  `json:"cue"`
 	Target  float64 `json:"target"`
 	Sibling float64 `json:"sibling"`
 }
 
-// Checks measures the lists and queries of items, counting each once.
+// Checks measures the tool lists and queries of items. A list or query that
+// several items share counts once.
 func (g *Grid) Checks(items []Item) Checks {
-	m := g.newMeter()
-	lists, queries := map[Item]bool{}, map[Item]bool{}
-	largest, counts := map[string]int{}, map[int]bool{}
-	for _, it := range items {
-		largest[it.Density], counts[it.Count] = max(largest[it.Density], it.Count), true
-	}
-	for _, it := range items {
-		if query := (Item{Cell: Cell{Cue: it.Cue}, Target: it.Target}); once(queries, query) {
-			m.query(g.byName[it.Target], it.Cue)
-		}
-		if it.Cue, it.Description = "", ""; it.Count == 1 || !once(lists, it) {
-			continue
-		}
-		d := g.draw(it)
-		if tier := (Item{Cell{Similarity: it.Similarity}, it.Target, it.Trial, it.Seed}); once(lists, tier) {
-			for _, neighbour := range d.tiers[it.Similarity] {
-				m.add(figure{"tier", it.Similarity, 0}, tfidf.Dot(m.of(d.target), m.of(neighbour)))
-			}
-		}
-		if it.Density == "sparse" {
-			list, _ := d.list(it.Cell)
-			m.add(figure{"nearest", it.Similarity, it.Count}, m.closest(m.of(d.target), list, d.target))
-		}
-		// The tiers share their fillers, and a filler needs another to be close to.
-		if it.Similarity = ""; it.Count == largest[it.Density] && it.Count-core > 1 && once(lists, it) {
-			m.fillers(d.fillers(it.Count-core, it.Density), figure{"fillers", it.Density, it.Count})
-		}
-	}
-
-	c := Checks{[]TierCheck{}, []NearestCheck{}, []FillerCheck{}, []CueCheck{}}
-	for _, tier := range Similarities {
-		if cosine, ok := m.mean(figure{"tier", tier, 0}); ok {
-			c.Similarity = append(c.Similarity, TierCheck{tier, cosine})
-		}
-		for _, count := range slices.Sorted(maps.Keys(counts)) {
-			if cosine, ok := m.mean(figure{"nearest", tier, count}); ok {
-				c.Nearest = append(c.Nearest, NearestCheck{tier, count, cosine})
-			}
-		}
-	}
-	for _, density := range Densities {
-		if cosine, ok := m.mean(figure{"fillers", density, largest[density]}); ok {
-			c.Fillers = append(c.Fillers, FillerCheck{density, largest[density], cosine})
-		}
-	}
-	for _, cue := range Cues {
-		if target, ok := m.mean(figure{"target", cue, 0}); ok {
-			sibling, _ := m.mean(figure{"sibling", cue, 0})
-			c.Cues = append(c.Cues, CueCheck{cue, target, sibling})
-		}
-	}
-	return c
-}
-
-func once(seen map[Item]bool, key Item) bool {
-	first := !seen[key]
-	seen[key] = true
-	return first
-}
-
-// A figure names one of the means in [Checks].
-type figure struct {
-	what, level string
-	count       int
-}
-
-// A meter gathers the cosines behind each figure.
-type meter struct {
-	space   *tfidf.Space
-	samples map[figure][]float64
-}
-
-func (g *Grid) newMeter() meter {
 	tools := make([]catalog.Tool, len(g.targets))
 	for i, t := range g.targets {
 		tools[i] = t.offered("clean")
 	}
-	return meter{tfidf.Fit(tools), map[figure][]float64{}}
-}
+	s := sampler{grid: g, space: tfidf.Fit(tools)}
+	c := Checks{[]SimilarityCheck{}, []NearestCheck{}, []FillerCheck{}, []CueCheck{}}
 
-func (m meter) of(t *tool) tfidf.Vector { return m.space.Tools[t.rank] }
-
-func (m meter) add(f figure, cosine float64) { m.samples[f] = append(m.samples[f], cosine) }
-
-func (m meter) mean(f figure) (float64, bool) {
-	return math.Round(stat.Mean(m.samples[f], nil)*1e4) / 1e4, len(m.samples[f]) > 0
-}
-
-func (m meter) closest(v tfidf.Vector, tools []*tool, except *tool) float64 {
-	best := 0.0
-	for _, t := range tools {
-		if t != except {
-			best = max(best, tfidf.Dot(v, m.of(t)))
+	// The control has no other tools, so it counts only in the check of cues.
+	var lists, sparseLists, longestLists []Item
+	longest := map[string]int{}
+	for _, it := range distinct(items, Count, Similarity, Density) {
+		if it.Count > 1 {
+			lists = append(lists, it)
+			longest[it.Density] = max(longest[it.Density], it.Count)
 		}
 	}
-	return best
+	for _, it := range lists {
+		if it.Density == "sparse" {
+			sparseLists = append(sparseLists, it)
+		}
+		hasTwoFillers := it.Count-minList >= 2
+		if hasTwoFillers && it.Count == longest[it.Density] {
+			longestLists = append(longestLists, it)
+		}
+	}
+
+	for _, m := range means(lists, s.targetToNeighbours, Similarity) {
+		c.Similarity = append(c.Similarity, SimilarityCheck{m.Similarity, m.cosine})
+	}
+	for _, m := range means(sparseLists, s.targetToNearest, Similarity, Count) {
+		c.Nearest = append(c.Nearest, NearestCheck{m.Similarity, m.Count, m.cosine})
+	}
+	for _, m := range means(longestLists, s.fillersToNearest, Density, Count) {
+		c.Fillers = append(c.Fillers, FillerCheck{m.Density, m.Count, m.cosine})
+	}
+	queries := distinctQueries(items)
+	siblings := means(queries, s.queryToSibling, Cue)
+	for i, m := range means(queries, s.queryToTarget, Cue) {
+		c.Cues = append(c.Cues, CueCheck{m.Cue, m.cosine, siblings[i].cosine})
+	}
+	return c
 }
 
-func (m meter) query(t *tool, cue string) {
-	v := m.space.Vector(t.query(cue))
-	m.add(figure{"target", cue, 0}, tfidf.Dot(v, m.of(t)))
-	m.add(figure{"sibling", cue, 0}, m.closest(v, t.family.tools, t))
+// distinct clears every axis of items except the given ones, and returns the
+// results without duplicates.
+func distinct(items []Item, axes ...*Axis) (unique []Item) {
+	seen := map[Item]bool{}
+	for i, it := range items {
+		it.Cell = items[i].Only(axes...)
+		if !seen[it] {
+			seen[it] = true
+			unique = append(unique, it)
+		}
+	}
+	return unique
 }
 
-// maxFillerSamples keeps the one check that is quadratic in the list's length
-// quick on sweeps of many trials. It is met after some hundreds of lists.
+// distinctQueries returns one item for each target and cue. The trial and the
+// seed do not change a query.
+func distinctQueries(items []Item) []Item {
+	queries := distinct(items, Cue)
+	for i := range queries {
+		queries[i].Trial, queries[i].Seed = 0, 0
+	}
+	return distinct(queries, Cue)
+}
+
+// A mean is the mean cosine at one level of some axes.
+type mean struct {
+	Cell
+	cosine float64
+}
+
+// means groups items by their levels of axes, and returns the mean of each
+// group's samples. addSamples appends one item's cosines to those of its group.
+func means(items []Item, addSamples func([]float64, Item) []float64, axes ...*Axis) (result []mean) {
+	samples := map[Cell][]float64{}
+	for _, it := range distinct(items, axes...) {
+		samples[it.Cell] = addSamples(samples[it.Cell], it)
+	}
+	for _, cell := range SortCells(slices.Collect(maps.Keys(samples)), axes) {
+		rounded := math.Round(stat.Mean(samples[cell], nil)*1e4) / 1e4
+		result = append(result, mean{cell, rounded})
+	}
+	return result
+}
+
+// A sampler measures the cosines that [Checks] are the means of.
+type sampler struct {
+	grid  *Grid
+	space *tfidf.Space
+}
+
+func (s sampler) vector(t *tool) tfidf.Vector { return s.space.Tools[t.rank] }
+
+// highestCosine returns the highest cosine between v and any of tools but one.
+func (s sampler) highestCosine(v tfidf.Vector, tools []*tool, except *tool) (highest float64) {
+	for _, t := range tools {
+		if t != except {
+			highest = max(highest, tfidf.Dot(v, s.vector(t)))
+		}
+	}
+	return highest
+}
+
+func (s sampler) targetToNeighbours(samples []float64, it Item) []float64 {
+	d := s.grid.draw(it)
+	for _, neighbour := range d.neighbours[it.Similarity] {
+		samples = append(samples, tfidf.Dot(s.vector(d.target), s.vector(neighbour)))
+	}
+	return samples
+}
+
+func (s sampler) targetToNearest(samples []float64, it Item) []float64 {
+	d := s.grid.draw(it)
+	tools, _ := d.list(Cell{Count: it.Count, Similarity: it.Similarity, Density: "sparse"})
+	return append(samples, s.highestCosine(s.vector(d.target), tools, d.target))
+}
+
+func (s sampler) queryToTarget(samples []float64, it Item) []float64 {
+	target := s.grid.byName[it.Target]
+	return append(samples, tfidf.Dot(s.space.Vector(target.query(it.Cue)), s.vector(target)))
+}
+
+func (s sampler) queryToSibling(samples []float64, it Item) []float64 {
+	target := s.grid.byName[it.Target]
+	return append(samples, s.highestCosine(s.space.Vector(target.query(it.Cue)), target.family.tools, target))
+}
+
+// maxFillerSamples is where fillersToNearest stops, after a few hundred lists.
+// It compares every pair of fillers, which would be slow over many trials.
 const maxFillerSamples = 20_000
 
-func (m meter) fillers(fillers []*tool, f figure) {
-	if len(m.samples[f]) >= maxFillerSamples {
-		return
+func (s sampler) fillersToNearest(samples []float64, it Item) []float64 {
+	if len(samples) >= maxFillerSamples {
+		return samples
 	}
-	vectors := make([]tfidf.Vector, len(fillers))
-	for i, t := range fillers {
-		vectors[i] = m.of(t)
+	var vectors []tfidf.Vector
+	for _, t := range s.grid.draw(it).fillers(it.Count-minList, it.Density) {
+		vectors = append(vectors, s.vector(t))
 	}
-	closest := make([]float64, len(fillers))
+	highest := make([]float64, len(vectors))
 	for pair := range tfidf.Pairs(vectors) {
-		closest[pair.A], closest[pair.B] = max(closest[pair.A], pair.Cosine), max(closest[pair.B], pair.Cosine)
+		highest[pair.A] = max(highest[pair.A], pair.Cosine)
+		highest[pair.B] = max(highest[pair.B], pair.Cosine)
 	}
-	m.samples[f] = append(m.samples[f], closest...)
+	return append(samples, highest...)
 }

@@ -9,39 +9,39 @@ import (
 	"slices"
 )
 
-// Any change to this file changes the requests of every recorded sweep.
+// This file makes a sweep's random choices. If any of its results change, so do
+// the requests, and existing recordings stop replaying.
 
 func hash(text string) uint64 {
 	sum := sha256.Sum256([]byte(text))
 	return binary.BigEndian.Uint64(sum[:])
 }
 
-// mix is SplitMix64's finaliser. It is one-to-one, so distinct keys never tie.
+// mix scrambles x with the final step of SplitMix64. Different inputs always
+// give different outputs, so a shuffle never has to break a tie.
 func mix(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
 }
 
-type hashed interface{ hash() uint64 }
-
-// shuffled returns items in an order that depends on salt and their keys
-// alone: adding an item never moves one of the others past another.
-func shuffled[T hashed](items []T, salt uint64) []T {
-	type ticket struct {
-		number uint64
-		index  int
+// shuffled returns items in an order that depends only on their keys and salt.
+// Adding an item therefore leaves the others in the same order.
+func shuffled[T interface{ shuffleKey() uint64 }](items []T, salt uint64) []T {
+	type entry struct {
+		sortKey uint64
+		index   int
 	}
-	tickets := make([]ticket, len(items))
+	entries := make([]entry, len(items))
 	for i, item := range items {
-		tickets[i] = ticket{mix(item.hash() ^ salt), i}
+		entries[i] = entry{mix(item.shuffleKey() ^ salt), i}
 	}
-	slices.SortFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.number, b.number) })
-	out := make([]T, len(items))
-	for i, t := range tickets {
-		out[i] = items[t.index]
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.sortKey, b.sortKey) })
+	result := make([]T, len(items))
+	for i, e := range entries {
+		result[i] = items[e.index]
 	}
-	return out
+	return result
 }
 
 type drawKey struct {
@@ -50,27 +50,32 @@ type drawKey struct {
 	seed   int64
 }
 
-// A draw is all that is random about one target in one trial. Every cell
-// takes its list from the same draw, which is what pairs the contrasts.
+// A draw holds the random choices for one target in one trial. Every cell
+// builds its list from the same draw, so two cells differ only in their levels
+// and can be compared as a pair.
 type draw struct {
-	target *tool
-	tiers  map[string][]*tool
-	// spare is the outside families that the distinct tier left for fillers.
-	spare []*family
-	// places are the target's and the neighbours' positions, as fractions of 2^64.
-	places                 [core]uint64
+	target     *tool
+	neighbours map[string][]*tool // by similarity
+	// fillerFamilies are the families of other domains that supply no neighbour.
+	fillerFamilies []*family
+	// positions say how far down the list the target and each neighbour go, as
+	// fractions of 2^64.
+	positions [minList]uint64
+	// variantSalt picks tools within a family, and orderSalt orders the fillers.
 	variantSalt, orderSalt uint64
 }
 
-// maxDraws bounds the cache. Items come in plan order, so few are needed at once.
-const maxDraws = 1024
+// maxCachedDraws can be small because callers visit items in plan order, where
+// the items of one draw are next to each other.
+const maxCachedDraws = 1024
 
+// draw returns the item's draw, from the cache if it is there.
 func (g *Grid) draw(it Item) *draw {
 	key := drawKey{g.byName[it.Target], it.Trial, it.Seed}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.draws[key] == nil {
-		if len(g.draws) == maxDraws {
+		if len(g.draws) == maxCachedDraws {
 			clear(g.draws)
 		}
 		g.draws[key] = g.newDraw(key)
@@ -84,27 +89,28 @@ func (g *Grid) newDraw(key drawKey) *draw {
 		return hash(fmt.Sprintf("%d/%d/%s/%s", key.seed, key.trial, target.Name, purpose))
 	}
 	d := &draw{target: target, variantSalt: salt("variants"), orderSalt: salt("order")}
-	for i := range d.places {
-		d.places[i] = salt(fmt.Sprint("place", i))
+	for i := range d.positions {
+		d.positions[i] = salt(fmt.Sprint("place", i))
 	}
-	var inside, outside []*family
+	var sameDomain, otherDomains []*family
 	for _, f := range shuffled(g.families, salt("families")) {
 		if f.domain != target.family.domain {
-			outside = append(outside, f)
+			otherDomains = append(otherDomains, f)
 		} else if f != target.family {
-			inside = append(inside, f)
+			sameDomain = append(sameDomain, f)
 		}
 	}
 	siblings := slices.DeleteFunc(shuffled(target.family.tools, d.variantSalt), func(t *tool) bool { return t == target })
-	d.tiers = map[string][]*tool{
+	d.neighbours = map[string][]*tool{
 		"near":     siblings[:neighbours],
-		"related":  d.oneOfEach(inside[:neighbours]),
-		"distinct": d.oneOfEach(outside[:neighbours]),
+		"related":  d.oneOfEach(sameDomain[:neighbours]),
+		"distinct": d.oneOfEach(otherDomains[:neighbours]),
 	}
-	d.spare = outside[neighbours:]
+	d.fillerFamilies = otherDomains[neighbours:]
 	return d
 }
 
+// oneOfEach picks one tool from each family.
 func (d *draw) oneOfEach(families []*family) []*tool {
 	tools := make([]*tool, len(families))
 	for i, f := range families {
@@ -115,40 +121,45 @@ func (d *draw) oneOfEach(families []*family) []*tool {
 	return tools
 }
 
-// fillers returns n fillers in list order. Crowded families are scattered like
-// the neighbours, or the target's would be the only one that is not in a block.
+// fillers returns n fillers in list order. A sparse list takes one tool from
+// each family, and a crowded list takes whole families. Their tools are
+// shuffled apart, or the target's family would stand out as the only scattered one.
 func (d *draw) fillers(n int, density string) []*tool {
 	if density == "sparse" {
-		return shuffled(d.oneOfEach(d.spare[:n]), d.orderSalt)
+		return shuffled(d.oneOfEach(d.fillerFamilies[:n]), d.orderSalt)
 	}
 	var tools []*tool
 	for i := 0; len(tools) < n; i++ {
-		tools = append(tools, shuffled(d.spare[i].tools, d.variantSalt)...)
+		tools = append(tools, shuffled(d.fillerFamilies[i].tools, d.variantSalt)...)
 	}
 	return shuffled(tools[:n], d.orderSalt)
 }
 
-// list returns a cell's tools, and the indexes of the target and the neighbours.
+// list returns a cell's tools in order. slots holds the index of the target,
+// followed by those of its neighbours.
 func (d *draw) list(c Cell) (tools []*tool, slots []int) {
 	if c.Count == 1 {
 		return []*tool{d.target}, []int{0}
 	}
 	tools = make([]*tool, c.Count)
-	for i, t := range append([]*tool{d.target}, d.tiers[c.Similarity]...) {
-		// Scale the place to the free slots, and find the free slot of that number.
-		skip, _ := bits.Mul64(d.places[i], uint64(c.Count-i))
+	for i, t := range append([]*tool{d.target}, d.neighbours[c.Similarity]...) {
+		// The high half of the product is the fraction times the number of
+		// free slots, which says how many free slots to skip.
+		skip, _ := bits.Mul64(d.positions[i], uint64(c.Count-i))
 		slot := 0
 		for ; tools[slot] != nil || skip > 0; slot++ {
 			if tools[slot] == nil {
 				skip--
 			}
 		}
-		tools[slot], slots = t, append(slots, slot)
+		tools[slot] = t
+		slots = append(slots, slot)
 	}
-	fillers := d.fillers(c.Count-core, c.Density)
+	fillers := d.fillers(c.Count-minList, c.Density)
 	for i := range tools {
 		if tools[i] == nil {
-			tools[i], fillers = fillers[0], fillers[1:]
+			tools[i] = fillers[0]
+			fillers = fillers[1:]
 		}
 	}
 	return tools, slots

@@ -92,7 +92,7 @@ func TestLevelsThatAreRefused(t *testing.T) {
 	}
 }
 
-// If this fails, existing recordings no longer replay. Mend the code, not the hash.
+// If this fails, existing recordings no longer replay. Fix the code, not the hash.
 func TestRequestsArePinned(t *testing.T) {
 	var fromManifest catalog.Catalog
 	data, _ := json.MarshalIndent(frozen(t), "", "\t")

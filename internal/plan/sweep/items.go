@@ -4,177 +4,147 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// maxItems is the most items that a sweep may have.
+// maxItems is the largest number of items that a sweep may have.
 const maxItems = 1_000_000
 
 var errTooMany = fmt.Errorf("the sweep has more than the limit of %s items; lower --trials or --limit, or choose fewer levels",
 	plain.Number(maxItems))
 
-// Items returns the union of the items of each set of levels in plan order: by
-// seed, trial, target and cell. So a run that stops early has whole targets,
-// and requests with the same tool list are next to each other.
+// planOrder sorts the cells of one target. The axes that change the tool list
+// come first, so that items with the same list are next to each other.
+var planOrder = AxesStartingWith(toolListAxes...)
+
+// Items returns every item that any of the given levels ask for, each once.
+// They are in plan order: by seed, trial, target and then cell. A run that
+// stops early has therefore finished whole targets.
 func (g *Grid) Items(levels ...Levels) ([]Item, error) {
-	if !g.sound() {
-		return nil, errors.New("the catalog is not valid; `tooltape lint` on its file says why")
+	if !g.valid() {
+		return nil, errors.New("the catalog is not valid; run `tooltape lint` on its file to see why")
 	}
-	// A block is the cells of one target in one trial.
-	blocks, total := map[drawKey][]Cell{}, 0
+	cellsByDraw := map[drawKey][]Cell{}
+	total := 0
 	for _, l := range levels {
 		cells, err := g.cells(l)
 		if err != nil {
 			return nil, err
 		}
-		targets := g.limit(l.Limit)
-		if l.Trials > maxItems/len(targets)/len(cells) {
+		targets := g.firstTargets(l.Limit)
+		if l.Trials > maxItems/len(targets)/len(cells) { // multiplying could overflow
 			return nil, errTooMany
 		}
-		for trial := 1; trial <= l.Trials; trial++ {
+		for trial := range l.Trials {
 			for _, t := range targets {
-				key := drawKey{t, trial, l.Seed}
-				before, after := blocks[key], cells
-				if before != nil {
-					after = inOrder(slices.Concat(before, cells))
-				}
-				blocks[key], total = after, total+len(after)-len(before)
+				key := drawKey{t, trial + 1, l.Seed}
+				earlier := cellsByDraw[key]
+				cellsByDraw[key] = union(earlier, cells)
+				total += len(cellsByDraw[key]) - len(earlier)
 			}
 		}
 		if total > maxItems {
 			return nil, errTooMany
 		}
 	}
-	keys := make([]drawKey, 0, len(blocks))
-	for key := range blocks {
-		keys = append(keys, key)
-	}
-	slices.SortFunc(keys, func(a, b drawKey) int {
+
+	keys := slices.SortedFunc(maps.Keys(cellsByDraw), func(a, b drawKey) int {
 		return cmp.Or(cmp.Compare(a.seed, b.seed), a.trial-b.trial, a.target.rank-b.target.rank)
 	})
 	items := make([]Item, 0, total)
 	for _, key := range keys {
-		for _, cell := range blocks[key] {
+		for _, cell := range cellsByDraw[key] {
 			items = append(items, Item{cell, key.target.Name, key.trial, key.seed})
 		}
 	}
 	return items, nil
 }
 
-func (g *Grid) limit(n int) []*tool {
-	switch n {
-	case 0:
-		return g.targets[:len(g.families)]
-	case AllTargets:
+// union merges two lists of cells that are each in plan order.
+func union(a, b []Cell) []Cell {
+	if a == nil || slices.Equal(a, b) {
+		return b
+	}
+	return SortCells(slices.Concat(a, b), planOrder)
+}
+
+// firstTargets returns the targets that a [Levels.Limit] selects.
+func (g *Grid) firstTargets(limit int) []*tool {
+	if limit == AllTargets {
 		return g.targets
 	}
-	return g.targets[:min(n, len(g.targets))]
+	limit = cmp.Or(limit, len(g.families))
+	return g.targets[:min(limit, len(g.targets))]
 }
 
-// cells validates l and crosses its levels.
+// cells returns each combination of l's levels that the catalog can fill.
 func (g *Grid) cells(l Levels) ([]Cell, error) {
-	if err := cmp.Or(l.check(), g.supports(l)); err != nil {
+	if err := cmp.Or(l.check(), g.checkCatalogFields(l), g.checkCounts(l)); err != nil {
 		return nil, err
 	}
-	var cells []Cell
-	for _, count := range l.Counts {
-		densities := g.densities(count, l.Densities)
-		if len(densities) == 0 {
-			return nil, g.noCell(count, l)
-		}
-		tiers := l.Similarities
-		if count == 1 {
-			tiers = []string{""}
-		}
-		for _, density := range densities {
-			for _, tier := range tiers {
-				for _, description := range l.Descriptions {
-					for _, cue := range l.Cues {
-						cells = append(cells, Cell{count, tier, cue, density, description})
-					}
-				}
-			}
+	cells := []Cell{{}}
+	for _, a := range Axes {
+		cells = a.cross(cells, l)
+	}
+	for i := range cells {
+		if cells[i].Count == 1 {
+			// The control is the same cell at every similarity and density.
+			cells[i].Similarity, cells[i].Density = "", "sparse"
 		}
 	}
-	return inOrder(cells), nil
+	cells = slices.DeleteFunc(cells, func(c Cell) bool { return !g.canFill(c.Count, c.Density) })
+	return SortCells(cells, planOrder), nil
 }
 
-// inOrder sorts cells and drops repeats. The cue comes last because it alone
-// leaves the tool list as it is.
-func inOrder(cells []Cell) []Cell {
-	by := func(levels []string, a, b string) int { return slices.Index(levels, a) - slices.Index(levels, b) }
-	slices.SortFunc(cells, func(a, b Cell) int {
-		return cmp.Or(a.Count-b.Count, by(Densities, a.Density, b.Density), by(Similarities, a.Similarity, b.Similarity),
-			by(Descriptions, a.Description, b.Description), by(Cues, a.Cue, b.Cue))
-	})
-	return slices.Compact(cells)
+// canFill reports whether the catalog can fill a list of count tools at one or
+// more of the densities.
+func (g *Grid) canFill(count int, densities ...string) bool {
+	sparse := slices.Contains(densities, "sparse") && minList <= count && count <= g.maxSparse
+	crowded := slices.Contains(densities, "crowded") && minList < count && count <= g.maxCrowded
+	return count == 1 || sparse || crowded
 }
 
-// densities returns those of the chosen densities that have a list of count tools.
-func (g *Grid) densities(count int, chosen []string) []string {
-	if count == 1 {
-		return []string{"sparse"}
-	}
-	var possible []string
-	if core <= count && count <= g.maxSparse {
-		possible = append(possible, "sparse")
-	}
-	if core < count && count <= g.maxCrowded {
-		possible = append(possible, "crowded")
-	}
-	return slices.DeleteFunc(possible, func(density string) bool { return !slices.Contains(chosen, density) })
-}
-
-func (g *Grid) noCell(count int, l Levels) error {
-	var fitting []string
-	for _, n := range l.Counts {
-		if len(g.densities(n, l.Densities)) > 0 {
-			fitting = append(fitting, fmt.Sprint(n))
-		}
-	}
-	mend := "pass --counts " + cmp.Or(strings.Join(fitting, ","), "within those limits")
-	if len(g.densities(count, Densities)) > 0 {
-		mend += ", or keep it with --fillers sparse,crowded"
-	}
-	return fmt.Errorf("--counts %d gives no cell with --fillers %s: 1 is the control, and on this catalog "+
-		"sparse lists hold %d to %d tools and crowded lists %d to %d; %s",
-		count, strings.Join(l.Densities, ","), core, g.maxSparse, core+1, g.maxCrowded, mend)
-}
-
+// check returns the first mistake in l that does not depend on the catalog.
 func (l Levels) check() error {
-	switch {
-	case len(l.Counts) == 0:
-		return errors.New("--counts is empty, so the sweep has no items; give some, such as --counts 1,4,8")
-	case l.Limit < AllTargets:
+	if l.Limit < AllTargets {
 		return fmt.Errorf("--limit %d: give a number of targets, 0 for one per family, or all", l.Limit)
-	case l.Trials < 1:
+	}
+	if l.Trials < 1 {
 		return fmt.Errorf("--trials %d: a sweep needs at least 1", l.Trials)
 	}
-	return cmp.Or(
-		checkAxis("--similarity", l.Similarities, Similarities),
-		checkAxis("--cues", l.Cues, Cues),
-		checkAxis("--fillers", l.Densities, Densities),
-		checkAxis("--descriptions", l.Descriptions, Descriptions),
-	)
-}
-
-func checkAxis(flag string, chosen, known []string) error {
-	if len(chosen) == 0 {
-		return fmt.Errorf("%s is empty, so the sweep has no items; choose from %s", flag, strings.Join(known, ", "))
-	}
-	for _, level := range chosen {
-		if !slices.Contains(known, level) {
-			return fmt.Errorf("%s has no level %q; choose from %s", flag, level, strings.Join(known, ", "))
+	for _, a := range Axes {
+		if err := a.check(l); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// supports checks that the catalog has the optional fields that l needs.
-func (g *Grid) supports(l Levels) error {
+// checkCounts returns an error if the catalog cannot fill one of l's counts at
+// any of l's densities.
+func (g *Grid) checkCounts(l Levels) error {
+	impossible := func(count int) bool { return !g.canFill(count, l.Densities...) }
+	i := slices.IndexFunc(l.Counts, impossible)
+	if i < 0 {
+		return nil
+	}
+	possible := numbersAsText(slices.DeleteFunc(slices.Clone(l.Counts), impossible))
+	fix := "pass --counts " + cmp.Or(strings.Join(possible, ","), "within those limits")
+	if g.canFill(l.Counts[i], Densities...) {
+		fix += ", or keep it with --fillers sparse,crowded"
+	}
+	return fmt.Errorf("--counts %d gives no cell with --fillers %s: 1 is the control, and on this catalog "+
+		"sparse lists hold %d to %d tools and crowded lists %d to %d; %s",
+		l.Counts[i], strings.Join(l.Densities, ","), minList, g.maxSparse, minList+1, g.maxCrowded, fix)
+}
+
+// checkCatalogFields returns an error if one of l's levels needs an optional
+// field that the catalog lacks.
+func (g *Grid) checkCatalogFields(l Levels) error {
 	noImplied, noTerse := 0, 0
 	for _, f := range g.families {
 		if f.terse == "" {

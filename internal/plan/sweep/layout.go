@@ -1,16 +1,8 @@
 package sweep
 
-import (
-	"encoding/json"
-	"fmt"
+import "github.com/tooltape/tooltape/catalog"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
-	"github.com/tooltape/tooltape/catalog"
-)
-
-// A Layout is what an item asks and offers.
+// A Layout is an item's query and the names of the tools that it offers.
 type Layout struct {
 	Query string
 	// Names is the tool list in order. Target and Neighbours are indexes into
@@ -20,14 +12,15 @@ type Layout struct {
 	Neighbours []int
 }
 
-// Layout returns the layout of one of the grid's [Grid.Items].
+// Layout returns the layout of an item, which must come from [Grid.Items].
 func (g *Grid) Layout(it Item) Layout {
-	tools, slots := g.draw(it).list(it.Cell)
-	l := Layout{Query: tools[slots[0]].query(it.Cue), Names: make([]string, len(tools)), Target: slots[0], Neighbours: slots[1:]}
+	d := g.draw(it)
+	tools, slots := d.list(it.Cell)
+	names := make([]string, len(tools))
 	for i, t := range tools {
-		l.Names[i] = t.Name
+		names[i] = t.Name
 	}
-	return l
+	return Layout{Query: d.target.query(it.Cue), Names: names, Target: slots[0], Neighbours: slots[1:]}
 }
 
 func (t *tool) query(cue string) string {
@@ -37,8 +30,8 @@ func (t *tool) query(cue string) string {
 	return t.Query
 }
 
-// Tools returns an item's list as it is offered. The schemas are shared between
-// calls and must not be changed.
+// Tools returns the tools that an item offers to the model. All calls share the
+// bytes of the schemas, so the caller must not change them.
 func (g *Grid) Tools(it Item) []catalog.Tool {
 	tools, _ := g.draw(it).list(it.Cell)
 	offered := make([]catalog.Tool, len(tools))
@@ -48,9 +41,10 @@ func (g *Grid) Tools(it Item) []catalog.Tool {
 	return offered
 }
 
-// Tool returns the catalog's tool of that name with its clean description.
+// Tool returns the catalog's tool of that name, with its full description.
 func (g *Grid) Tool(name string) catalog.Tool { return g.byName[name].offered("clean") }
 
+// offered returns the tool as the model sees it at a level of [Description].
 func (t *tool) offered(description string) catalog.Tool {
 	switch description {
 	case "terse":
@@ -59,63 +53,4 @@ func (t *tool) offered(description string) catalog.Tool {
 		return catalog.Tool{Name: t.Name, Parameters: t.bareSchema()}
 	}
 	return catalog.Tool{Name: t.Name, Description: t.Description, Parameters: t.schema()}
-}
-
-// schemaOf gives the same bytes whether v came from a file or a manifest.
-func schemaOf(v catalog.Variant) []byte {
-	properties := v.Parameters
-	if !gjson.ParseBytes(properties).IsObject() {
-		properties = []byte("{}")
-	}
-	required, _ := json.Marshal(append([]string{}, v.Required...))
-	schema := jsontext.Value(fmt.Appendf(nil, `{"type":"object","properties":%s,"required":%s}`, properties, required))
-	_ = schema.Format() // the parts were parsed as JSON
-	return schema
-}
-
-// typesOnly keeps of a schema what says the type of each value. Descriptions,
-// enums, defaults and the like go, since they would tell the variants apart.
-func typesOnly(schema []byte) []byte { return appendTypes(nil, gjson.ParseBytes(schema)) }
-
-func appendTypes(out []byte, schema gjson.Result) []byte {
-	if schema.IsArray() {
-		out = append(out, '[')
-		for _, each := range schema.Array() {
-			out = appendTypes(separate(out), each)
-		}
-		return append(out, ']')
-	}
-	if !schema.IsObject() {
-		return append(out, schema.Raw...)
-	}
-	out = append(out, '{')
-	for keyword, value := range schema.ForEach {
-		switch keyword.Str {
-		case "type", "required":
-			out = append(appendKey(out, keyword), value.Raw...)
-		case "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf":
-			out = appendTypes(appendKey(out, keyword), value)
-		case "properties":
-			if value.IsObject() {
-				out = append(appendKey(out, keyword), '{')
-				for name, property := range value.ForEach {
-					out = appendTypes(appendKey(out, name), property)
-				}
-				out = append(out, '}')
-			}
-		}
-	}
-	return append(out, '}')
-}
-
-func appendKey(out []byte, key gjson.Result) []byte {
-	return append(append(separate(out), key.Raw...), ':')
-}
-
-// separate appends a comma unless an object or array has just begun.
-func separate(out []byte) []byte {
-	if last := out[len(out)-1]; last == '{' || last == '[' {
-		return out
-	}
-	return append(out, ',')
 }
