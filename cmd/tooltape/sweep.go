@@ -94,7 +94,7 @@ func applyLevelFlags(cmd *cobra.Command, levels *sweep.Levels) (err error) {
 	flags := cmd.Flags()
 	for _, axis := range sweep.Axes {
 		if flags.Changed(axis.Flag) {
-			err = cmp.Or(err, axis.Choose(levels, flags.Lookup(axis.Flag).Value.String()))
+			err = cmp.Or(err, axis.Choose(levels, words(flags.Lookup(axis.Flag).Value.String())))
 		}
 	}
 	if flags.Changed("trials") {
@@ -118,4 +118,9 @@ func parseLimit(text string) (int, error) {
 		return 0, fmt.Errorf("--limit takes a number of targets or all, not %q", text)
 	}
 	return limit, nil
+}
+
+// words splits a comma-separated list, ignoring spaces and letter case.
+func words(list string) []string {
+	return strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
 }

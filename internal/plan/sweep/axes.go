@@ -151,10 +151,8 @@ func numbersAsText(numbers []int) (texts []string) {
 	return texts
 }
 
-// Choose sets the axis's levels in l from the value of its flag, such as
-// "1,4,16". Spaces and letter case do not matter.
-func (a *Axis) Choose(l *Levels, list string) error {
-	words := strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
+// Choose sets the axis's levels in l from the words given to its flag.
+func (a *Axis) Choose(l *Levels, words []string) error {
 	if a.words != nil {
 		*a.words(l) = words
 		return nil

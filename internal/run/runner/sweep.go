@@ -171,12 +171,10 @@ func (r *run) itemRow(g *sweep.Grid, it sweep.Item, chosen bool) *row {
 	if r.private {
 		target = g.Alias(target)
 	}
-	list := it
-	list.Cue = ""
 	return &row{
 		tags:    tags{it.Case(), it.Rep()},
 		label:   fmt.Sprintf("%s (%s)", target, strings.Join(strings.Fields(fmt.Sprintf("N=%d %s %s", it.Count, it.Similarity, it.Cue)), ", ")),
-		subject: target, batch: list, chosen: chosen,
+		subject: target, batch: it.ToolListKey(), chosen: chosen,
 		advice: "If the list is too long, lower --counts.",
 		open: func() *request.Conversation {
 			c := &request.Conversation{Prompt: g.Layout(it).Query}
