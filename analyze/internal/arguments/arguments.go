@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
 // A Checker compiles each schema once. Its zero value is ready for use by one goroutine.
@@ -58,7 +59,7 @@ func Problem(schema *jsonschema.Schema, arguments string) string {
 		return ""
 	}
 	// The validator visits properties in map order.
-	reasons := causes(invalid, nil)
+	reasons := describe(invalid)
 	slices.Sort(reasons)
 	if reasons = slices.Compact(reasons); len(reasons) > 3 {
 		reasons = append(reasons[:3], fmt.Sprintf("and %d more", len(reasons)-3))
@@ -66,19 +67,18 @@ func Problem(schema *jsonschema.Schema, arguments string) string {
 	return strings.Join(reasons, "; ")
 }
 
-func causes(e *jsonschema.ValidationError, reasons []string) []string {
-	if len(e.Causes) == 0 {
-		if extra, ok := e.ErrorKind.(*kind.AdditionalProperties); ok {
+// describe returns one line for each specific cause of a failed validation.
+func describe(invalid *jsonschema.ValidationError) []string {
+	var reasons []string
+	for _, cause := range schema.Causes(invalid) {
+		if extra, ok := cause.ErrorKind.(*kind.AdditionalProperties); ok {
 			slices.Sort(extra.Properties)
 		}
-		reason := e.ErrorKind.LocalizedString(english)
-		if len(e.InstanceLocation) > 0 {
-			reason = strings.Join(e.InstanceLocation, ".") + ": " + reason
+		reason := cause.ErrorKind.LocalizedString(english)
+		if len(cause.InstanceLocation) > 0 {
+			reason = strings.Join(cause.InstanceLocation, ".") + ": " + reason
 		}
-		return append(reasons, reason)
-	}
-	for _, cause := range e.Causes {
-		reasons = causes(cause, reasons)
+		reasons = append(reasons, reason)
 	}
 	return reasons
 }

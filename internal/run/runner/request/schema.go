@@ -1,19 +1,20 @@
 package request
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
 // One bad schema fails a whole request, so these functions mend what a
 // provider is known to reject. All else goes out as it came, in its own order.
 
-func openAISchema(schema json.RawMessage) json.RawMessage {
-	return withItems(plainRoot(schema, "oneOf", "anyOf", "allOf", "enum", "not"))
+func openAISchema(parameters json.RawMessage) json.RawMessage {
+	return schema.AddItems(plainRoot(parameters, "oneOf", "anyOf", "allOf", "enum", "not"))
 }
 
 func anthropicSchema(schema json.RawMessage) json.RawMessage {
@@ -44,40 +45,6 @@ func plainRoot(schema []byte, banned ...string) []byte {
 		if without, err := sjson.DeleteBytes(schema, keyword.Str); err == nil {
 			schema = without
 		}
-	}
-	return schema
-}
-
-// withItems gives every array in schema an items keyword.
-func withItems(schema []byte) []byte {
-	if !bytes.Contains(schema, []byte(`"array"`)) {
-		return schema
-	}
-	node := gjson.ParseBytes(schema)
-	descend := func(path string, child gjson.Result) {
-		if mended := withItems([]byte(child.Raw)); len(mended) != len(child.Raw) {
-			schema = set(schema, path, string(mended))
-		}
-	}
-	for keyword, value := range node.ForEach {
-		switch keyword.Str {
-		case "properties", "patternProperties", "$defs", "definitions":
-			for name, child := range value.ForEach {
-				descend(keyword.Str+"."+member(name.Str), child)
-			}
-		case "items", "prefixItems", "additionalProperties", "oneOf", "anyOf", "allOf":
-			if !value.IsArray() {
-				descend(keyword.Str, value)
-				continue
-			}
-			for index, child := range value.ForEach {
-				descend(keyword.Str+"."+index.String(), child)
-			}
-		}
-	}
-	isArray := slices.ContainsFunc(node.Get("type").Array(), func(t gjson.Result) bool { return t.Str == "array" })
-	if isArray && !node.Get("items").Exists() {
-		schema = set(schema, "items", "{}")
 	}
 	return schema
 }
