@@ -9,22 +9,17 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-var negative = regexp.MustCompile(`^-\d+(\.\d+)?$`)
+var negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 
-// CSV writes rows that are safe to open in a spreadsheet or to print: control
-// characters are spelled out, and a field that would be taken for a formula
-// gets a leading apostrophe.
+// CSV writes rows that are safe to print or to open in a spreadsheet. It escapes
+// control characters, and puts an apostrophe before any field that a spreadsheet
+// would run as a formula.
 func CSV(w io.Writer, rows [][]string) error {
 	out := csv.NewWriter(w)
-	var fields []string
 	for _, row := range rows {
-		fields = fields[:0]
-		for _, field := range row {
-			field = plain.Text(field)
-			if strings.IndexAny(strings.TrimSpace(field), "=+-@") == 0 && !negative.MatchString(field) {
-				field = "'" + field
-			}
-			fields = append(fields, field)
+		fields := make([]string, len(row))
+		for i, field := range row {
+			fields[i] = safeField(field)
 		}
 		if err := out.Write(fields); err != nil {
 			return err
@@ -32,4 +27,13 @@ func CSV(w io.Writer, rows [][]string) error {
 	}
 	out.Flush()
 	return out.Error()
+}
+
+func safeField(field string) string {
+	field = plain.Text(field)
+	startsLikeFormula := strings.IndexAny(strings.TrimSpace(field), "=+-@") == 0
+	if startsLikeFormula && !negativeNumber.MatchString(field) {
+		return "'" + field
+	}
+	return field
 }

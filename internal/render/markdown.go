@@ -11,7 +11,7 @@ import (
 )
 
 // Markdown writes d as GitHub-flavoured Markdown that is safe to paste into a
-// pull request: its text links to nothing and notifies nobody.
+// pull request: no text in it becomes a link or notifies a user.
 func Markdown(w io.Writer, d *Document) error {
 	m := new(markdown)
 	if d.Title != "" {
@@ -23,9 +23,10 @@ func Markdown(w io.Writer, d *Document) error {
 	return err
 }
 
+// markdown collects the parts of a document. A blank line separates each part from the next.
 type markdown struct{ parts []string }
 
-// add appends lines that belong together.
+// add appends lines as one part, unless there is no text.
 func (m *markdown) add(lines ...string) {
 	if part := strings.Join(lines, "\n"); part != "" {
 		m.parts = append(m.parts, part)
@@ -53,6 +54,7 @@ func (m *markdown) block(b Block) {
 		}
 	case Code:
 		code := strings.TrimSuffix(plain.Text(string(b)), "\n")
+		// The fence must be longer than any run of backticks in the code.
 		fence := "```"
 		for _, run := range backticks.FindAllString(code, -1) {
 			fence = max(fence, run+"`")
@@ -106,21 +108,22 @@ func (m *markdown) headline(figures Headline) {
 }
 
 func (m *markdown) table(t Table) {
-	names, rules := make([]string, len(t.Columns)), make([]string, len(t.Columns))
+	names, alignments := make([]string, len(t.Columns)), make([]string, len(t.Columns))
 	for i, c := range t.Columns {
-		names[i], rules[i] = escape(c.Name), ":--"
+		names[i], alignments[i] = escape(c.Name), ":--"
 		if c.Group != "" {
 			names[i] = escape(c.Group) + ": " + names[i]
 		}
 		if c.Numeric {
-			rules[i] = "--:"
+			alignments[i] = "--:"
 		}
 	}
-	lines := []string{tableRow(names...), tableRow(rules...)}
+	lines := []string{tableRow(names...), tableRow(alignments...)}
 	for _, row := range t.Rows {
 		cells := make([]string, len(t.Columns))
 		for i, cell := range row[:min(len(row), len(cells))] {
-			if cells[i] = escape(cell.Text); cell.Tone == Bad {
+			cells[i] = escape(cell.Text)
+			if cell.Tone == Bad {
 				cells[i] = strong(cell.Text)
 			}
 			if cell.Aside != "" {
@@ -152,6 +155,7 @@ func (m *markdown) forest(f Forest) {
 func (m *markdown) diff(d Diff) {
 	var b strings.Builder
 	for _, span := range d.Spans {
+		// escape trims the span, so put back a space at each end that had one.
 		if strings.TrimLeftFunc(span.Text, unicode.IsSpace) != span.Text {
 			b.WriteByte(' ')
 		}
@@ -169,8 +173,10 @@ func (m *markdown) diff(d Diff) {
 
 func tableRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
 
+// strong escapes s and makes it bold.
 func strong(s string) string {
-	if s = escape(s); s == "" {
+	s = escape(s)
+	if s == "" {
 		return ""
 	}
 	return "**" + s + "**"
@@ -178,30 +184,31 @@ func strong(s string) string {
 
 var (
 	backticks = regexp.MustCompile("`+")
-	// markup matches what is syntax anywhere. An underscore within a word is
-	// not, and tool names are full of them.
-	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|~$&#]|\\b_+|_+\\b")
-	// opener matches what is syntax at the start of a line: a list item or a rule.
-	opener = regexp.MustCompile(`^(\d*)([-+.)])( |-|$)`)
-	// references match what GitHub makes a link, a notification or an emoji
-	// after it has parsed the Markdown, where a backslash cannot stop it.
+	// inlineSyntax matches characters that Markdown interprets anywhere in a line.
+	// It skips underscores inside a word, which are harmless and common in tool names.
+	inlineSyntax = regexp.MustCompile("[\\\\`*\\[\\]<>|~$&#]|\\b_+|_+\\b")
+	// lineStartSyntax matches the start of a list item or a horizontal rule.
+	lineStartSyntax = regexp.MustCompile(`^(\d*)([-+.)])( |-|$)`)
+	// references match text that GitHub turns into a link, a notification or an
+	// emoji. It does that after parsing the Markdown, so a backslash does not help.
 	references = []*regexp.Regexp{
 		regexp.MustCompile(`\B@\w`), regexp.MustCompile(`@[\w-]*\.`), regexp.MustCompile(`(?i)#\d|gh-\d`),
 		regexp.MustCompile(`(?i)://|www\.`),
-		// Only two emoji have a number for a name, so a position such as file:6: stays whole.
+		// The only numeric emoji codes are :100: and :1234:, so a position such as file:6: is left alone.
 		regexp.MustCompile(`:\d*[A-Za-z_+-][\w+-]*:|\B:(100|1234):`),
 	}
 )
 
-// escape returns s as one line of literal text.
+// escape returns s on one line, with all Markdown syntax in it escaped.
 func escape(s string) string {
-	s = markup.ReplaceAllStringFunc(unlink(plain.Line(s)), func(found string) string {
+	s = inlineSyntax.ReplaceAllStringFunc(unlink(plain.Line(s)), func(found string) string {
 		return strings.Repeat(`\`+found[:1], len(found))
 	})
-	return opener.ReplaceAllString(s, `$1\$2$3`)
+	return lineStartSyntax.ReplaceAllString(s, `$1\$2$3`)
 }
 
-// unlink breaks mentions, issue numbers and addresses with a zero-width space.
+// unlink inserts a zero-width space into mentions, issue numbers, URLs and emoji
+// codes, so that GitHub does not recognise them.
 func unlink(s string) string {
 	for _, reference := range references {
 		s = reference.ReplaceAllStringFunc(s, func(found string) string {

@@ -2,7 +2,8 @@ package render
 
 import "github.com/tooltape/tooltape/internal/text/plain"
 
-// More folds away the last n entries of something long, and says so in a terminal.
+// More returns blocks for the last n entries of a long list or table. Markdown
+// and HTML collapse the entries. The terminal only says how many there are.
 func More(n int, rest ...Block) []Block {
 	more := plain.Number(n) + " more"
 	return []Block{
@@ -11,14 +12,14 @@ func More(n int, rest ...Block) []Block {
 	}
 }
 
-// Section puts the first items of l under a heading, and the rest in [More].
-// An empty list has no section.
-func (l List) Section(heading string, most int) []Block {
+// Section returns a heading, the first maxShown items, and the rest in [More].
+// It returns nothing for an empty list.
+func (l List) Section(heading string, maxShown int) []Block {
 	switch {
 	case len(l) == 0:
 		return nil
-	case len(l) <= most:
+	case len(l) <= maxShown:
 		return []Block{Heading(heading), l}
 	}
-	return append([]Block{Heading(heading), l[:most]}, More(len(l)-most, l[most:])...)
+	return append([]Block{Heading(heading), l[:maxShown]}, More(len(l)-maxShown, l[maxShown:])...)
 }

@@ -7,23 +7,24 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// None stands where a number could not be worked out.
+// None is shown in place of a number that could not be calculated.
 const None = "–"
 
 // Percent writes a rate as "83.1%".
 func Percent(rate float64) string { return PercentNumber(rate) + "%" }
 
-// PercentNumber is [Percent] without the sign. Only a rate of exactly 0 or 1 reads as one.
+// PercentNumber is [Percent] without the % sign. It never rounds to 0.0 or 100.0:
+// a rate of 0.99999 is written as 99.9, so that a single failure stays visible.
 func PercentNumber(rate float64) string {
 	if 0 < rate && rate < 1 {
 		rate = min(max(rate, 0.001), 0.999)
 	}
-	return tenths(rate)
+	return formatPercentage(rate)
 }
 
 // Points writes a difference of rates in percentage points: "+4.2".
 func Points(difference float64) string {
-	switch digits := tenths(math.Abs(difference)); {
+	switch digits := formatPercentage(math.Abs(difference)); {
 	case digits == "0.0":
 		return digits
 	case difference < 0:
@@ -33,7 +34,8 @@ func Points(difference float64) string {
 	}
 }
 
-func tenths(fraction float64) string {
+// formatPercentage writes a fraction as a percentage with one decimal.
+func formatPercentage(fraction float64) string {
 	return strconv.FormatFloat(math.Round(fraction*1000)/10, 'f', 1, 64)
 }
 
@@ -62,13 +64,14 @@ func DifferenceCell(e *Estimate) Cell {
 	return Cell{Text: Points(e.Value), Aside: e.SignedRange()}
 }
 
-// Reach returns how far from zero the plot must run, in whole tenths.
-func (f Forest) Reach() float64 {
-	reach := 0.1
+// AxisLimit returns how far the axis must extend on each side of zero to hold
+// every interval, rounded up to a multiple of 0.1.
+func (f Forest) AxisLimit() float64 {
+	limit := 0.1
 	for _, effect := range f.Effects {
 		if d := effect.Difference; d != nil {
-			reach = max(reach, -d.Low, d.High)
+			limit = max(limit, -d.Low, d.High)
 		}
 	}
-	return math.Ceil(reach*10) / 10
+	return math.Ceil(limit*10) / 10
 }

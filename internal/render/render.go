@@ -1,11 +1,12 @@
-// Package render is a report before it has a format.
+// Package render describes a report independently of its format.
 //
-// An analyzer fills a [Document] with blocks, the answer first, and [Text],
-// [Markdown] or package html renders it. Every string in a document is plain text
-// and may come from a model: escaping is the renderer's job, never the caller's.
+// An analyzer fills a [Document] with blocks, putting the main finding first.
+// [Text], [Markdown] or package html then writes it. Every string in a document
+// is plain text and may come from a model, so the renderer escapes it and the
+// caller never does.
 //
-// [Chart], [Grid] and [Transcripts] need a screen to draw on, so Text and
-// Markdown pass over them. What those formats must say goes in a [Table] too.
+// Only HTML shows a [Chart], a [Grid] or [Transcripts]. If readers of the other
+// formats need the same figures, add a [Table] as well.
 package render
 
 import "github.com/tooltape/tooltape/internal/text/tally"
@@ -20,7 +21,7 @@ type Document struct {
 // Add appends blocks to the document.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-// A Block is one of the types below, as a value.
+// A Block is one part of a document. Pass blocks by value: renderers ignore pointers.
 type Block interface{ block() }
 
 func (Heading) block()        {}
@@ -44,7 +45,7 @@ func (Fold) block()           {}
 // must say what the tone suggests.
 type Tone int
 
-// The tones.
+// The tones that text can have.
 const (
 	Neutral Tone = iota
 	Good
@@ -56,7 +57,7 @@ const (
 // A Heading starts a section.
 type Heading string
 
-// A Paragraph is prose. Renderers label one whose tone is [Warning].
+// A Paragraph is prose. If its tone is [Warning], it starts with "Warning:".
 type Paragraph struct {
 	Text string
 	Tone Tone
@@ -68,7 +69,7 @@ type Code string
 // Facts are named values, such as the model and the cost.
 type Facts []Fact
 
-// A Fact is one of some [Facts].
+// A Fact is one entry of [Facts].
 type Fact struct{ Name, Value string }
 
 // A List is a bulleted list.
@@ -81,11 +82,11 @@ type Item struct {
 	Lines []string // shown under Text
 }
 
-// An Estimate is a rate, or a difference of rates, with its 95% interval, all
-// as fractions.
+// An Estimate is a rate, or a difference between rates, with its 95% interval.
+// The numbers are fractions: 0.5 means 50%.
 type Estimate struct{ Value, Low, High float64 }
 
-// A Headline holds the few rates that answer the reader's question.
+// A Headline holds the few rates that a report shows most prominently.
 type Headline []Figure
 
 // A Figure is one rate of a [Headline].
@@ -93,7 +94,7 @@ type Figure struct {
 	Label string
 	Rate  *Estimate // nil if there were no trials
 	Count tally.Count
-	Note  string // a caveat that must stay beside the rate
+	Note  string // a caveat, shown beside the rate
 }
 
 // A Table has a header and rows. A row may have fewer cells than there are
@@ -103,7 +104,8 @@ type Table struct {
 	Columns []Column
 	Rows    [][]Cell
 	Note    string
-	// Bars, if any, has a fraction for each row, which a screen draws under the heading BarName.
+	// Bars is optional and holds a fraction for each row. HTML draws them as an
+	// extra column of bars, headed BarName.
 	Bars    []float64
 	BarName string
 }
@@ -111,9 +113,10 @@ type Table struct {
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
-// A Column heads a [Table]. In a terminal, a table that is too wide has its
-// text wrapped; if its numbers still do not fit, it continues below, repeating
-// the text columns that it starts with.
+// A Column describes one column of a [Table].
+//
+// If a table is too wide for the terminal, its text columns wrap. If it is still
+// too wide, it is split into several tables that each repeat the leading text columns.
 type Column struct {
 	Name    string
 	Numeric bool   // aligned right and never wrapped
@@ -137,7 +140,7 @@ func columns(names []string, numeric bool) []Column {
 // A Cell is one value of a [Table].
 type Cell struct {
 	Text  string
-	Aside string // follows Text more quietly, as an interval does
+	Aside string // shown after Text in a fainter style; usually an interval
 	Tone  Tone
 }
 
@@ -156,23 +159,24 @@ type Diff struct {
 	Spans []Span
 }
 
-// A Span is a run of a [Diff], with its white space.
+// A Span is a piece of text in a [Diff], including its white space.
 type Span struct {
 	Op   Op
 	Text string
 }
 
-// An Op says which versions have a [Span].
+// An Op says whether a [Span] was kept, removed or added.
 type Op int
 
-// The ops.
+// What can happen to a span.
 const (
 	Same Op = iota
 	Removed
 	Added
 )
 
-// A Forest plots differences of rates around zero, on one scale.
+// A Forest is a forest plot: it draws differences between rates, with their
+// intervals, on one axis centred on zero.
 type Forest struct {
 	Caption string
 	Effects []Effect
@@ -181,14 +185,14 @@ type Forest struct {
 
 // An Effect is one line of a [Forest].
 type Effect struct {
-	Group      string // heads a run of effects, or is empty
+	Group      string // an optional heading that consecutive effects share
 	Label      string
 	Difference *Estimate // nil if it could not be estimated
 	Marked     bool      // unlikely to be chance; shown with an asterisk
 }
 
-// A Chart plots rates, with their intervals as bands, against a count on a
-// logarithmic axis. Adjacent charts are meant to be seen side by side.
+// A Chart plots rates against a count on a logarithmic axis, and draws their
+// intervals as bands. Consecutive charts appear side by side.
 type Chart struct {
 	Title  string
 	XLabel string
@@ -198,7 +202,7 @@ type Chart struct {
 // A Series is one line of a [Chart]. It may have a single point.
 type Series struct {
 	Name   string
-	Points []Point // by rising X
+	Points []Point // in ascending order of X
 }
 
 // A Point is a rate at one count.
@@ -207,28 +211,28 @@ type Point struct {
 	Rate Estimate
 }
 
-// A Grid shows at a glance which cases pass where: a row for each case and a
-// column for each recording, mode or level.
+// A Grid is a heat map of pass counts. It has a row for each case and a column
+// for each recording, mode or level.
 type Grid struct {
-	Caption string // heads the section that a grid makes
+	Caption string // the heading of the grid's section
 	Columns []Column
 	Rows    []GridRow
 }
 
 // A GridRow is one case of a [Grid].
 type GridRow struct {
-	Group  string // heads a run of rows, or is empty
-	Label  string // also the Title of the case's transcripts
-	Scores []tally.Count
+	Group  string        // an optional heading that consecutive rows share
+	Label  string        // links to the transcripts that have this Title
+	Scores []tally.Count // one for each column; a count with no trials shows as a dash
 }
 
-// Transcripts are conversations to filter and search, in the order given:
-// failures first. Entries repeat many of their strings, so a renderer should
-// store each string once.
+// Transcripts are conversations that the reader can filter and search. They are
+// shown in the order given, so put failures first. Entries repeat many strings,
+// so a renderer should store each string once.
 type Transcripts struct {
 	Facets  []string // the names of the filters, such as "outcome" and "mode"
 	Entries []Transcript
-	Note    string // says which conversations these are, if not all
+	Note    string // if some conversations are left out, says which are included
 }
 
 // A Transcript is one conversation.
@@ -236,7 +240,7 @@ type Transcript struct {
 	Title  string // the case or target
 	Status string // such as "pass" or "wrong_neighbour"
 	Tone   Tone
-	Reason string   // why it failed, in a line
+	Reason string   // one line that says why it failed
 	Facets []string // a value for each of the filters
 	Steps  []Step
 }
@@ -244,14 +248,14 @@ type Transcript struct {
 // A Step is a message of a [Transcript].
 type Step struct {
 	Role Role
-	Name string // of the tool, for a call, search or result
+	Name string // the tool's name, for a call, search or result
 	Text string
 }
 
-// A Role says what a [Step] is.
+// A Role says who or what produced a [Step].
 type Role string
 
-// The roles.
+// The roles that a step can have.
 const (
 	System    Role = "system"
 	User      Role = "user"
@@ -261,22 +265,24 @@ const (
 	Search    Role = "search" // a call that the provider ran
 	Result    Role = "result"
 	Failure   Role = "error"
-	Remark    Role = "note" // by the report, not part of the conversation
+	Remark    Role = "note" // added by the report; not part of the conversation
 )
 
-// ExceptTerminal holds blocks that the terminal leaves out.
+// ExceptTerminal holds blocks that appear in Markdown and HTML only.
 type ExceptTerminal []Block
 
-// TerminalOnly holds blocks for the terminal alone, such as a summary of a [ExceptTerminal].
+// TerminalOnly holds blocks that appear in the terminal only, such as a summary
+// of what the other formats show in full.
 type TerminalOnly []Block
 
-// HTMLOnly holds blocks that only repeat others as a picture. Text and Markdown
-// leave them out.
+// HTMLOnly holds blocks that appear in HTML only, such as a plot of figures
+// that a table already gives.
 type HTMLOnly []Block
 
-// A Fold holds blocks that a reader opens on demand. The terminal leaves it out.
+// A Fold holds blocks that stay collapsed until the reader opens them. The
+// terminal leaves it out.
 type Fold struct {
 	Summary string
 	Blocks  []Block
-	Section bool // a screen, which has room, shows it open under a heading
+	Section bool // in HTML, show the blocks as an ordinary section instead
 }

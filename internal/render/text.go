@@ -13,9 +13,10 @@ import (
 
 // Text writes d in 80 columns, in colour if w is a terminal and NO_COLOR is not set.
 func Text(w io.Writer, d *Document) error {
-	file, ok := w.(*os.File)
-	colour := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	_, err := io.WriteString(w, text(d, colour))
+	file, isFile := w.(*os.File)
+	isTerminal := isFile && term.IsTerminal(int(file.Fd()))
+	colourAllowed := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	_, err := io.WriteString(w, text(d, isTerminal && colourAllowed))
 	return err
 }
 
@@ -28,7 +29,7 @@ func text(d *Document, colour bool) string {
 	return t.out.String()
 }
 
-// A style is the parameter of an ANSI escape, or empty for plain text.
+// A style is the parameter of an ANSI escape sequence. The empty style is plain text.
 type style string
 
 const (
@@ -40,16 +41,18 @@ const (
 	cyan   style = "36"
 )
 
-func (t Tone) style() style {
-	return [...]style{Good: green, Bad: red, Warning: yellow, Muted: faint}[t]
-}
+var (
+	toneStyles = map[Tone]style{Good: green, Bad: red, Warning: yellow, Muted: faint}
+	opStyles   = map[Op]style{Removed: red, Added: green}
+)
 
+// A terminal builds the text form of a document.
 type terminal struct {
-	out      strings.Builder
-	colour   bool
-	indented bool // under a title or heading; a bare table starts at the edge
-	gap      bool // a blank line is due before the next one
-	headed   bool // the last line was a heading, which its first block follows closely
+	out          strings.Builder
+	colour       bool
+	indented     bool // true once a title or heading has been written
+	needsGap     bool // write a blank line before the next line
+	afterHeading bool // the last line was a heading, so the next block needs no blank line
 }
 
 func (t *terminal) margin() string {
@@ -59,6 +62,7 @@ func (t *terminal) margin() string {
 	return ""
 }
 
+// paint applies a style to s, if colour is on.
 func (t *terminal) paint(s string, st style) string {
 	if !t.colour || st == "" || s == "" {
 		return s
@@ -67,16 +71,18 @@ func (t *terminal) paint(s string, st style) string {
 }
 
 func (t *terminal) line(s string) {
-	if t.gap && t.out.Len() > 0 {
+	if t.needsGap && t.out.Len() > 0 {
 		t.out.WriteByte('\n')
 	}
-	t.gap, t.headed = false, false
+	t.needsGap, t.afterHeading = false, false
 	t.out.WriteString(strings.TrimRight(s, " ") + "\n")
 }
 
-// prose wraps s beside a prefix, which only the first line shows.
+// prose wraps s to the terminal's width. The first line starts with prefix, and
+// the following lines are indented to match.
 func (t *terminal) prose(prefix, s string, st style) { t.labelled(prefix, "", s, st) }
 
+// labelled is prose with a separate style for the prefix.
 func (t *terminal) labelled(prefix string, prefixStyle style, s string, st style) {
 	columns := uniseg.StringWidth(prefix)
 	prefix = t.paint(prefix, prefixStyle)
@@ -88,7 +94,7 @@ func (t *terminal) labelled(prefix string, prefixStyle style, s string, st style
 
 func (t *terminal) blocks(blocks []Block) {
 	for _, b := range blocks {
-		t.gap = !t.headed
+		t.needsGap = !t.afterHeading
 		t.block(b)
 	}
 }
@@ -96,17 +102,17 @@ func (t *terminal) blocks(blocks []Block) {
 func (t *terminal) block(b Block) {
 	switch b := b.(type) {
 	case Heading:
-		t.gap, t.indented = true, true
+		t.needsGap, t.indented = true, true
 		t.prose("", string(b), bold)
-		t.headed = true
+		t.afterHeading = true
 	case Paragraph:
 		if b.Tone == Warning {
 			t.labelled(t.margin()+"Warning: ", yellow, b.Text, "")
 		} else {
-			t.prose(t.margin(), b.Text, b.Tone.style())
+			t.prose(t.margin(), b.Text, toneStyles[b.Tone])
 		}
 	case Code:
-		// Code is never wrapped, so that a command can be pasted.
+		// Code is never wrapped, so that the reader can copy a command.
 		for line := range strings.Lines(plain.Text(string(b))) {
 			t.line(t.margin() + "  " + strings.TrimSuffix(line, "\n"))
 		}
@@ -114,7 +120,7 @@ func (t *terminal) block(b Block) {
 		t.facts(b)
 	case List:
 		for _, item := range b {
-			t.prose(t.margin()+"• ", item.Text, item.Tone.style())
+			t.prose(t.margin()+"• ", item.Text, toneStyles[item.Tone])
 			for _, line := range item.Lines {
 				t.prose(t.margin()+"    ", line, "")
 			}
@@ -133,47 +139,61 @@ func (t *terminal) block(b Block) {
 }
 
 func (t *terminal) facts(facts Facts) {
-	const longestName = 30
+	const maxNameWidth = 30
 	width := 0
 	for _, f := range facts {
-		width = max(width, uniseg.StringWidth(plain.Excerpt(f.Name, longestName)))
+		width = max(width, uniseg.StringWidth(plain.Excerpt(f.Name, maxNameWidth)))
 	}
 	for _, f := range facts {
-		name := plain.Excerpt(f.Name, longestName)
+		name := plain.Excerpt(f.Name, maxNameWidth)
 		t.labelled(t.margin()+padRight(name, width+2), faint, f.Value, "")
 	}
 }
 
-// diff marks changes as git's word diff does, which needs no colour.
+// diff marks changes with brackets, so that they show without colour. It wraps
+// the text itself because each word is coloured separately.
 func (t *terminal) diff(d Diff) {
 	t.prose(t.margin(), d.Title, cyan)
 	prefix := t.margin() + "  "
 	width := plain.Width - len(prefix)
-	line, column, gap := "", 0, ""
-	for _, span := range d.Spans {
-		words := plain.Line(span.Text)
+	line, used := "", 0
+	for _, word := range diffWords(d.Spans, width) {
+		wordWidth := uniseg.StringWidth(word.text)
+		if used > 0 && used+len(word.gap)+wordWidth > width {
+			t.line(prefix + line)
+			line, used = "", 0
+		}
+		if used == 0 {
+			word.gap = ""
+		}
+		line += word.gap + t.paint(word.text, word.style)
+		used += len(word.gap) + wordWidth
+	}
+	if used > 0 {
+		t.line(prefix + line)
+	}
+}
+
+// A diffWord is a piece of a diff that is never split across lines.
+type diffWord struct {
+	gap   string // " " if white space comes before the word, otherwise ""
+	text  string
+	style style
+}
+
+// diffWords splits spans into words, and breaks any word that is wider than width.
+func diffWords(spans []Span, width int) (words []diffWord) {
+	gap := ""
+	for _, span := range spans {
 		if strings.TrimLeft(span.Text, " \t\r\n") != span.Text {
 			gap = " "
 		}
-		marks := [...]struct {
-			open, end string
-			style     style
-		}{Removed: {"[-", "-]", red}, Added: {"{+", "+}", green}}[span.Op]
-		for i, word := range strings.Fields(marks.open + words + marks.end) {
-			for j, piece := range wrap(word, width) {
-				if i > 0 && j == 0 {
-					gap = " "
-				}
-				columns := uniseg.StringWidth(piece)
-				if column > 0 && column+len(gap)+columns > width {
-					t.line(prefix + line)
-					line, column = "", 0
-				}
-				if column == 0 {
-					gap = ""
-				}
-				line += gap + t.paint(piece, marks.style)
-				column += len(gap) + columns
+		for i, word := range strings.Fields(span.Op.Bracket(plain.Line(span.Text))) {
+			if i > 0 {
+				gap = " "
+			}
+			for _, piece := range wrap(word, width) {
+				words = append(words, diffWord{gap, piece, opStyles[span.Op]})
 				gap = ""
 			}
 		}
@@ -181,21 +201,20 @@ func (t *terminal) diff(d Diff) {
 			gap = " "
 		}
 	}
-	if column > 0 {
-		t.line(prefix + line)
-	}
+	return words
 }
 
-// wrap folds a line to width columns, breaking any word that is wider.
+// wrap splits s into lines of at most width columns, breaking any word that is wider.
 func wrap(s string, width int) []string {
 	var lines []string
 	for line := range strings.Lines(plain.Wrap(s, width)) {
 		line = strings.TrimSuffix(line, "\n")
-		start, column := 0, 0
-		for g := uniseg.NewGraphemes(line); g.Next(); column += g.Width() {
-			if from, _ := g.Positions(); column > 0 && column+g.Width() > width {
-				lines = append(lines, line[start:from])
-				start, column = from, 0
+		start, used := 0, 0
+		for g := uniseg.NewGraphemes(line); g.Next(); used += g.Width() {
+			if used > 0 && used+g.Width() > width {
+				end, _ := g.Positions()
+				lines = append(lines, line[start:end])
+				start, used = end, 0
 			}
 		}
 		lines = append(lines, line[start:])
@@ -209,8 +228,8 @@ func padRight(s string, width int) string { return s + spaces(width-uniseg.Strin
 
 func padLeft(s string, width int) string { return spaces(width-uniseg.StringWidth(s)) + s }
 
-// Wrapped returns s as [Code] that fits under a heading: its lines are kept,
-// and those that are too long are folded.
+// Wrapped returns s as [Code] that is narrow enough to go under a heading in the
+// terminal. It keeps the line breaks in s, and wraps lines that are too long.
 func Wrapped(s string) Code {
 	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\t", "    ")
 	return Code(strings.Join(wrap(plain.Text(s), plain.Width-4), "\n"))

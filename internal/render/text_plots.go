@@ -10,11 +10,12 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
+// headline writes a line for each rate, with a bar, the interval and the count.
 func (t *terminal) headline(figures Headline) {
-	const longestLabel, rateWidth, rangeWidth = 24, 6, 17
+	const maxLabelWidth, rateWidth, rangeWidth = 24, 6, 17
 	labelWidth, ratioWidth := 0, 0
 	for _, f := range figures {
-		labelWidth = max(labelWidth, min(uniseg.StringWidth(plain.Line(f.Label)), longestLabel))
+		labelWidth = max(labelWidth, min(uniseg.StringWidth(plain.Line(f.Label)), maxLabelWidth))
 		ratioWidth = max(ratioWidth, len(Ratio(f.Count.K, f.Count.N)))
 	}
 	barWidth := min(20, plain.Width-len(t.margin())-labelWidth-rateWidth-rangeWidth-ratioWidth-4*gutter)
@@ -38,69 +39,72 @@ func (t *terminal) headline(figures Headline) {
 	}
 }
 
-// forestArm is how many columns a forest plot runs to each side of zero.
-const forestArm = 10
+// halfPlotWidth is the number of columns on each side of zero in a forest plot.
+const halfPlotWidth = 10
 
 func (t *terminal) forest(f Forest) {
-	const pointsWidth, rangeWidth, plotWidth = 8, 16, 2*forestArm + 1
-	labels := make([]string, len(f.Effects))
-	labelWidth := 0
-	for i, e := range f.Effects {
-		labels[i] = plain.Line(e.Label)
-		labelWidth = max(labelWidth, uniseg.StringWidth(labels[i]))
+	const pointsWidth, rangeWidth, plotWidth = 8, 16, 2*halfPlotWidth + 1
+	labelWidth := 1
+	for _, e := range f.Effects {
+		labelWidth = max(labelWidth, uniseg.StringWidth(plain.Line(e.Label)))
 	}
 	indent := ""
 	if len(f.Effects) > 0 && f.Effects[0].Group != "" {
 		indent = "  "
 	}
-	labelWidth = min(max(labelWidth, 1), plain.Width-len(t.margin()+indent)-pointsWidth-rangeWidth-plotWidth-3)
+	labelWidth = min(labelWidth, plain.Width-len(t.margin()+indent)-pointsWidth-rangeWidth-plotWidth-3)
 	row := func(label, points, interval, plot string) {
 		t.line(t.margin() + indent + padRight(label, labelWidth) + " " + points + interval + "  " + plot)
 	}
 
 	t.prose(t.margin(), f.Caption, "")
-	reach := f.Reach()
-	end := fmt.Sprintf("%.0f", reach*100)
+	limit := f.AxisLimit()
+	end := fmt.Sprintf("%.0f", limit*100)
 	row("", t.paint(padLeft("points  ", pointsWidth), faint), t.paint(padLeft("95% CI", rangeWidth), faint),
-		t.paint(padRight("-"+end, forestArm)+"0"+padLeft("+"+end, forestArm), faint))
+		t.paint(padRight("-"+end, halfPlotWidth)+"0"+padLeft("+"+end, halfPlotWidth), faint))
 	group := ""
-	for i, e := range f.Effects {
+	for _, e := range f.Effects {
 		if e.Group != group {
 			group = e.Group
 			t.prose(t.margin(), group, "")
 		}
-		lines := append(wrap(labels[i], labelWidth), "")
+		// A long label continues on extra rows. An empty one still needs its first row.
+		lines := wrap(plain.Line(e.Label), labelWidth)
+		if len(lines) == 0 {
+			lines = []string{""}
+		}
 		mark, st := "  ", style("")
 		if e.Marked {
 			mark, st = " *", bold+";"+cyan
 		}
 		if d := e.Difference; d != nil {
 			row(lines[0], t.paint(padLeft(Points(d.Value)+mark, pointsWidth), st), padLeft(d.SignedRange(), rangeWidth),
-				t.paint(whiskers(*d, reach, e.Marked), st))
+				t.paint(drawInterval(*d, limit, e.Marked), st))
 		} else {
 			row(lines[0], padLeft(None+mark, pointsWidth), "", "")
 		}
-		for _, line := range lines[1:max(1, len(lines)-1)] {
+		for _, line := range lines[1:] {
 			row(line, "", "", "")
 		}
 	}
 	t.prose(t.margin(), f.Note, faint)
 }
 
-// whiskers draws an interval across the zero line, with a filled dot if it is marked.
-func whiskers(e Estimate, reach float64, marked bool) string {
-	at := func(x float64) int { return forestArm + int(math.Round(x/reach*forestArm)) }
-	plot := []rune(spaces(2*forestArm + 1))
-	for x := at(e.Low); x <= at(e.High); x++ {
+// drawInterval draws an interval as a horizontal line and its value as a dot.
+// The dot is filled if the effect is marked.
+func drawInterval(e Estimate, limit float64, marked bool) string {
+	column := func(x float64) int { return halfPlotWidth + int(math.Round(x/limit*halfPlotWidth)) }
+	plot := []rune(spaces(2*halfPlotWidth + 1))
+	for x := column(e.Low); x <= column(e.High); x++ {
 		plot[x] = '─'
 	}
-	plot[forestArm] = '│'
+	plot[halfPlotWidth] = '│'
 	if e.Low <= 0 && 0 <= e.High {
-		plot[forestArm] = '┼'
+		plot[halfPlotWidth] = '┼'
 	}
-	plot[at(e.Value)] = '○'
+	plot[column(e.Value)] = '○'
 	if marked {
-		plot[at(e.Value)] = '●'
+		plot[column(e.Value)] = '●'
 	}
 	return strings.TrimRight(string(plot), " ")
 }

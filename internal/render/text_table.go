@@ -1,6 +1,7 @@
 package render
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,24 +11,25 @@ import (
 )
 
 const (
-	gutter    = 2  // columns between two of a table's
-	narrowest = 14 // text is not wrapped to fewer columns than this
+	gutter         = 2  // spaces between two columns
+	minTextWidth   = 14 // a text column is never wrapped to less than this
+	maxHeaderWidth = 24 // a longer name wraps or is clipped instead of widening its column
 )
 
-// A column is a [Column] with its cells, made safe and measured.
+// A column is a [Column] with its escaped cells and its width.
 type column struct {
 	Column
 	cells []Cell
-	width int // of the whole column
-	aside int // of the part that the asides of numbers take, with their space
+	width int // the full width, including aside
+	aside int // the width reserved after each number for a space and its Aside
 }
 
 func (t *terminal) table(table Table) {
 	t.prose(t.margin(), table.Caption, "")
-	room := plain.Width - len(t.margin())
-	for i, part := range divide(measure(table), room) {
-		t.gap = t.gap || i > 0
-		shrink(part, room)
+	available := plain.Width - len(t.margin())
+	for i, part := range splitToFit(measure(table), available) {
+		t.needsGap = t.needsGap || i > 0
+		shrink(part, available)
 		t.header(part)
 		for row := range table.Rows {
 			t.row(part, row)
@@ -36,6 +38,7 @@ func (t *terminal) table(table Table) {
 	t.prose(t.margin(), table.Note, faint)
 }
 
+// measure escapes the table's text and finds the width that each column needs.
 func measure(table Table) []column {
 	list := make([]column, len(table.Columns))
 	for i, head := range table.Columns {
@@ -55,20 +58,20 @@ func measure(table Table) []column {
 			c.cells[r] = cell
 		}
 		c.width += c.aside
-		// A long name wraps, rather than widen a column of short values.
-		c.width = max(c.width, min(uniseg.StringWidth(c.Name), max(24, c.width)), 1)
+		c.width = max(c.width, min(uniseg.StringWidth(c.Name), maxHeaderWidth), 1)
 		list[i] = c
 	}
-	for start, end := range groups(list) {
+	// Widen the last column of each group until the group's name has enough space.
+	for start, end := range groupRanges(list) {
 		last := &list[end-1]
-		last.width += max(0, min(uniseg.StringWidth(last.Group), 24)-total(list[start:end], false))
+		last.width += max(0, min(uniseg.StringWidth(last.Group), maxHeaderWidth)-totalWidth(list[start:end], false))
 	}
 	return list
 }
 
-// groups yields the bounds of each run of columns that share a group. A column
-// that has none is a run by itself.
-func groups(list []column) func(yield func(start, end int) bool) {
+// groupRanges yields the start and end index of each run of columns that share
+// a group. A column without a group is a run of its own.
+func groupRanges(list []column) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for start, end := 0, 1; start < len(list); start, end = end, end+1 {
 			for end < len(list) && list[start].Group != "" && list[end].Group == list[start].Group {
@@ -81,39 +84,42 @@ func groups(list []column) func(yield func(start, end int) bool) {
 	}
 }
 
-// total returns the width of the columns side by side, as they are or with
-// their text wrapped as tightly as it may be.
-func total(list []column, wrapped bool) int {
+// totalWidth returns the width of the columns side by side. If wrapped is true,
+// it assumes that text columns are wrapped as narrowly as allowed.
+func totalWidth(list []column, wrapped bool) int {
 	sum := -gutter
 	for _, c := range list {
 		if wrapped && !c.Numeric {
-			c.width = min(c.width, narrowest)
+			c.width = min(c.width, minTextWidth)
 		}
 		sum += gutter + c.width
 	}
 	return sum
 }
 
-// divide splits columns that cannot fit in room into several tables, each
-// starting with the columns that name the rows, and keeping groups whole if it can.
-func divide(list []column, room int) [][]column {
-	if total(list, true) <= room {
+// splitToFit splits a table that is too wide into several. Each part repeats the
+// leading text columns, which label the rows. A group of columns stays in one
+// part where possible.
+func splitToFit(list []column, available int) [][]column {
+	if totalWidth(list, true) <= available {
 		return [][]column{list}
 	}
-	keys := max(1, slices.IndexFunc(list, func(c column) bool { return c.Numeric }))
-	for keys > 1 && total(list[:keys], true) > room*2/3 {
-		keys--
+	labelCount := max(1, slices.IndexFunc(list, func(c column) bool { return c.Numeric }))
+	for labelCount > 1 && totalWidth(list[:labelCount], true) > available*2/3 {
+		labelCount--
 	}
 	var parts [][]column
-	part, rest := slices.Clone(list[:keys]), list[keys:]
-	for start, end := range groups(rest) {
+	part, rest := slices.Clone(list[:labelCount]), list[labelCount:]
+	for start, end := range groupRanges(rest) {
 		for i := start; i < end; i++ {
+			// At the start of a group, check that there is space for all of it.
 			next := rest[i : i+1]
 			if i == start {
 				next = rest[start:end]
 			}
-			if len(part) > keys && total(part, true)+gutter+total(next, true) > room {
-				parts, part = append(parts, part), slices.Clone(list[:keys])
+			if len(part) > labelCount && totalWidth(part, true)+gutter+totalWidth(next, true) > available {
+				parts = append(parts, part)
+				part = slices.Clone(list[:labelCount])
 			}
 			part = append(part, rest[i])
 		}
@@ -121,17 +127,18 @@ func divide(list []column, room int) [][]column {
 	return append(parts, part)
 }
 
-// shrink narrows the widest text columns until the table fits in room.
-func shrink(list []column, room int) {
+// shrink narrows the widest text columns until the table is within the available width.
+func shrink(list []column, available int) {
 	for i := range list {
 		if !list[i].Numeric {
-			list[i].width = min(list[i].width, room)
+			list[i].width = min(list[i].width, available)
 		}
 	}
-	for range max(0, total(list, false)-room) {
+	for range max(0, totalWidth(list, false)-available) {
 		widest := -1
 		for i, c := range list {
-			if !c.Numeric && c.width > narrowest && (widest < 0 || c.width >= list[widest].width) {
+			canShrink := !c.Numeric && c.width > minTextWidth
+			if canShrink && (widest < 0 || c.width >= list[widest].width) {
 				widest = i
 			}
 		}
@@ -142,34 +149,29 @@ func shrink(list []column, room int) {
 	}
 }
 
+// header writes the group names, the column names and a rule, omitting any that are empty.
 func (t *terminal) header(list []column) {
 	var labels []string
-	grouped := false
-	for start, end := range groups(list) {
-		width := total(list[start:end], false)
+	for start, end := range groupRanges(list) {
+		width := totalWidth(list[start:end], false)
 		label := plain.Clip(list[start].Group, width)
-		grouped = grouped || label != ""
 		labels = append(labels, padRight(spaces((width-uniseg.StringWidth(label)+1)/2)+label, width))
 	}
-	if grouped {
+	if slices.ContainsFunc(list, func(c column) bool { return c.Group != "" }) {
 		t.line(t.margin() + t.paint(strings.TrimRight(strings.Join(labels, spaces(gutter)), " "), faint))
 	}
 
-	names := make([][]string, len(list))
-	named := false
-	for i, c := range list {
-		named = named || c.Name != ""
-		for _, line := range wrap(c.Name, c.width) {
-			names[i] = append(names[i], t.aligned(c, line, c.width, faint))
-		}
-	}
-	if !named {
+	if !slices.ContainsFunc(list, func(c column) bool { return c.Name != "" }) {
 		return
+	}
+	names := make([][]string, len(list))
+	for i, c := range list {
+		names[i] = t.wrapCell(c, c.Name, faint)
 	}
 	t.sideBySide(list, names)
 	var rules []string
-	for start, end := range groups(list) {
-		rules = append(rules, strings.Repeat("─", total(list[start:end], false)))
+	for start, end := range groupRanges(list) {
+		rules = append(rules, strings.Repeat("─", totalWidth(list[start:end], false)))
 	}
 	t.line(t.margin() + t.paint(strings.Join(rules, spaces(gutter)), faint))
 }
@@ -183,16 +185,23 @@ func (t *terminal) row(list []column, row int) {
 			if c.aside > 0 {
 				aside = " " + aside
 			}
-			lines[i] = []string{t.aligned(c, cell.Text, c.width-c.aside, cell.Tone.style()) + aside}
-			continue
-		}
-		for _, line := range wrap(cell.Text, c.width) {
-			lines[i] = append(lines[i], t.aligned(c, line, c.width, cell.Tone.style()))
+			lines[i] = []string{t.aligned(c, cell.Text, c.width-c.aside, toneStyles[cell.Tone]) + aside}
+		} else {
+			lines[i] = t.wrapCell(c, cell.Text, toneStyles[cell.Tone])
 		}
 	}
 	t.sideBySide(list, lines)
 }
 
+// wrapCell wraps s to the column's width and pads each line.
+func (t *terminal) wrapCell(c column, s string, st style) (lines []string) {
+	for _, line := range wrap(s, c.width) {
+		lines = append(lines, t.aligned(c, line, c.width, st))
+	}
+	return lines
+}
+
+// aligned pads s to width: numbers to the right, text to the left.
 func (t *terminal) aligned(c column, s string, width int, st style) string {
 	padding := spaces(width - uniseg.StringWidth(s))
 	if c.Numeric {
@@ -201,7 +210,8 @@ func (t *terminal) aligned(c column, s string, width int, st style) string {
 	return t.paint(s, st) + padding
 }
 
-// sideBySide prints each column's lines, which already have its width.
+// sideBySide writes one table row, given the lines of each cell. The lines must
+// already be padded to the width of their column.
 func (t *terminal) sideBySide(list []column, lines [][]string) {
 	height := 1
 	for _, cell := range lines {
@@ -210,7 +220,8 @@ func (t *terminal) sideBySide(list []column, lines [][]string) {
 	for y := range height {
 		parts := make([]string, len(list))
 		for i, c := range list {
-			if parts[i] = spaces(c.width); y < len(lines[i]) {
+			parts[i] = spaces(c.width)
+			if y < len(lines[i]) {
 				parts[i] = lines[i][y]
 			}
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A chart is a [render.Chart] with each position as a fraction of the plot, from
-// its top left corner.
+// A chart is a [render.Chart] ready to draw. Each position is a fraction of the
+// plot's size, measured from its top left corner.
 type chart struct {
 	Title, XLabel string
 	X, Y          []tick
@@ -28,8 +28,8 @@ type tick struct {
 type line struct {
 	Name       string
 	Style      int
-	Mark       string // the path of its points' shape
-	Path, Band string // in a box of 100 by 100
+	Marker     string // the SVG path drawn at each point
+	Path, Band string // the SVG points of the line and its interval, on a scale of 0 to 100
 	Points     []point
 	LabelY     float64
 }
@@ -39,30 +39,32 @@ type point struct {
 	Title           string
 }
 
-// marks tell lines apart without colour: a disc, a square, a triangle, a diamond.
-var marks = []string{
+// markers are SVG paths for a circle, a square, a triangle and a diamond. They
+// let a reader tell lines apart without colour.
+var markers = []string{
 	"M-4.2 0a4.2 4.2 0 1 0 8.4 0a4.2 4.2 0 1 0-8.4 0", "M-3.8-3.8h7.6v7.6h-7.6z", "M0-5.2L5.2 4H-5.2z", "M0-5.2L5.2 0L0 5.2L-5.2 0z",
 }
 
-// reach extends the axis of rates, which all of a page's charts share, to hold c.
-func (l *layout) reach(c render.Chart) {
+// extendRateAxis lowers the bottom of the shared rate axis to include every interval in c.
+func (l *layout) extendRateAxis(c render.Chart) {
 	for _, s := range c.Series {
 		for _, p := range s.Points {
-			l.lowest = min(l.lowest, p.Rate.Low)
+			l.lowestRate = min(l.lowestRate, p.Rate.Low)
 		}
 	}
 }
 
 // charts lays out charts that stand side by side.
 func (l *layout) charts(list []render.Chart) []chart {
-	for _, c := range list { // those inside a fold are new
-		l.reach(c)
+	// newLayout has not seen the charts that are inside a fold.
+	for _, c := range list {
+		l.extendRateAxis(c)
 	}
 	step := 20
-	if l.lowest >= 0.5 {
+	if l.lowestRate >= 0.5 {
 		step = 10
 	}
-	floor := int(l.lowest*100) / step * step
+	floor := int(l.lowestRate*100) / step * step
 	y := func(rate float64) float64 { return (100 - rate*100) / float64(100-floor) }
 	var ticks []tick
 	for percent := floor; percent <= 100; percent += step {
@@ -71,9 +73,8 @@ func (l *layout) charts(list []render.Chart) []chart {
 
 	var charts []chart
 	for _, c := range list {
-		out := chart{Title: c.Title, XLabel: c.XLabel, Y: ticks}
-		var x func(int) float64
-		x, out.X = countAxis(c)
+		x, xTicks := logAxis(c)
+		out := chart{Title: c.Title, XLabel: c.XLabel, X: xTicks, Y: ticks}
 		for i, s := range c.Series {
 			if len(s.Points) == 0 {
 				continue
@@ -82,19 +83,22 @@ func (l *layout) charts(list []render.Chart) []chart {
 				l.series = append(l.series, s.Name)
 			}
 			place := x
-			if len(s.Points) == 1 { // its interval is a whisker, which must not hide the others
+			if len(s.Points) == 1 {
+				// A single point shows its interval as a vertical bar. Shift each
+				// series sideways so that the bars do not cover each other.
 				place = func(count int) float64 { return x(count) + (float64(i)-float64(len(c.Series)-1)/2)*0.05 }
 			}
-			out.Lines = append(out.Lines, newLine(s, slices.Index(l.series, s.Name)%len(marks), place, y))
+			out.Lines = append(out.Lines, newLine(s, slices.Index(l.series, s.Name)%len(markers), place, y))
 		}
-		spread(out.Lines)
+		separateLabels(out.Lines)
 		charts = append(charts, out)
 	}
 	return charts
 }
 
-// countAxis returns a logarithmic scale, and a tick for each count that has room for one.
-func countAxis(c render.Chart) (func(int) float64, []tick) {
+// logAxis returns a function from a count to its position on a logarithmic axis,
+// and the axis's ticks. It skips a tick whose label would overlap the next one.
+func logAxis(c render.Chart) (func(int) float64, []tick) {
 	const inset, tickWidth = 0.04, 0.1
 	var counts []int
 	for _, s := range c.Series {
@@ -108,8 +112,8 @@ func countAxis(c render.Chart) (func(int) float64, []tick) {
 		if len(counts) == 1 {
 			return 0.5
 		}
-		least, most := float64(counts[0]), float64(counts[len(counts)-1])
-		return inset + (1-2*inset)*math.Log(float64(count)/least)/math.Log(most/least)
+		smallest, largest := float64(counts[0]), float64(counts[len(counts)-1])
+		return inset + (1-2*inset)*math.Log(float64(count)/smallest)/math.Log(largest/smallest)
 	}
 	var ticks []tick
 	for _, count := range slices.Backward(counts) {
@@ -121,22 +125,27 @@ func countAxis(c render.Chart) (func(int) float64, []tick) {
 }
 
 func newLine(s render.Series, style int, x func(int) float64, y func(float64) float64) line {
-	l := line{Name: plain.Clip(s.Name, 9), Style: style, Mark: marks[style]}
+	l := line{Name: plain.Clip(s.Name, 9), Style: style, Marker: markers[style]}
 	var path, upper, lower []string
 	for _, p := range s.Points {
 		at := point{x(p.X), y(p.Rate.Value), y(p.Rate.Low), y(p.Rate.High),
 			fmt.Sprintf("%s at %d: %s (%s)", s.Name, p.X, render.Percent(p.Rate.Value), p.Rate.Range())}
-		pair := func(y float64) string { return fmt.Sprintf("%.2f,%.2f", at.X*100, y*100) }
-		path, upper, lower = append(path, pair(at.Y)), append(upper, pair(at.High)), append(lower, pair(at.Low))
-		l.Points, l.LabelY = append(l.Points, at), at.Y
+		path = append(path, svgPoint(at.X, at.Y))
+		upper = append(upper, svgPoint(at.X, at.High))
+		lower = append(lower, svgPoint(at.X, at.Low))
+		l.Points = append(l.Points, at)
 	}
+	l.LabelY = l.Points[len(l.Points)-1].Y
 	slices.Reverse(lower)
 	l.Path, l.Band = strings.Join(path, " "), strings.Join(append(upper, lower...), " ")
 	return l
 }
 
-// spread moves the labels at the ends of lines apart, and keeps them beside the plot.
-func spread(lines []line) {
+func svgPoint(x, y float64) string { return fmt.Sprintf("%.2f,%.2f", x*100, y*100) }
+
+// separateLabels moves the lines' labels up or down so that they do not overlap
+// and stay within the height of the plot.
+func separateLabels(lines []line) {
 	const height = 0.07
 	order := make([]*line, len(lines))
 	for i := range lines {

@@ -2,11 +2,12 @@ package html
 
 import (
 	"math"
+	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
 )
 
-// A forest is a [render.Forest] with each position as a fraction of the plot's width.
+// A forest is a [render.Forest] ready to draw. Each position is a fraction of the plot's width.
 type forest struct {
 	Caption, Note string
 	Ticks         []tick
@@ -15,30 +16,30 @@ type forest struct {
 
 type effect struct {
 	render.Effect
-	Heading       string // set on the first of a group
+	Heading       string // the group's name, on its first effect only
 	At, Low, High float64
 }
 
-// newForests lays out forests on one scale.
+// newForests lays out forest plots so that they share one axis.
 func newForests(list []render.Forest) []forest {
-	reach := 0.0
+	limit := 0.0
 	for _, f := range list {
-		reach = max(reach, f.Reach())
+		limit = max(limit, f.AxisLimit())
 	}
-	x := func(difference float64) float64 { return 0.5 + difference/reach/2 }
+	x := func(difference float64) float64 { return 0.5 + difference/limit/2 }
 	var ticks []tick
 	for _, part := range []float64{-1, -0.5, 0, 0.5, 1} {
-		points := render.Points(math.Round(part*reach*100) / 100)
-		ticks = append(ticks, tick{x(part * reach), minus(points[:len(points)-len(".0")])})
+		points := render.Points(math.Round(part*limit*100) / 100)
+		ticks = append(ticks, tick{x(part * limit), minus(strings.TrimSuffix(points, ".0"))})
 	}
 
 	var forests []forest
 	for _, f := range list {
-		out, last := forest{Caption: f.Caption, Note: f.Note, Ticks: ticks}, ""
-		for _, e := range f.Effects {
+		out := forest{Caption: f.Caption, Note: f.Note, Ticks: ticks}
+		for i, e := range f.Effects {
 			row := effect{Effect: e}
-			if e.Group != last {
-				row.Heading, last = e.Group, e.Group
+			if i == 0 || e.Group != f.Effects[i-1].Group {
+				row.Heading = e.Group
 			}
 			if d := e.Difference; d != nil {
 				row.At, row.Low, row.High = x(d.Value), x(d.Low), x(d.High)

@@ -1,9 +1,10 @@
-// Package html renders a [render.Document] as one file that makes no request.
+// Package html writes a [render.Document] as one self-contained file that makes
+// no network requests.
 //
-// Everything but the transcripts is plain markup, so it reads the same without
-// JavaScript and on paper. Plots are inline SVG placed by percentages, so they
-// stretch to any width while their text keeps its size. Transcripts travel as
-// JSON, and a small script draws only those in view.
+// Everything except the transcripts is plain markup, so it also works in print
+// and without JavaScript. Plots are inline SVG positioned with percentages, so
+// they stretch to any width while their text keeps its size. Transcripts are
+// embedded as JSON, and a small script draws them a page at a time.
 package html
 
 import (
@@ -22,10 +23,10 @@ import (
 )
 
 const (
-	// mostBytes is the size that transcripts are shortened to keep a file under.
-	mostBytes = 9_900_000
-	// mostRows bounds each table, list and grid.
-	mostRows = 1000
+	// maxFileBytes is the size limit for a file. Transcripts are shortened to stay under it.
+	maxFileBytes = 9_900_000
+	// maxRows is the most rows shown in one table, list or grid.
+	maxRows = 1000
 )
 
 var (
@@ -43,22 +44,23 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"tone": toneName, "at": percentage, "minus": minus, "prose": prose,
-		"number": plain.Number, "share": render.PercentNumber, "points": render.Points,
+		"tone": toneClass, "percentage": percentage, "minus": minus, "prose": prose,
+		"number": plain.Number, "percentNumber": render.PercentNumber, "points": render.Points,
 		"removed": func(s render.Span) bool { return s.Op == render.Removed },
 		"added":   func(s render.Span) bool { return s.Op == render.Added },
 	}).ParseFS(templateFiles, "*.tmpl"))
 })
 
-// Write writes d as a whole HTML file. A document may have one
-// [render.Transcripts] block, which comes last.
+// Write writes d as a complete HTML file. A document may have one
+// [render.Transcripts] block, which is shown last.
 func Write(w io.Writer, d *render.Document) error {
 	l := newLayout(d)
 	body := l.render("body", l)
 	if l.err != nil {
 		return l.err
 	}
-	// Browsers hash an inline source after they have normalised its line ends.
+	// Browsers normalise line endings before they check the hash of an inline style
+	// or script, so the hash would not match if the source had carriage returns.
 	style := strings.ReplaceAll(pageCSS+plotsCSS+transcriptsCSS, "\r", "")
 	script := strings.ReplaceAll(transcriptsJS, "\r", "")
 	file := struct {
@@ -69,14 +71,14 @@ func Write(w io.Writer, d *render.Document) error {
 	}{
 		Title: plain.Line(d.Title),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",
-			digest(style), digest(script)),
+			policyHash(style), policyHash(script)),
 		Style:  template.CSS(style),
 		Script: template.JS(script),
-		// Spelling out control characters here, once, leaves no block that forgets to.
+		// Control characters are escaped here for the whole body, so that no block can miss it.
 		Body: template.HTML(plain.Text(string(body))),
 	}
 	if len(l.transcripts.Entries) > 0 {
-		data, err := pack(l.transcripts, mostBytes-len(style)-len(script)-len(file.Body))
+		data, err := pack(l.transcripts, maxFileBytes-len(style)-len(script)-len(file.Body))
 		if err != nil {
 			return err
 		}
@@ -85,36 +87,37 @@ func Write(w io.Writer, d *render.Document) error {
 	return templates().ExecuteTemplate(w, "file", file)
 }
 
-// digest names an inline source in a Content-Security-Policy.
-func digest(source string) string {
+// policyHash returns the Content-Security-Policy entry that allows an inline style or script.
+func policyHash(source string) string {
 	sum := sha256.Sum256([]byte(source))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// toneName returns a tone's CSS class.
-func toneName(t render.Tone) string {
+// toneClass returns a tone's CSS class.
+func toneClass(t render.Tone) string {
 	return [...]string{render.Neutral: "neutral", render.Good: "good", render.Bad: "bad", render.Warning: "warning", render.Muted: "muted"}[t]
 }
 
 // percentage writes a fraction of a plot's width or height as an SVG length.
 func percentage(fraction float64) string { return fmt.Sprintf("%.2f%%", fraction*100) }
 
-// minus sets the signs of numbers as wide as a plus, so that columns line up.
+// minus replaces the hyphen of each negative number with a true minus sign.
+// That sign is as wide as a plus, so columns of numbers line up.
 func minus(numbers string) string {
 	return strings.ReplaceAll(" "+numbers, " -", " −")[1:]
 }
 
-var command = regexp.MustCompile("`((?:tooltape|report) [a-z -]+)`")
+var suggestedCommand = regexp.MustCompile("`((?:tooltape|report) [a-z -]+)`")
 
-// prose escapes text, and sets as code the commands that a report suggests in it.
+// prose escapes text, and formats any `tooltape ...` command in it as code.
 func prose(text string) template.HTML {
-	return template.HTML(command.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
+	return template.HTML(suggestedCommand.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
 }
 
-// first returns as many rows as a block may have, and a note if there were more.
-func first[T any](rows []T) ([]T, string) {
-	if len(rows) <= mostRows {
+// limitRows returns the first maxRows rows, and a note for the reader if there were more.
+func limitRows[T any](rows []T) ([]T, string) {
+	if len(rows) <= maxRows {
 		return rows, ""
 	}
-	return rows[:mostRows], fmt.Sprintf("This shows %s of %s. The JSON report has the rest.", plain.Number(mostRows), plain.Number(len(rows)))
+	return rows[:maxRows], fmt.Sprintf("This shows %s of %s. The JSON report has the rest.", plain.Number(maxRows), plain.Number(len(rows)))
 }

@@ -163,7 +163,7 @@ func TestLongGridShowsItsLowestRows(t *testing.T) {
 func TestLabelsOfLinesKeepApart(t *testing.T) {
 	for _, y := range []float64{0, 0.5, 1} {
 		lines := []line{{LabelY: y}, {LabelY: y}, {LabelY: y}}
-		spread(lines)
+		separateLabels(lines)
 		if lines[0].LabelY < 0 || lines[1].LabelY-lines[0].LabelY < 0.06 || lines[2].LabelY-lines[1].LabelY < 0.06 || lines[2].LabelY > 1 {
 			t.Errorf("lines that end at %g have their labels at %v", y, lines)
 		}

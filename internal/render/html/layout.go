@@ -11,55 +11,57 @@ import (
 	"github.com/tooltape/tooltape/internal/render"
 )
 
-// A layout is a document divided into its answer and its sections.
+// A layout is a document divided into a summary and the sections that follow it.
 type layout struct {
 	Title, Subtitle string
-	Answer          template.HTML
+	Summary         template.HTML
 	Sections        []section
 
 	transcripts render.Transcripts
-	titles      map[string]bool // of the transcripts
-	series      []string        // a line's place here sets its style in every chart
-	lowest      float64         // the rate that every chart must reach down to
-	err         error
+	titles      map[string]bool // the titles that have a transcript
+	series      []string        // series names; a name's index picks its style, so all charts agree
+	lowestRate  float64         // the bottom of the rate axis, which all charts share
+	err         error           // the first template error
 }
 
-// A section is an entry of the table of contents.
+// A section is a part of the page that has an entry in the table of contents.
 type section struct {
 	ID, Title string
 	Body      template.HTML
 }
 
 func newLayout(d *render.Document) *layout {
-	l := &layout{Title: d.Title, Subtitle: d.Subtitle, titles: map[string]bool{}, lowest: 0.8}
-	headings, parts := []string{""}, [][]render.Block{nil}
-	start := func(heading string, blocks ...render.Block) {
-		headings, parts = append(headings, heading), append(parts, blocks)
+	l := &layout{Title: d.Title, Subtitle: d.Subtitle, titles: map[string]bool{}, lowestRate: 0.8}
+	type part struct {
+		heading string
+		blocks  []render.Block
 	}
+	parts := []part{{}} // The first part is the summary, which has no heading.
 	for _, b := range flatten(d.Blocks) {
 		switch b := b.(type) {
 		case render.Heading:
-			start(string(b))
+			parts = append(parts, part{heading: string(b)})
 		case render.Transcripts:
 			l.transcripts = b
 		case render.Grid:
 			if len(b.Rows) > 0 {
-				start(b.Caption, b)
+				parts = append(parts, part{b.Caption, []render.Block{b}})
 			}
 		default:
 			if c, ok := b.(render.Chart); ok {
-				l.reach(c)
+				l.extendRateAxis(c)
 			}
-			parts[len(parts)-1] = append(parts[len(parts)-1], b)
+			last := &parts[len(parts)-1]
+			last.blocks = append(last.blocks, b)
 		}
 	}
 	for _, t := range l.transcripts.Entries {
 		l.titles[t.Title] = true
 	}
 
-	l.Answer = l.blocks(parts[0])
-	for i, heading := range headings[1:] {
-		l.Sections = append(l.Sections, section{l.anchor(heading), heading, l.blocks(parts[i+1])})
+	l.Summary = l.blocks(parts[0].blocks)
+	for _, p := range parts[1:] {
+		l.Sections = append(l.Sections, section{l.anchor(p.heading), p.heading, l.blocks(p.blocks)})
 	}
 	if len(l.transcripts.Entries) > 0 {
 		l.Sections = append(l.Sections, section{"transcripts", "Transcripts",
@@ -68,7 +70,8 @@ func newLayout(d *render.Document) *layout {
 	return l
 }
 
-// flatten unwraps the blocks that only say which formats show their contents.
+// flatten removes the wrappers that choose a format, such as [render.HTMLOnly],
+// and keeps the blocks that HTML shows.
 func flatten(blocks []render.Block) (flat []render.Block) {
 	for _, b := range blocks {
 		switch b := b.(type) {
@@ -90,36 +93,39 @@ func flatten(blocks []render.Block) (flat []render.Block) {
 	return flat
 }
 
-// anchor makes an id of a heading's words, for links that outlast a new run.
+// anchor returns an id made of the heading's words. It leaves out numbers, so a
+// link to a section still works when a new run changes a count in its heading.
 func (l *layout) anchor(heading string) string {
 	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
 	id := strings.Join(words, "-")
-	if id == "" || id == "transcripts" || slices.ContainsFunc(l.Sections, func(s section) bool { return s.ID == id }) {
+	taken := id == "transcripts" || slices.ContainsFunc(l.Sections, func(s section) bool { return s.ID == id })
+	if id == "" || taken {
 		return fmt.Sprint("section-", len(l.Sections)+1)
 	}
 	return id
 }
 
+// blocks renders blocks in order. Consecutive charts are drawn together, and so
+// are consecutive forest plots, because they share an axis.
 func (l *layout) blocks(blocks []render.Block) template.HTML {
 	var out strings.Builder
 	for len(blocks) > 0 {
-		var markup template.HTML
-		taken := 1
-		if charts := leading[render.Chart](blocks); len(charts) > 0 {
-			markup, taken = l.render("charts", l.charts(charts)), len(charts)
-		} else if forests := leading[render.Forest](blocks); len(forests) > 0 {
-			markup, taken = l.render("forests", newForests(forests)), len(forests)
-		} else {
-			markup = l.block(blocks[0])
+		charts, forests := leadingRun[render.Chart](blocks), leadingRun[render.Forest](blocks)
+		switch {
+		case len(charts) > 0:
+			out.WriteString(string(l.render("charts", l.charts(charts))))
+		case len(forests) > 0:
+			out.WriteString(string(l.render("forests", newForests(forests))))
+		default:
+			out.WriteString(string(l.block(blocks[0])))
 		}
-		out.WriteString(string(markup))
-		blocks = blocks[taken:]
+		blocks = blocks[max(len(charts), len(forests), 1):]
 	}
 	return template.HTML(out.String())
 }
 
-// leading returns the blocks of one type at the start, for plots that are drawn together.
-func leading[T render.Block](blocks []render.Block) (run []T) {
+// leadingRun returns the blocks of type T at the start of the list.
+func leadingRun[T render.Block](blocks []render.Block) (run []T) {
 	for _, b := range blocks {
 		same, ok := b.(T)
 		if !ok {
@@ -141,7 +147,7 @@ func (l *layout) block(b render.Block) template.HTML {
 	case render.Facts:
 		return l.render("facts", b)
 	case render.List:
-		items, note := first(b)
+		items, note := limitRows(b)
 		return l.render("list", items) + l.render("note", note)
 	case render.Headline:
 		return l.render("headline", b)
@@ -157,6 +163,7 @@ func (l *layout) block(b render.Block) template.HTML {
 	return ""
 }
 
+// render executes a template. It keeps the first error in l.err.
 func (l *layout) render(name string, data any) template.HTML {
 	var out strings.Builder
 	l.err = cmp.Or(l.err, templates().ExecuteTemplate(&out, name, data))

@@ -9,7 +9,7 @@ import (
 	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
-// A header is the names of some columns, under those of their groups if they have any.
+// A header holds a table's column names and, if there are any, the group names above them.
 type header struct {
 	Groups  []group
 	Columns []column
@@ -22,7 +22,7 @@ type group struct {
 
 type column struct {
 	Name  string
-	Class string // for its cells too
+	Class string // the CSS class of the header and of the column's cells
 }
 
 func newHeader(columns []render.Column) header {
@@ -62,9 +62,9 @@ type tableRow struct {
 type cell struct{ Text, Aside, Class string }
 
 func newTable(t render.Table) table {
-	// A name or a number reads best unbroken. Longer text wraps.
-	const longestUnbroken = 28
-	rows, note := first(t.Rows)
+	// Short text, such as a name, stays on one line. Longer text may wrap.
+	const maxUnwrapped = 28
+	rows, note := limitRows(t.Rows)
 	out := table{header: newHeader(t.Columns), Caption: t.Caption, Note: strings.TrimSpace(t.Note + " " + note), BarName: t.BarName}
 	for r, cells := range rows {
 		row := tableRow{Cells: make([]cell, len(t.Columns))}
@@ -75,11 +75,11 @@ func newTable(t render.Table) table {
 			class := out.Columns[i].Class
 			if t.Columns[i].Numeric {
 				c.Text, c.Aside = minus(c.Text), minus(c.Aside)
-			} else if len(c.Text) > longestUnbroken {
+			} else if len(c.Text) > maxUnwrapped {
 				class += " long"
 			}
 			if c.Tone != render.Neutral {
-				class += " " + toneName(c.Tone)
+				class += " " + toneClass(c.Tone)
 			}
 			row.Cells[i] = cell{c.Text, c.Aside, strings.TrimSpace(class)}
 		}
@@ -92,16 +92,16 @@ type grid struct {
 	header
 	Caption, Note string
 	Rows          []gridRow
-	Dense         bool // its columns need the whole width of a phone
-	Linked        bool
-	Shown         int // how many rows show at first, if not all
+	Dense         bool // there are enough columns to need the whole width of a phone
+	Linked        bool // at least one row links to its transcripts
+	Shown         int  // the number of rows visible while collapsed, or 0 if the grid does not collapse
 }
 
 type gridRow struct {
-	Group  string // set on the first of a run
+	Group  string // the group's name, on its first row only
 	Label  string
-	Link   bool // to its transcripts
-	Extra  bool // hidden at first
+	Link   bool // the label links to the case's transcripts
+	Extra  bool // the row is hidden while the grid is collapsed
 	Scores []score
 }
 
@@ -110,44 +110,48 @@ type score struct {
 	Class string
 }
 
-// newGrid keeps the rows in their order. Of many, it shows the lowest first.
+// newGrid lays out a grid and keeps the order of its rows. A long grid starts
+// collapsed, showing only the rows with the lowest pass rates.
 func newGrid(g render.Grid, titles map[string]bool) grid {
-	const short, shown = 30, 15
+	const maxUncollapsed, rowsWhenCollapsed = 30, 15
 	out := grid{header: newHeader(g.Columns), Caption: g.Caption, Dense: len(g.Columns) > 3}
-	lowest := make([]int, len(g.Rows))
-	for i := range lowest {
-		lowest[i] = i
+	worstFirst := make([]int, len(g.Rows))
+	for i := range worstFirst {
+		worstFirst[i] = i
 	}
-	slices.SortStableFunc(lowest, func(a, b int) int { return cmp.Compare(passRate(g.Rows[a]), passRate(g.Rows[b])) })
-	lowest, out.Note = first(lowest)
-	if len(lowest) > short {
-		out.Shown = shown
+	slices.SortStableFunc(worstFirst, func(a, b int) int { return cmp.Compare(passRate(g.Rows[a]), passRate(g.Rows[b])) })
+	worstFirst, out.Note = limitRows(worstFirst)
+	if len(worstFirst) > maxUncollapsed {
+		out.Shown = rowsWhenCollapsed
 	}
 	last := ""
-	for _, i := range slices.Sorted(slices.Values(lowest)) {
+	for _, i := range slices.Sorted(slices.Values(worstFirst)) {
 		r := g.Rows[i]
-		row := gridRow{Label: r.Label, Link: titles[r.Label], Extra: out.Shown > 0 && !slices.Contains(lowest[:shown], i)}
+		row := gridRow{Label: r.Label, Link: titles[r.Label], Extra: out.Shown > 0 && !slices.Contains(worstFirst[:rowsWhenCollapsed], i)}
 		if r.Group != last {
 			row.Group, last = r.Group, r.Group
 		}
 		for c, s := range r.Scores[:min(len(r.Scores), len(g.Columns))] {
-			row.Scores = append(row.Scores, score{s, strings.TrimSpace(shade(s) + " " + out.Columns[c].Class)})
+			row.Scores = append(row.Scores, score{s, strings.TrimSpace(scoreClass(s) + " " + out.Columns[c].Class)})
 		}
-		out.Rows, out.Linked = append(out.Rows, row), out.Linked || row.Link
+		out.Rows = append(out.Rows, row)
+		out.Linked = out.Linked || row.Link
 	}
 	return out
 }
 
-// passRate is 0 for a row with no trials, which needs a look as much as a failure.
+// passRate returns 0 for a row with no trials, because such a row needs as much
+// attention as one that failed.
 func passRate(r render.GridRow) float64 {
-	k, n := 0, 0
+	var total tally.Count
 	for _, s := range r.Scores {
-		k, n = k+s.K, n+s.N
+		total = total.Plus(s)
 	}
-	return float64(k) / float64(max(n, 1))
+	return float64(total.K) / float64(max(total.N, 1))
 }
 
-func shade(s tally.Count) string {
+// scoreClass returns the CSS class that colours a cell of a grid.
+func scoreClass(s tally.Count) string {
 	switch {
 	case s.N == 0:
 		return "gap"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,34 +13,36 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A facet is a filter that has something to choose between.
+// A facet is a drop-down filter above the transcripts.
 type facet struct {
 	Name   string
 	Values []string
-	index  int // in each entry's Facets
+	index  int // the position of this filter's value in each transcript's Facets
 }
 
+// facetsOf returns the filters that have at least two values to choose between.
 func facetsOf(t render.Transcripts) (facets []facet) {
 	for i, name := range t.Facets {
-		f, seen := facet{Name: name, index: i}, map[string]bool{}
+		values := map[string]bool{}
 		for _, e := range t.Entries {
-			if value := e.Facets[i]; !seen[value] {
-				seen[value], f.Values = true, append(f.Values, value)
-			}
+			values[e.Facets[i]] = true
 		}
-		slices.SortFunc(f.Values, func(a, b string) int { // tool counts go by size
-			x, _ := strconv.Atoi(a)
-			y, _ := strconv.Atoi(b)
-			return cmp.Or(x-y, strings.Compare(a, b))
-		})
-		if len(f.Values) > 1 {
-			facets = append(facets, f)
+		if len(values) > 1 {
+			facets = append(facets, facet{name, slices.SortedFunc(maps.Keys(values), compareValues), i})
 		}
 	}
 	return facets
 }
 
-// tags says in a line where an entry belongs, apart from what its status says.
+// compareValues sorts numbers, such as tool counts, by size and other text alphabetically.
+func compareValues(a, b string) int {
+	x, _ := strconv.Atoi(a)
+	y, _ := strconv.Atoi(b)
+	return cmp.Or(x-y, strings.Compare(a, b))
+}
+
+// tags joins a transcript's filter values into a line such as "eager · tools 16".
+// It leaves out a value that only repeats the status.
 func tags(e render.Transcript, facets []facet) string {
 	var words []string
 	for _, f := range facets {
@@ -54,33 +57,35 @@ func tags(e render.Transcript, facets []facet) string {
 	return strings.Join(words, " · ")
 }
 
-// gist says in a line why an entry failed or, with no such reason, what was asked.
-func gist(e render.Transcript) string {
-	const longest = 120
-	asked := slices.IndexFunc(e.Steps, func(s render.Step) bool { return s.Role == render.User })
-	if e.Reason != "" || asked < 0 {
+// summaryLine returns the reason why a transcript failed. If there is none, it
+// returns the start of the first user message.
+func summaryLine(e render.Transcript) string {
+	const maxLength = 120
+	firstPrompt := slices.IndexFunc(e.Steps, func(s render.Step) bool { return s.Role == render.User })
+	if e.Reason != "" || firstPrompt < 0 {
 		return e.Reason
 	}
-	line := plain.Line(cut(e.Steps[asked].Text, longest))
-	if strings.HasPrefix(line, strings.TrimSuffix(e.Title, "…")) { // traffic is titled by its prompts
+	line := plain.Line(truncate(e.Steps[firstPrompt].Text, maxLength))
+	// In a traffic report the title is already the prompt, so do not repeat it.
+	if strings.HasPrefix(line, strings.TrimSuffix(e.Title, "…")) {
 		return ""
 	}
 	return "“" + line + "”"
 }
 
-// cut shortens text to about most bytes, and says that it did.
-func cut(text string, most int) string {
-	if len(text) <= most+len(" […]") {
+// truncate shortens text to about limit bytes, and marks the cut with "[…]".
+func truncate(text string, limit int) string {
+	if len(text) <= limit+len(" […]") {
 		return text
 	}
-	return strings.ToValidUTF8(text[:most], "") + " […]"
+	return strings.ToValidUTF8(text[:limit], "") + " […]"
 }
 
-// A preview is the first transcripts as markup, for a reader without JavaScript.
+// A preview holds the first few transcripts as plain markup, for readers without JavaScript.
 type preview struct {
 	Entries   []entry
 	Total     int
-	Blank     entry // the script fills in copies of these two
+	Blank     entry // Blank and BlankStep are empty templates that the script copies and fills in
 	BlankStep render.Step
 }
 
@@ -90,54 +95,58 @@ type entry struct {
 }
 
 func newPreview(t render.Transcripts) preview {
-	const entries, steps, bytes = 20, 30, 1000
+	const maxEntries, maxSteps, maxBytes = 20, 30, 1000
 	p, facets := preview{Total: len(t.Entries)}, facetsOf(t)
-	for _, e := range t.Entries[:min(len(t.Entries), entries)] {
+	for _, e := range t.Entries[:min(len(t.Entries), maxEntries)] {
 		all := len(e.Steps)
-		e.Reason, e.Steps = cut(gist(e), bytes), slices.Clone(e.Steps[:min(all, steps)])
+		e.Reason = truncate(summaryLine(e), maxBytes)
+		e.Steps = slices.Clone(e.Steps[:min(all, maxSteps)])
 		for i := range e.Steps {
-			e.Steps[i].Text = cut(e.Steps[i].Text, bytes)
+			e.Steps[i].Text = truncate(e.Steps[i].Text, maxBytes)
 		}
-		if all > steps {
-			e.Steps = append(e.Steps, render.Step{Role: render.Remark, Text: "And " + plain.Count(all-steps, "more step") + "."})
+		if all > maxSteps {
+			e.Steps = append(e.Steps, render.Step{Role: render.Remark, Text: "And " + plain.Count(all-maxSteps, "more step") + "."})
 		}
 		p.Entries = append(p.Entries, entry{e, tags(e, facets)})
 	}
 	return p
 }
 
-// An archive is transcripts as the script reads them. Each number in it is a
-// place in Strings.
+// An archive holds the transcripts in the form that transcripts.js reads. Each
+// text is stored once in Strings, and every number is an index into Strings.
 type archive struct {
 	Note    string            `json:"note"`
 	Strings []json.RawMessage `json:"strings"`
-	// Facets has for each filter its name, then its values.
+	// Facets has a list for each filter: its name, then its values.
 	Facets [][]int `json:"facets"`
-	// Entries has for each transcript its title, status, tone, reason and tags,
-	// a value for each filter, then the role, name and text of each step.
+	// Entries has a list for each transcript: its title, status, tone, reason and
+	// tags, then a value for each filter, then the role, name and text of each step.
 	Entries [][]int `json:"entries"`
 
-	places  map[string]int
-	bytes   int // of its JSON so far, or a little more
-	clipped bool
+	indexes   map[string]int // the index of each text in Strings
+	bytes     int            // the size of the JSON so far, slightly overestimated
+	truncated bool           // at least one message was shortened
 }
 
-// A limit is the most bytes kept of a message, where the transcript failed and where it did not.
-type limit struct{ failed, passed int }
+// A messageLimit is the most bytes kept of each message, in failed and in passed transcripts.
+type messageLimit struct{ failed, passed int }
 
-// limits are tried in turn until the transcripts fit. Passes give way first.
-var limits = []limit{{1 << 20, 1 << 20}, {20_000, 4000}, {20_000, 1000}, {4000, 400}, {1000, 150}, {300, 40}}
+// messageLimits are tried in order until all transcripts are within the size limit.
+// Passed transcripts are shortened first, because readers mostly look at failures.
+var messageLimits = []messageLimit{{1 << 20, 1 << 20}, {20_000, 4000}, {20_000, 1000}, {4000, 400}, {1000, 150}, {300, 40}}
 
-// pack returns the transcripts as JSON of at most room bytes, unless the rest
-// of the page has left next to none. The JSON has no "<".
-func pack(t render.Transcripts, room int) ([]byte, error) {
-	room = max(room, 1<<20)
+// pack returns the transcripts as JSON of at most maxBytes. It always allows
+// them 1 MiB, even if the rest of the page is very large. The JSON contains no
+// "<", so it is safe inside a script element.
+func pack(t render.Transcripts, maxBytes int) ([]byte, error) {
+	maxBytes = max(maxBytes, 1<<20)
 	facets := facetsOf(t)
 	var a *archive
-	for _, most := range limits {
-		if a = fill(t.Entries, facets, most, room); a.clipped {
+	for _, limit := range messageLimits {
+		a = newArchive(t.Entries, facets, limit, maxBytes)
+		if a.truncated {
 			a.Note = fmt.Sprintf("To keep this file under 10 MB, messages are cut at […]: after %s bytes in a failure, and %s elsewhere. ",
-				plain.Number(most.failed), plain.Number(most.passed))
+				plain.Number(limit.failed), plain.Number(limit.passed))
 		}
 		if len(a.Entries) == len(t.Entries) {
 			break
@@ -148,32 +157,34 @@ func pack(t render.Transcripts, room int) ([]byte, error) {
 			plain.Number(len(a.Entries)), plain.Number(len(t.Entries)))
 	}
 	if a.Note != "" {
-		a.Note += "The command “tooltape show” prints any exchange whole."
+		a.Note += "The command “tooltape show” prints any exchange in full."
 	}
 	return json.Marshal(a)
 }
 
-// fill archives entries until there is no more room.
-func fill(entries []render.Transcript, facets []facet, most limit, room int) *archive {
-	a := &archive{Facets: [][]int{}, Entries: [][]int{}, places: map[string]int{}}
+// newArchive adds transcripts to an archive until the next one would exceed maxBytes.
+func newArchive(entries []render.Transcript, facets []facet, limit messageLimit, maxBytes int) *archive {
+	a := &archive{Facets: [][]int{}, Entries: [][]int{}, indexes: map[string]int{}}
 	for _, f := range facets {
 		a.Facets = append(a.Facets, a.add(a.add(nil, f.Name), f.Values...))
 	}
 	for _, e := range entries {
-		keep := most.failed
+		keep := limit.failed
 		if e.Tone == render.Good || e.Tone == render.Neutral {
-			keep = most.passed
+			keep = limit.passed
 		}
 		before := len(a.Strings)
-		row := a.add(nil, e.Title, e.Status, toneName(e.Tone), cut(gist(e), keep), tags(e, facets))
+		row := a.add(nil, e.Title, e.Status, toneClass(e.Tone), truncate(summaryLine(e), keep), tags(e, facets))
 		for _, f := range facets {
 			row = a.add(row, e.Facets[f.index])
 		}
 		for _, s := range e.Steps {
-			text := cut(s.Text, keep)
-			row, a.clipped = a.add(row, string(s.Role), s.Name, text), a.clipped || text != s.Text
+			text := truncate(s.Text, keep)
+			row = a.add(row, string(s.Role), s.Name, text)
+			a.truncated = a.truncated || text != s.Text
 		}
-		if a.bytes += len("[],"); a.bytes > room {
+		a.bytes += len("[],")
+		if a.bytes > maxBytes {
 			a.Strings = a.Strings[:before]
 			break
 		}
@@ -182,17 +193,19 @@ func fill(entries []render.Transcript, facets []facet, most limit, room int) *ar
 	return a
 }
 
-// add appends the place of each text to row, storing those that are new.
+// add appends the index of each text to row. It stores the texts that it has not seen before.
 func (a *archive) add(row []int, texts ...string) []int {
 	for _, text := range texts {
-		place, seen := a.places[text]
+		index, seen := a.indexes[text]
 		if !seen {
-			quoted, _ := json.Marshal(plain.Text(text)) // a string always marshals
-			place, a.places[text], a.Strings = len(a.Strings), len(a.Strings), append(a.Strings, quoted)
+			quoted, _ := json.Marshal(plain.Text(text)) // Encoding a string cannot fail.
+			index = len(a.Strings)
+			a.indexes[text] = index
+			a.Strings = append(a.Strings, quoted)
 			a.bytes += len(quoted) + len(",")
 		}
-		row = append(row, place)
-		a.bytes += len(strconv.Itoa(place)) + len(",")
+		row = append(row, index)
+		a.bytes += len(strconv.Itoa(index)) + len(",")
 	}
 	return row
 }

@@ -1,24 +1,36 @@
-// Filters and searches the transcripts, and draws a page of them at a time.
-// Text reaches the page only as text nodes.
-const PAGE = 20;
-const [TITLE, STATUS, TONE, REASON, TAGS, FACETS] = [0, 1, 2, 3, 4, 5]; // places in an entry
+// Filters and searches the transcripts, and draws them one page at a time.
+// Transcript text is only ever inserted as text nodes, never as HTML.
+const PAGE_SIZE = 20;
 
+// The type "archive" in transcripts.go defines this data. An entry is one
+// transcript, stored as a list of indexes into strings.
 const { note, strings, facets, entries } = JSON.parse(document.getElementById("transcripts_data").textContent);
-const STEPS = FACETS + facets.length;
+
+// The positions of the fields in an entry. Each step takes three: role, name and text.
+const [TITLE, STATUS, TONE, REASON, TAGS, FIRST_FACET] = [0, 1, 2, 3, 4, 5];
+const FIRST_STEP = FIRST_FACET + facets.length;
 
 const section = document.getElementById("transcripts");
-const [form, query, status, clear, shortened, list, more, blankEntry, blankStep] = [
-  "form", "input", "[role=status]", ".clear", ".shortened", ".entries", ".more", ".blank-entry", ".blank-step",
-].map((selector) => section.querySelector(selector));
+const form = section.querySelector("form");
+const searchBox = section.querySelector("input");
+const statusLine = section.querySelector("[role=status]");
+const clearButton = section.querySelector(".clear");
+const shortenedNote = section.querySelector(".shortened");
+const list = section.querySelector(".entries");
+const moreButton = section.querySelector(".more");
+const entryTemplate = section.querySelector(".blank-entry");
+const stepTemplate = section.querySelector(".blank-step");
 
-let title = null; // of the row chosen in a grid
-let words = null; // a pattern for any word of the query
-let found = [];
+let chosenTitle = null; // the case that the reader clicked in a grid, if any
+let anyTerm = null; // matches any of the search terms; null if there are none
+let results = []; // the entries that pass the search and all filters
 
-const number = (n) => n.toLocaleString("en-US");
-const copy = (template) => template.content.firstElementChild.cloneNode(true);
+const formatNumber = (n) => n.toLocaleString("en-US");
+const cloneTemplate = (template) => template.content.firstElementChild.cloneNode(true);
+const escapeRegExp = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const hasTerm = (text) => anyTerm.test(text);
 
-const selects = facets.map(([name, ...values]) => {
+const filters = facets.map(([name, ...values]) => {
   const select = document.createElement("select");
   select.name = strings[name];
   select.append(new Option("all", ""), ...values.map((value) => new Option("", value)));
@@ -28,114 +40,157 @@ const selects = facets.map(([name, ...values]) => {
   return select;
 });
 
-// write sets an element's text, marking what the query found in it.
-function write(element, text) {
+// setText sets an element's text and highlights the search terms in it.
+function setText(element, text) {
   element.replaceChildren();
-  (words ? text.split(words) : [text]).forEach((part, i) => {
-    if (i % 2) element.appendChild(document.createElement("mark")).append(part);
+  // anyTerm has one capturing group, so split puts the matches at the odd indexes.
+  const parts = anyTerm ? text.split(anyTerm) : [text];
+  parts.forEach((part, i) => {
+    if (i % 2 === 1) element.appendChild(document.createElement("mark")).append(part);
     else if (part) element.append(part);
   });
 }
 
-// reason says why an entry failed. If only its steps match the query, it quotes the match too.
-function reason(entry) {
-  const own = strings[entry[REASON]];
-  if (!words || [TITLE, STATUS, REASON, TAGS].some((at) => strings[entry[at]].search(words) >= 0)) return own;
-  const text = entry.slice(STEPS).map((s) => strings[s]).find((text) => text.search(words) >= 0) ?? "";
-  const at = text.search(words), from = Math.max(0, at - 40), to = at + 100;
-  const quote = (from > 0 ? "…" : "") + text.slice(from, to).replace(/\s+/g, " ") + (to < text.length ? "…" : "");
-  return own ? `${own}\n${quote}` : quote;
+// summaryLine returns the line shown under an entry's title. If the search
+// matched only inside the conversation, it adds a quote of the first match.
+function summaryLine(entry) {
+  const reason = strings[entry[REASON]];
+  if (!anyTerm) return reason;
+  const matchIsVisible = [TITLE, STATUS, REASON, TAGS].some((field) => hasTerm(strings[entry[field]]));
+  if (matchIsVisible) return reason;
+
+  const text = entry.slice(FIRST_STEP).map((index) => strings[index]).find(hasTerm) ?? "";
+  const position = text.search(anyTerm);
+  const start = Math.max(0, position - 40);
+  const end = position + 100;
+  const quote = (start > 0 ? "…" : "") + text.slice(start, end).replace(/\s+/g, " ") + (end < text.length ? "…" : "");
+  return reason ? `${reason}\n${quote}` : quote;
 }
 
-function drawSteps(entry, steps) {
-  for (let at = STEPS; at < entry.length; at += 3) {
-    const step = steps.appendChild(copy(blankStep));
-    step.dataset.role = step.querySelector(".role").textContent = strings[entry[at]];
-    write(step.querySelector(".name"), strings[entry[at + 1]]);
-    write(step.querySelector(".text"), strings[entry[at + 2]]);
+function drawSteps(entry, stepList) {
+  for (let i = FIRST_STEP; i < entry.length; i += 3) {
+    const [role, name, text] = entry.slice(i, i + 3).map((index) => strings[index]);
+    const step = stepList.appendChild(cloneTemplate(stepTemplate));
+    step.dataset.role = role;
+    step.querySelector(".role").textContent = role;
+    setText(step.querySelector(".name"), name);
+    setText(step.querySelector(".text"), text);
   }
 }
 
+// drawEntry returns a collapsed row. Its steps are drawn when the reader first opens it.
 function drawEntry(entry) {
-  const details = copy(blankEntry);
+  const details = cloneTemplate(entryTemplate);
   details.className = strings[entry[TONE]];
-  write(details.querySelector(".status"), strings[entry[STATUS]]);
-  write(details.querySelector(".title"), strings[entry[TITLE]]);
-  write(details.querySelector(".tags"), strings[entry[TAGS]]);
-  write(details.querySelector(".reason"), reason(entry));
+  setText(details.querySelector(".status"), strings[entry[STATUS]]);
+  setText(details.querySelector(".title"), strings[entry[TITLE]]);
+  setText(details.querySelector(".tags"), strings[entry[TAGS]]);
+  setText(details.querySelector(".reason"), summaryLine(entry));
   details.addEventListener("toggle", () => drawSteps(entry, details.querySelector(".steps")), { once: true });
   return details;
 }
 
-// draw adds the next rows to the list, and returns the first of them.
-function draw(count) {
-  const rows = found.slice(list.childElementCount, list.childElementCount + count).map(drawEntry);
+// drawMore adds up to count more results to the list, and returns the first new row.
+function drawMore(count) {
+  const drawn = list.childElementCount;
+  const rows = results.slice(drawn, drawn + count).map(drawEntry);
   list.append(...rows);
-  const left = found.length - list.childElementCount;
-  more.hidden = left === 0;
-  more.textContent = `Show more (${number(left)} left)`;
+  const remaining = results.length - list.childElementCount;
+  moreButton.hidden = remaining === 0;
+  moreButton.textContent = `Show more (${formatNumber(remaining)} left)`;
   return rows[0];
 }
 
-// search returns the entries that have every word. Each distinct string is read once a word.
-function search() {
-  const patterns = (query.value.match(/"[^"]+"?|[^\s"]+/g) ?? [])
-    .map((word) => word.replaceAll('"', "").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  words = patterns.length ? new RegExp(`(${patterns.join("|")})`, "i") : null;
-  return patterns.reduce((kept, pattern) => {
-    const word = new RegExp(pattern, "i"), has = strings.map((text) => word.test(text));
-    return kept.filter((entry) => entry.some((s, at) => at !== TONE && has[s]));
-  }, entries.filter((entry) => title === null || strings[entry[TITLE]] === title));
+// searchPatterns returns a pattern for each word or "quoted phrase" in the search box.
+function searchPatterns() {
+  const terms = searchBox.value.match(/"[^"]+"?|[^\s"]+/g) ?? [];
+  return terms.map((term) => escapeRegExp(term.replaceAll('"', "")));
 }
 
-function update() {
-  const matches = search();
-  const chosen = selects.map((select) => (select.value === "" ? null : Number(select.value)));
-  const passes = (entry, ignored) => chosen.every((value, i) => i === ignored || value === null || entry[FACETS + i] === value);
-  found = matches.filter((entry) => passes(entry));
+// search returns the entries that match every pattern and the chosen title.
+function search(patterns) {
+  let matches = entries.filter((entry) => chosenTitle === null || strings[entry[TITLE]] === chosenTitle);
+  for (const pattern of patterns) {
+    // Entries share many strings, so test each string once instead of once per entry.
+    const term = new RegExp(pattern, "i");
+    const stringMatches = strings.map((text) => term.test(text));
+    matches = matches.filter((entry) => entry.some((index, field) => field !== TONE && stringMatches[index]));
+  }
+  return matches;
+}
 
-  // Each option says how many entries choosing it would leave.
-  selects.forEach((select, i) => {
+// passesFilters reports whether an entry has the chosen value of every filter,
+// apart from the one at index skipped. A chosen value of null means "all".
+function passesFilters(entry, chosen, skipped) {
+  return chosen.every((value, i) => i === skipped || value === null || entry[FIRST_FACET + i] === value);
+}
+
+// labelOptions labels each option with the number of results that choosing it would give.
+function labelOptions(matches, chosen) {
+  filters.forEach((select, i) => {
     const counts = new Map();
     for (const entry of matches) {
-      if (passes(entry, i)) counts.set(entry[FACETS + i], (counts.get(entry[FACETS + i]) ?? 0) + 1);
+      const value = entry[FIRST_FACET + i];
+      if (passesFilters(entry, chosen, i)) counts.set(value, (counts.get(value) ?? 0) + 1);
     }
     for (const option of [...select.options].slice(1)) {
-      option.text = `${strings[option.value] || "(none)"} (${number(counts.get(Number(option.value)) ?? 0)})`;
+      const count = counts.get(Number(option.value)) ?? 0;
+      option.text = `${strings[option.value] || "(none)"} (${formatNumber(count)})`;
     }
   });
-
-  clear.hidden = title === null && !words && chosen.every((value) => value === null);
-  const all = `${number(entries.length)} transcript${entries.length === 1 ? "" : "s"}`;
-  status.textContent = clear.hidden ? `${all}, failures first` : `${number(found.length)} of ${all}${title === null ? "" : `, for ${title}`}`;
-  list.replaceChildren();
-  draw(PAGE);
 }
 
-function reset(to) {
+function statusText(isFiltered) {
+  const total = `${formatNumber(entries.length)} transcript${entries.length === 1 ? "" : "s"}`;
+  if (!isFiltered) return `${total}, failures first`;
+  const shown = `${formatNumber(results.length)} of ${total}`;
+  return chosenTitle === null ? shown : `${shown}, for ${chosenTitle}`;
+}
+
+// update applies the search and the filters, and redraws the list.
+function update() {
+  const patterns = searchPatterns();
+  anyTerm = patterns.length > 0 ? new RegExp(`(${patterns.join("|")})`, "i") : null;
+  const matches = search(patterns);
+  const chosen = filters.map((select) => (select.value === "" ? null : Number(select.value)));
+  results = matches.filter((entry) => passesFilters(entry, chosen));
+  labelOptions(matches, chosen);
+
+  const isFiltered = chosenTitle !== null || anyTerm !== null || chosen.some((value) => value !== null);
+  clearButton.hidden = !isFiltered;
+  statusLine.textContent = statusText(isFiltered);
+  list.replaceChildren();
+  drawMore(PAGE_SIZE);
+}
+
+// showOnly clears the search and the filters, then shows the transcripts that
+// have this title. With null it shows them all.
+function showOnly(title) {
   form.reset();
-  title = to;
+  chosenTitle = title;
   update();
 }
 
 form.addEventListener("input", update);
 form.addEventListener("submit", (event) => event.preventDefault());
-more.addEventListener("click", () => draw(5 * PAGE).querySelector("summary").focus());
-clear.addEventListener("click", () => {
-  reset(null);
-  query.focus();
+moreButton.addEventListener("click", () => drawMore(5 * PAGE_SIZE).querySelector("summary").focus());
+clearButton.addEventListener("click", () => {
+  showOnly(null);
+  searchBox.focus();
 });
 document.addEventListener("click", (event) => {
-  if (event.target.matches(".grid a")) reset(event.target.textContent);
+  if (event.target.matches(".grid a")) showOnly(event.target.textContent);
 });
+// Pressing "/" moves the focus to the search box.
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input[type=search], select")) {
+  const isTyping = event.target.matches("input[type=search], select");
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !isTyping) {
     event.preventDefault();
-    query.focus();
+    searchBox.focus();
   }
 });
 
-shortened.textContent = note;
-shortened.hidden = !note;
+shortenedNote.textContent = note;
+shortenedNote.hidden = !note;
 form.hidden = false;
 update();
