@@ -40,9 +40,7 @@ func ask() {
 		case "-fail":
 			os.Exit(7)
 		case "-wait":
-			for _, err := os.Stat(file); err != nil; _, err = os.Stat(file) {
-				time.Sleep(5 * time.Millisecond)
-			}
+			waitForFile(file)
 		case "-append":
 			text, err := os.ReadFile(file)
 			must(err)
@@ -51,6 +49,15 @@ func ask() {
 			sendPrompt(arg)
 		}
 	}
+}
+
+func waitForFile(name string) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if _, err := os.Stat(name); err == nil {
+			return
+		}
+	}
+	panic(name + " did not appear")
 }
 
 func sendPrompt(arg string) {
@@ -62,7 +69,7 @@ func sendPrompt(arg string) {
 		strings.NewReader(fmt.Sprintf(`{"model":"m","messages":[{"role":"user","content":%q}]}`, prompt)))
 	must(err)
 	request.Header.Set("X-Tooltape-Case", id)
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	must(err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,23 +21,25 @@ func newCompare() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "compare BASE OTHER...",
 		GroupID: groupAnalyze,
-		Short:   "Test whether recordings differ from a base; --gate for CI",
-		Long: `Pair each recording with the base, case by case, and give a verdict: regressed,
-improved or inconclusive. Also show the cases that moved, and the changes to
-descriptions, instructions and stubs that may have moved them.
+		Short:   "Test whether recordings are better or worse than a baseline",
+		Long: `Compare each OTHER recording with BASE, case by case, and give a verdict:
+regressed, improved or inconclusive. The report lists the cases whose results
+changed, and the edits to descriptions, instructions and stubs that may explain
+them. Nothing is sent.
 
-All recordings are graded by the same expect and checks: the last one's, or
-those of --suite. Sweeps must share a catalog. Nothing is sent.
+Every recording is graded against the same expectations and checks: those of
+the last recording, or those in --suite. Sweeps must share a catalog.
 
---gate exits 1 on a regression, and when a planned row has no answer.
---gate=strict also does when a case went from always passing to never.`,
+In CI, add --gate to exit 1 on a regression, or when a planned row has no
+answer. --gate=strict also exits 1 when a case went from always passing to
+always failing.`,
 		Example: `  tooltape compare evals/main evals/branch --gate
   tooltape compare evals/main evals/branch --suite suite.yaml -o comparison.md
   tooltape compare <(git show origin/main:evals/main.yaml) evals/main`,
-		Args: arguments(2, -1),
+		Args: arguments(2, math.MaxInt),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.Suite, "suite", "", "grade every recording by the suite in `FILE`")
+	flags.StringVar(&o.Suite, "suite", "", "grade every recording against the suite in `FILE`")
 	flags.StringSliceVar(&o.Metrics, "metric", nil, "a `LIST` of metrics to judge (default pass, or for sweeps accuracy_when_called and call_rate)")
 	flags.BoolVar(&o.AcrossModels, "across-models", false, "allow recordings of different models or providers")
 	flags.BoolVar(&o.Reveal, "reveal", false, "show the text of a private catalog")
@@ -45,21 +48,24 @@ those of --suite. Sweeps must share a catalog. Nothing is sent.
 	out := addOutputFlags(cmd, "text", "markdown", "html", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if gate = strings.ToLower(gate); flags.Changed("gate") && gate != "on" && gate != "strict" {
+		gate = strings.ToLower(gate)
+		if flags.Changed("gate") && gate != "on" && gate != "strict" {
 			return fmt.Errorf("--gate=%s: write --gate or --gate=strict", gate)
 		}
+		// In "--gate strict", the flag parser takes "strict" for a cassette's name.
 		if gate == "on" && slices.Contains(args, "strict") {
 			return errors.New("write --gate=strict, with the equals sign; for a cassette of that name, write strict.yaml")
 		}
 		if err := out.check(); err != nil {
 			return err
 		}
-		recordings := make([]*cassettes.Recording, len(args))
-		for i, name := range args {
-			var err error
-			if recordings[i], err = openRecording(cmd, name); err != nil {
+		var recordings []*cassettes.Recording
+		for _, name := range args {
+			recording, err := openRecording(cmd, name)
+			if err != nil {
 				return err
 			}
+			recordings = append(recordings, recording)
 		}
 		o.Gate, o.Strict = gate != "", gate == "strict"
 		comparison, err := analyze.Compare(recordings, o)

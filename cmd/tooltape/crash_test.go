@@ -38,7 +38,7 @@ type streamCall struct {
 
 // read returns the answer, and whether it was read to the end.
 func (c streamCall) read(origin string) (answer string, whole bool) {
-	response, err := http.Post(origin+c.path, "application/json", strings.NewReader(fmt.Sprintf(c.body, c.question)))
+	response, err := client.Post(origin+c.path, "application/json", strings.NewReader(fmt.Sprintf(c.body, c.question)))
 	if err != nil {
 		return "", false
 	}
@@ -73,10 +73,10 @@ func TestKillsLoseNothingThatWasRead(t *testing.T) {
 		// The moment is counted from a client's last byte, since just after that is the worst.
 		left, pause := 1+random.IntN(2*streams), time.Duration(random.IntN(2)*random.IntN(5000))*time.Microsecond
 		var clients sync.WaitGroup
-		for client := range streams {
+		for stream := range streams {
 			clients.Go(func() {
 				for n := 0; ; n++ {
-					call := streamCall{streamKinds[client%len(streamKinds)], fmt.Sprint(round, client, n)}
+					call := streamCall{streamKinds[stream%len(streamKinds)], fmt.Sprint(round, stream, n)}
 					answer, whole := call.read(p.url)
 					if !whole {
 						return
@@ -165,7 +165,7 @@ func TestFullDisk(t *testing.T) {
 			}
 			s.mentions(p.exits(3), c.message, "file too large")
 			if len(old) != 1 || !maps.Equal(old, onDisk()) {
-				t.Error("the old cassette has changed, or a draft was left beside it")
+				t.Error("the old cassette has changed, or a temporary file was left beside it")
 			}
 			// Only the answer that met the full store is paid for and lost.
 			lost, refused := int(paid.Load())-len(answers), len(answers) < requests

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -23,70 +22,69 @@ func newDemo() *cobra.Command {
 		Use:     "demo [DIR]",
 		GroupID: groupRun,
 		Short:   "Replay and grade the bundled recordings of a real model",
-		Long: `Replay and grade the bundled recordings of a real model, with no key and no
-network: a tool-count sweep, and a routing suite before and after an MCP
-server's descriptions were reworded. The cassettes and HTML reports are left in
-DIR (default tooltape-demo), to try other commands on.`,
+		Long: `Replay and grade the bundled recordings of a real model. This needs no API key
+and no network.
+
+The first recording is a sweep, which measures how accuracy changes with the
+number of tools. The other two are runs of one test suite, before and after an
+MCP server's tool descriptions were reworded.
+
+The cassettes and HTML reports are left in DIR (default tooltape-demo), so that
+you can try other commands on them.`,
 		Args: arguments(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) error { return demo(cmd, append(args, "tooltape-demo")[0]) },
+		RunE: runDemo,
 	}
 }
 
-func demo(cmd *cobra.Command, dir string) error {
+func runDemo(cmd *cobra.Command, args []string) error {
+	dir := optionalArgument(args, "tooltape-demo")
 	if err := unpackDemo(dir); err != nil {
-		return err
+		return fmt.Errorf("%w; to use another folder, run `tooltape demo DIR`", err)
 	}
-	in := func(name string) string { return filepath.Join(dir, name) }
-	sweep, before, after := in("sweep.yaml.zst"), in("before.yaml.zst"), in("after.yaml.zst")
+	inDir := func(name string) string { return filepath.Join(dir, name) }
+	sweep, before, after := inDir("sweep.yaml.zst"), inDir("before.yaml.zst"), inDir("after.yaml.zst")
 	out := cmd.OutOrStdout()
 	fmt.Fprint(out, `These are real recordings of SmolLM2-360M-Instruct, a very small model, served
 by llama.cpp with a chat template that adds tool calls. Nothing is sent now.
 `)
 	for _, step := range []struct {
-		shown bool
-		args  []string
+		echo bool // print the command line before its output
+		args []string
 	}{
 		{true, []string{"sweep", sweep, "--offline"}},
-		{false, []string{"report", sweep, "-o", in("sweep.html")}},
+		{false, []string{"report", sweep, "-o", inDir("sweep.html")}},
 		{true, []string{"compare", before, after}},
-		{false, []string{"compare", before, after, "-o", in("compare.html")}},
+		{false, []string{"compare", before, after, "-o", inDir("compare.html")}},
 	} {
-		if step.shown {
+		if step.echo {
 			fmt.Fprintf(out, "\n$ tooltape %s\n\n", plain.Command(step.args...))
 		}
-		root := newRoot()
-		root.SetArgs(step.args)
-		root.SetOut(out)
-		root.SetErr(cmd.ErrOrStderr())
-		if err := root.Execute(); err != nil {
+		if err := execute(step.args, out, cmd.ErrOrStderr()); err != nil {
 			return err
 		}
 	}
-	fmt.Fprintf(out, "\nOpen %s and %s, or try:\n\n", plain.Command(in("sweep.html")), plain.Command(in("compare.html")))
-	for _, args := range [][]string{{"show", sweep, "0"}, {"report", after}, {"lint", after}} {
-		fmt.Fprintln(out, "  tooltape", plain.Command(args...))
+	fmt.Fprintf(out, "\nOpen %s and %s, or try:\n\n", plain.Command(inDir("sweep.html")), plain.Command(inDir("compare.html")))
+	for _, suggestion := range [][]string{{"show", sweep, "0"}, {"report", after}, {"lint", after}} {
+		fmt.Fprintln(out, "  tooltape", plain.Command(suggestion...))
 	}
 	return nil
 }
 
-// unpackDemo refuses to replace a cassette that the user has since recorded onto.
+// unpackDemo copies the bundled cassettes into dir. It refuses to replace a file
+// that differs from the bundled one, since the user may have recorded onto it.
 func unpackDemo(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fmt.Errorf("%w; name another folder: tooltape demo DIR", err)
-	}
-	files, _ := fs.Glob(demoCassettes, "demo/*") // the pattern is valid
+	files, _ := fs.Glob(demoCassettes, "demo/*") // Glob fails only on a malformed pattern.
 	for _, file := range files {
-		content, _ := demoCassettes.ReadFile(file) // it was just listed
+		bundled, _ := demoCassettes.ReadFile(file) // Reading an embedded file cannot fail.
 		path := filepath.Join(dir, filepath.Base(file))
-		switch old, err := os.ReadFile(path); {
-		case errors.Is(err, fs.ErrNotExist):
-			if err := os.WriteFile(path, content, 0o644); err != nil {
-				return exitcode.Unfinished("%w", errors.Join(err, os.Remove(path)))
-			}
-		case err != nil:
+		existing, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = createFile(path, bundled)
+		} else if err == nil && !bytes.Equal(existing, bundled) {
+			err = fmt.Errorf("%s is not the demo's own file, so it was left alone", path)
+		}
+		if err != nil {
 			return err
-		case !bytes.Equal(old, content):
-			return fmt.Errorf("%s is not the demo's own file; delete it, or name another folder: tooltape demo DIR", path)
 		}
 	}
 	return nil

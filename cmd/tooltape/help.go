@@ -9,8 +9,8 @@ import (
 
 const helpWidth = 80
 
-// styleHelp lists each command's flags in the order in which they were added,
-// wrapped to [helpWidth].
+// styleHelp makes --help list each command's flags in the order in which they were
+// added, and wrap their descriptions to [helpWidth] columns.
 func styleHelp(root *cobra.Command) {
 	wrapped := fmt.Sprintf(".FlagUsagesWrapped %d", helpWidth)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", wrapped))

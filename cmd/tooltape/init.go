@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/mcp"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -25,30 +24,30 @@ type initOptions struct {
 }
 
 func newInit() *cobra.Command {
-	o := initOptions{path: "suite.yaml"}
+	var o initOptions
 	cmd := &cobra.Command{
 		Use:     "init --mcp COMMAND|URL [FILE]",
 		Short:   "Write a starter suite from an MCP server's tools",
 		GroupID: groupRun,
 		Args:    arguments(0, 1),
-		Long: `Write a commented starter suite, with a case for each of an MCP server's tools.
+		Long: `Write a starter suite, with comments and one case for each of an MCP server's
+tools. The tools are listed but never called.
 
-FILE is suite.yaml unless you name another, and is never overwritten. A command
-runs in the current folder with your environment and no shell. A URL is reached
-by streamable HTTP. The server's tools are listed and never called.`,
+FILE defaults to suite.yaml. An existing file is never overwritten.
+
+--mcp takes a command or a URL. A command runs in the current folder, with your
+environment and without a shell. A URL is reached over streamable HTTP.`,
 		Example: `  tooltape init --mcp 'node dist/server.js'
   tooltape init --mcp http://localhost:3000/mcp evals/suite.yaml \
       --header 'Authorization: Bearer ${TOKEN}'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				o.path = args[0]
-			}
+			o.path = optionalArgument(args, "suite.yaml")
 			return runInit(cmd, o)
 		},
 	}
 	cmd.Flags().StringVar(&o.target, "mcp", "", "the MCP server's `COMMAND|URL`, in quotes")
-	cmd.Flags().StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to a URL, with any secret as ${VAR}; repeatable")
-	cmd.Flags().DurationVar(&o.timeout, "timeout", mcp.DefaultTimeout, "the `TIME` that the server has to list its tools")
+	cmd.Flags().StringArrayVar(&o.headers, "header", nil, "send the header `'NAME: VALUE'` to the URL; write a secret as ${VAR}; repeatable")
+	cmd.Flags().DurationVar(&o.timeout, "timeout", mcp.DefaultTimeout, "the longest `TIME` to wait for the list of tools")
 	return cmd
 }
 
@@ -58,12 +57,12 @@ func runInit(cmd *cobra.Command, o initOptions) error {
 		return err
 	}
 	if _, err := os.Lstat(o.path); err == nil {
-		return fmt.Errorf("%s exists, and init overwrites nothing; name another file, or if it belongs to the command, put quotes around all of that: --mcp 'PROGRAM ARGUMENT'", o.path)
+		return fmt.Errorf("%s exists, and init overwrites nothing; name another file, or if it is an argument of the server's command, quote the whole command: --mcp 'PROGRAM ARGUMENT'", o.path)
 	}
 	if strings.EqualFold(filepath.Ext(o.path), ".json") {
-		return fmt.Errorf("%s: the starter suite is YAML, for its comments; name a .yaml file", o.path)
+		return fmt.Errorf("%s: the starter suite is YAML, because it has comments; name a .yaml file", o.path)
 	}
-	root, err := wayBack(filepath.Dir(o.path))
+	root, err := currentFolderFrom(filepath.Dir(o.path))
 	if err != nil {
 		return err
 	}
@@ -75,11 +74,12 @@ func runInit(cmd *cobra.Command, o initOptions) error {
 		return err
 	}
 	var text bytes.Buffer
-	if err := (suite.Starter{Root: root, Server: server, Name: listing.Name, Tools: listing.Tools}).Write(&text); err != nil {
+	starter := suite.Starter{Root: root, Server: server, Name: listing.Name, Tools: listing.Tools}
+	if err := starter.Write(&text); err != nil {
 		return err
 	}
 	if err := createFile(o.path, text.Bytes()); err != nil {
-		return exitcode.WithCode(exitcode.CodeUnfinished, err)
+		return err
 	}
 
 	if strings.ContainsAny(server.URL, "?@") {
@@ -97,6 +97,7 @@ Without --dry-run, eval asks the model and records its answers in routing.yaml.
 	return nil
 }
 
+// credentialHeader matches the names of headers whose values are likely to be secret.
 var credentialHeader = regexp.MustCompile(`(?i)auth|cookie|key|secret|token`)
 
 // server returns the server that the flags describe.
@@ -117,10 +118,11 @@ func (o initOptions) server() (*suite.Server, error) {
 	server.Headers = map[string]string{}
 	for _, header := range o.headers {
 		name, value, ok := strings.Cut(header, ":")
+		hasMalformedVariable := strings.Contains(suite.Variable.ReplaceAllString(value, ""), "${")
 		switch {
 		case server.URL == "":
 			return nil, errors.New("--header goes with a URL; a command inherits your environment")
-		case !ok || strings.Contains(suite.Variable.ReplaceAllString(value, ""), "${"):
+		case !ok || hasMalformedVariable:
 			return nil, errors.New("--header takes 'NAME: VALUE', with any variable written as ${VAR}")
 		case credentialHeader.MatchString(name) && !suite.Variable.MatchString(value):
 			return nil, fmt.Errorf("--header: the value of %s would be saved in the suite; export it and write ${VAR} in its place, inside single quotes", name)
@@ -130,31 +132,16 @@ func (o initOptions) server() (*suite.Server, error) {
 	return server, nil
 }
 
-// wayBack returns the path from dir to the current folder.
-func wayBack(dir string) (string, error) {
-	here, err := os.Getwd()
+// currentFolderFrom returns the relative path from dir to the current folder. The
+// suite saves it as its root, so that the server later runs where it ran for init.
+func currentFolderFrom(dir string) (string, error) {
+	current, err := os.Getwd()
 	if err != nil {
 		return "", err
 	}
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(here, dir)
+		dir = filepath.Join(current, dir)
 	}
-	way, err := filepath.Rel(dir, here)
-	return filepath.ToSlash(way), err
-}
-
-// createFile writes a new file whole or not at all.
-func createFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
-	}
-	return err
+	relative, err := filepath.Rel(dir, current)
+	return filepath.ToSlash(relative), err
 }

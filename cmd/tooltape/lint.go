@@ -27,27 +27,29 @@ func newLint() *cobra.Command {
 		Use:     "lint [FILE]",
 		GroupID: groupAnalyze,
 		Short:   "Check a catalog, tool list, suite or cassette",
-		Long: `Check a catalog, tool list, suite or cassette. A file's content tells which it
-is. With no FILE and no --mcp, lint checks the built-in catalog.
+		Long: `Check a catalog, tool list, suite or cassette for problems. The kind of FILE is
+detected from its content. Without FILE or --mcp, the built-in catalog is
+checked.
 
-For tools, it reports what a provider would reject, thin descriptions, token
-costs and the most confusable pairs. For a suite, it starts the suite's server
-and also checks the cases against the tools. In a cassette, it also finds
-strings shaped like API keys and shows the confusions that were observed.
+For any list of tools, lint reports what a provider would reject, descriptions
+that say too little, token costs, and the pairs that are easiest to confuse.
+For a suite, it starts the suite's server and also checks the cases against its
+tools. For a cassette, it also reports text that looks like an API key, and the
+tools that the model did confuse.
 
-Errors give exit code 1. Warnings do so only with --strict.`,
+The exit code is 1 if there are errors, or with --strict if there are warnings.`,
 		Example: `  tooltape lint --mcp 'node dist/server.js' --provider anthropic
   tooltape lint suite.yaml --disable uncovered-tool --strict
   tooltape lint testdata/agent --suite suite.yaml -o lint.md`,
 		Args: arguments(0, 1),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.mcp, "mcp", "", "the MCP server's `COMMAND|URL`, in quotes; with a suite, in place of its own")
+	flags.StringVar(&o.mcp, "mcp", "", "the MCP server's `COMMAND|URL`, in quotes; with a suite, it replaces the suite's server")
 	flags.StringSliceVar(&o.Providers, "provider", nil, "a `LIST` of providers whose limits apply: "+strings.Join(lint.Providers, ", "))
 	flags.StringSliceVar(&o.Disable, "disable", nil, "a `LIST` of rules to turn off")
 	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
-	flags.StringVar(&o.suite, "suite", "", "grade a cassette by the suite in `FILE`, to see its confusions")
-	flags.StringVar(&o.root, "root", "", "run the server in `DIR`, not in the suite's root")
+	flags.StringVar(&o.suite, "suite", "", "grade a cassette against the suite in `FILE`, to see which tools the model confused")
+	flags.StringVar(&o.root, "root", "", "run the server in `DIR` instead of the suite's root")
 	_ = cmd.RegisterFlagCompletionFunc("provider", cobra.FixedCompletions(lint.Providers, cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("disable", cobra.FixedCompletions(lint.Rules, cobra.ShellCompDirectiveNoFileComp))
 	out := addOutputFlags(cmd, "text", "markdown", "json")
@@ -65,6 +67,7 @@ Errors give exit code 1. Warnings do so only with --strict.`,
 	return cmd
 }
 
+// run checks that the flags suit the kind of file, and lints it.
 func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err error) {
 	var kind lint.Kind
 	if len(args) > 0 {
@@ -91,13 +94,13 @@ func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err
 			return nil, err
 		}
 		f.Root = cmp.Or(o.root, f.Root)
-		server, err := o.server(cmd, f)
+		server, err := o.listTools(cmd, f)
 		if err != nil {
 			return nil, err
 		}
 		return lint.Suite(f, server.Tools, o.Options), nil
 	case cmd.Flags().Changed("mcp"):
-		server, err := o.server(cmd, nil)
+		server, err := o.listTools(cmd, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -106,8 +109,9 @@ func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err
 	return lint.Builtin(o.Options), nil
 }
 
-// server reads the server of --mcp, or else the suite's if it names one.
-func (o lintOptions) server(cmd *cobra.Command, f *suite.File) (listing *mcp.Listing, err error) {
+// listTools asks the server that --mcp names for its tools. Without --mcp it asks the
+// suite's server, and returns an empty list if the suite has none.
+func (o lintOptions) listTools(cmd *cobra.Command, f *suite.File) (listing *mcp.Listing, err error) {
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	source := "--mcp"
@@ -126,18 +130,22 @@ func (o lintOptions) server(cmd *cobra.Command, f *suite.File) (listing *mcp.Lis
 	return listing, nil
 }
 
+// cassette lints a recording, and reports which tools its model confused.
 func (o lintOptions) cassette(cmd *cobra.Command, name string) (*lint.Report, error) {
 	recording, err := openRecording(cmd, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: no such file or cassette", name)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	// Lint needs the real names to find the pairs, and withholds them itself.
+	// Lint needs a private catalog's real tool names to find the pairs. It hides them
+	// in its own report.
 	observed, err := analyze.Confusions(recording, analyze.Options{Suite: o.suite, Reveal: true})
 	if err != nil {
 		return nil, err
 	}
+	// A nil list tells lint that nothing was graded, and an empty one that nothing was confused.
 	var confusions []lint.Confusion
 	if len(recording.Manifest.Plan) > 0 || o.suite != "" {
 		confusions = []lint.Confusion{}

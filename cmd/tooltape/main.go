@@ -16,23 +16,30 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
+// Help lists the commands in the order in which [newRoot] adds them.
 func init() { cobra.EnableCommandSorting = false }
 
 func main() {
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// run is the one place where errors become messages and exit codes.
+// run runs one command line and returns its exit code. It is the only place
+// where an error becomes a message and an exit code.
 func run(args []string, stdout, stderr io.Writer) int {
-	root := newRoot()
-	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	err := root.Execute()
+	err := checkWrites(stdout, func(stdout io.Writer) error { return execute(args, stdout, stderr) })
 	if err != nil {
 		fmt.Fprintln(stderr, "tooltape:", plain.Text(exitcode.Message(err)))
 	}
 	return exitcode.Code(err)
+}
+
+// execute parses args and runs the command that they name.
+func execute(args []string, stdout, stderr io.Writer) error {
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	return root.Execute()
 }
 
 // The groups under which help lists the commands.
@@ -47,13 +54,20 @@ func newRoot() *cobra.Command {
 		Use:   "tooltape",
 		Short: "Record LLM tool-selection evals once; replay and grade them offline",
 		Long: `Record LLM tool-selection evals once; replay and grade them offline.
+To see it work without an API key, run "tooltape demo".
 
-CASSETTE is the path of a recording. A path without an extension gets .yaml; one
-that ends in .yaml.zst is compressed; one that ends in / is a folder with a file
-for each case. The manual is in the repository, under docs/.
+A CASSETTE is a file of recorded requests and responses. Its name sets its form:
+  NAME or NAME.yaml   one YAML file
+  NAME.yaml.zst       one compressed file
+  NAME/               a folder with one file for each test case
 
-Exit codes: 0 fine, 1 a check failed, 2 bad usage or input, 3 the work could
-not be finished.`,
+Exit codes:
+  0   success
+  1   a check failed
+  2   the usage or the input was wrong
+  3   the work could not be finished, as when a provider or the disk fails
+
+The manual is in the repository, under docs/.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -61,7 +75,9 @@ not be finished.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.PersistentFlags().String("store", "", "the SQLite store `FILE` (default $TOOLTAPE_STORE, or .tooltape/store.db beside the cassette)")
+	root.PersistentFlags().String("store", "",
+		"the SQLite `FILE` that keeps unsaved exchanges and earlier versions of cassettes "+
+			"(default $TOOLTAPE_STORE, or .tooltape/store.db beside the cassette)")
 	root.AddGroup(
 		&cobra.Group{ID: groupRun, Title: "Record and replay:"},
 		&cobra.Group{ID: groupAnalyze, Title: "Analyze offline:"},
@@ -76,19 +92,32 @@ not be finished.`,
 	return root
 }
 
-// arguments accepts from least to most arguments (most < 0: any number), and
-// otherwise shows how the command is used.
-func arguments(least, most int) cobra.PositionalArgs {
+// arguments returns a check that a command has from minCount to maxCount
+// arguments. Its error shows the command's usage line.
+func arguments(minCount, maxCount int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
+		if len(args) < minCount || len(args) > maxCount {
 			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
 		}
 		return nil
 	}
 }
 
-// interruptible returns a context that ends on SIGINT or SIGTERM, for commands
-// that have work to save or processes to stop.
+// optionalArgument returns the first argument, or fallback if there is none.
+func optionalArgument(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}
+
+// interruptible returns a context that is cancelled by SIGINT or SIGTERM. A command
+// uses it when it must save work or stop other processes before it exits.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+}
+
+// note prints a diagnostic to stderr.
+func note(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "tooltape:", plain.Text(fmt.Sprintf(format, args...)))
 }

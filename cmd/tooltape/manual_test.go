@@ -183,7 +183,7 @@ func harness() {
 		{"type":"function","function":{"name":"lookup","description":"Check whether a book is in stock."}},
 		{"type":"function","function":{"name":"request","description":"Reserve a book for the reader."}}]}`
 	for _, prompt := range os.Args[1:] {
-		response, err := http.Post(os.Getenv("OPENAI_BASE_URL")+"/chat/completions", "application/json", strings.NewReader(fmt.Sprintf(request, prompt)))
+		response, err := client.Post(os.Getenv("OPENAI_BASE_URL")+"/chat/completions", "application/json", strings.NewReader(fmt.Sprintf(request, prompt)))
 		must(err)
 		must(response.Write(os.Stdout))
 		if response.StatusCode != http.StatusOK {

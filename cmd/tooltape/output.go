@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -13,10 +14,9 @@ import (
 
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
-	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
-// reportFormats are the formats of a graded recording.
+// reportFormats are the formats in which a graded recording can be written.
 var reportFormats = []string{"text", "markdown", "html", "json", "csv", "junit"}
 
 var formatOfExtension = map[string]string{
@@ -24,35 +24,43 @@ var formatOfExtension = map[string]string{
 	".json": "json", ".jsonl": "json", ".csv": "csv", ".xml": "junit",
 }
 
-// An output is where a command's result goes, and in what format.
+// An output holds --format and -o, which say how and where to write a command's result.
 type output struct {
 	formats []string // the first is the default
 	format  string
-	path    string
+	path    string // "" means stdout
 	cmd     *cobra.Command
 }
 
-// addOutputFlags gives cmd --format and -o. With no formats it offers [reportFormats].
+// addOutputFlags adds --format and -o to cmd. If no formats are given, the command
+// offers [reportFormats].
 func addOutputFlags(cmd *cobra.Command, formats ...string) *output {
 	if len(formats) == 0 {
 		formats = reportFormats
 	}
 	o := &output{formats: formats, cmd: cmd}
-	cmd.Flags().StringVar(&o.format, "format", "", "write as `FORMAT`: "+strings.Join(formats, ", "))
-	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE`; its extension sets the format")
+	cmd.Flags().StringVar(&o.format, "format", "", "the output `FORMAT`: "+strings.Join(formats, ", "))
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE` instead of stdout; its extension sets the default format")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return o
 }
 
-// check settles the format and looks at the file, so that a mistake in either
-// shows before any work is paid for.
+// check chooses the format and checks the output path. Commands call it first, so
+// that a mistake in either is reported before any request is paid for.
 func (o *output) check() error {
 	if o.path == "-" {
 		o.path = ""
 	}
+	return cmp.Or(o.chooseFormat(), o.checkPath())
+}
+
+// chooseFormat takes the format from --format, or else from the extension of -o,
+// or else uses the command's default.
+func (o *output) chooseFormat() error {
 	extension := strings.ToLower(filepath.Ext(o.path))
 	choices := strings.Join(o.formats, ", ")
-	switch o.format = strings.ToLower(o.format); {
+	o.format = strings.ToLower(o.format)
+	switch {
 	case o.format != "":
 		if !slices.Contains(o.formats, o.format) {
 			return fmt.Errorf("--format %s: choose one of %s", o.format, choices)
@@ -64,23 +72,19 @@ func (o *output) check() error {
 	default:
 		return fmt.Errorf("-o %s: the extension names no format of this command; add --format with one of %s", o.path, choices)
 	}
-	if o.path == "" {
-		return nil
-	}
-	if info, err := os.Stat(o.path); err == nil && info.IsDir() {
-		return fmt.Errorf("-o %s: that is a folder; name a file in it", o.path)
-	}
-	if info, err := os.Stat(filepath.Dir(o.path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("-o %s: there is no folder %s; make it first", o.path, filepath.Dir(o.path))
-	}
-	return o.checkInputs()
+	return nil
 }
 
-// checkInputs refuses to write over a file that the command was given to read.
-func (o *output) checkInputs() error {
-	target, err := os.Stat(o.path)
-	if err != nil {
+// checkPath refuses a path that is a folder, that is in a missing folder, or that
+// is one of the command's own input files.
+func (o *output) checkPath() error {
+	switch {
+	case o.path == "":
 		return nil
+	case isFolder(o.path):
+		return fmt.Errorf("-o %s: that is a folder; name a file in it", o.path)
+	case !isFolder(filepath.Dir(o.path)):
+		return fmt.Errorf("-o %s: there is no folder %s; make it first", o.path, filepath.Dir(o.path))
 	}
 	inputs := slices.Clone(o.cmd.Flags().Args())
 	for _, name := range []string{"suite", "catalog"} {
@@ -89,17 +93,26 @@ func (o *output) checkInputs() error {
 		}
 	}
 	for _, input := range inputs {
-		for _, path := range []string{input, input + ".yaml"} {
-			if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
-				return fmt.Errorf("-o %s: that would overwrite the command's own input; name another file", o.path)
-			}
+		if sameFile(input, o.path) || sameFile(input+".yaml", o.path) {
+			return fmt.Errorf("-o %s: that would overwrite the command's own input; name another file", o.path)
 		}
 	}
 	return nil
 }
 
-// write calls render for the chosen format and place. A file is left as it
-// was if render fails.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func sameFile(a, b string) bool {
+	aInfo, aErr := os.Stat(a)
+	bInfo, bErr := os.Stat(b)
+	return aErr == nil && bErr == nil && os.SameFile(aInfo, bInfo)
+}
+
+// write calls render with the chosen format, and sends the result to stdout or
+// to the file. If render fails, the file is not touched.
 func (o *output) write(render func(w io.Writer, format string) error) error {
 	if err := o.check(); err != nil {
 		return err
@@ -111,14 +124,11 @@ func (o *output) write(render func(w io.Writer, format string) error) error {
 	if err := render(&content, o.format); err != nil {
 		return err
 	}
-	if err := os.WriteFile(o.path, content.Bytes(), 0o666); err != nil {
-		return exitcode.Unfinished("-o: %w", err)
-	}
-	return nil
+	return cannotWrite(o.path, os.WriteFile(o.path, content.Bytes(), 0o666))
 }
 
 // printReport grades a recording and writes the report. Every command that
-// shows one ends here, so that they all print the same bytes.
+// prints a report calls it, so a live run and `report` print the same bytes.
 func printReport(r *cassettes.Recording, o analyze.Options, out *output) (*analyze.Report, error) {
 	report, err := analyze.Grade(r, o)
 	if err != nil {

@@ -34,7 +34,7 @@ type scriptProvider struct {
 // providerCommand controls a scripted provider on loopback. $PROVIDER is its
 // origin, without /v1; "provider -as NAME ..." controls another, at $NAME.
 //
-//	provider start [RULES]   listen, at the same address after a stop; see scripted.Rules
+//	provider start [RULES]   listen, at the same address after a stop; see fakeprovider.Rules
 //	provider script RULES    change the rules
 //	provider stop
 //	provider received N      check the number of requests since the last check

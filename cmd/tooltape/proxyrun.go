@@ -33,7 +33,7 @@ func (r *proxyRun) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&r.proxy.Ignore, "ignore", nil, "leave a `JSONPATH` out of the match; repeatable")
 	flags.StringArrayVar(&r.proxy.Mask, "mask", nil, "leave text that fits `REGEX` out of the match; repeatable")
-	flags.StringArrayVar(&r.proxy.Redact, "redact", nil, "keep text that fits `REGEX` out of the recording; give it in replay too")
+	flags.StringArrayVar(&r.proxy.Redact, "redact", nil, redactUsage)
 	flags.StringVar(&r.listen, "listen", "127.0.0.1:0", "listen on `HOST:PORT`; more upstreams take the next ports")
 	flags.Int64Var(&r.proxy.MaxRequest, "max-request", 64, "the largest request, in `MiB`")
 }
@@ -112,7 +112,9 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 
 	if len(command) == 0 {
 		for _, pair := range env {
-			fmt.Fprintln(cmd.OutOrStdout(), "export", plain.Quote(plain.Line(pair)))
+			if _, err := fmt.Fprintln(cmd.OutOrStdout(), "export", plain.Quote(plain.Line(pair))); err != nil {
+				return 0, proxy.Interrupted, err
+			}
 		}
 		note(cmd, "listening on %s; Ctrl-C ends the run", strings.Join(servers.Origins, ", "))
 		select {
@@ -123,7 +125,8 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 	}
 	program := exec.Command(command[0], command[1:]...)
 	program.Env = append(os.Environ(), env...)
-	program.Stdin, program.Stdout, program.Stderr = os.Stdin, cmd.OutOrStdout(), cmd.ErrOrStderr()
+	// The command inherits the real streams, so it sees the same terminal, file or pipe as we do.
+	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
 	code, interrupted, err := child.Run(program, signals)
 	switch {
 	case interrupted || err != nil:

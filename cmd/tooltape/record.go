@@ -12,31 +12,39 @@ func newRecord() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "record CASSETTE [flags] [-- COMMAND...]",
 		GroupID: groupRun,
-		Short:   "Proxy a program's LLM traffic and save it",
-		Long: `Proxy a program's LLM traffic and save it. What the cassette already answers
-is not paid for again, and no credential is saved.
+		Short:   "Record a program's LLM traffic in a cassette",
+		Long: `Run COMMAND behind a proxy, and record its LLM traffic in a cassette. A request
+that the cassette already holds is replayed, so it is not paid for again.
+Credentials are not saved.
 
-The command gets the SDKs' base-URL variables and TOOLTAPE_URL, pointed at the
-proxy. Without a command, the proxy prints them and runs until interrupted.
-Without --upstream it serves OpenAI, Anthropic and Gemini, or wherever their
-variables already point.`,
+COMMAND runs with the SDKs' base-URL variables, such as OPENAI_BASE_URL, and
+TOOLTAPE_URL set to the proxy. Without a command, tooltape prints those
+variables and serves until you interrupt it.
+
+By default the proxy forwards to OpenAI, Anthropic and Gemini, or to wherever
+their variables already point. --upstream names another provider.
+
+With --fresh or --prune, old exchanges are dropped only if the command exits 0
+and at least one request succeeded.`,
 		Example: `  tooltape record testdata/agent -- pytest
   tooltape record testdata/llm/ --fresh -- pytest -k refund
   tooltape record local --upstream http://127.0.0.1:8080/v1 -- node agent.js`,
 		Args: cassetteThenCommand,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// The heap is mostly packed exchanges, which only pile up and cost
-			// the collector nothing to scan, so it need not have room to double.
-			defer debug.SetGCPercent(debug.SetGCPercent(30))
+			// Collect garbage when the heap grows by 30%, not the default 100%. This saves
+			// memory and costs little: the heap is mostly compressed exchanges, which stay
+			// until the end and hold no pointers for the collector to follow.
+			previous := debug.SetGCPercent(30)
+			defer debug.SetGCPercent(previous)
 			return run.run(cmd, args)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&run.proxy.Upstreams, "upstream", nil, "a provider's base `URL`, or NAME=URL; repeatable")
-	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again the cases that this run sees; all untagged traffic is one case")
-	flags.BoolVar(&run.proxy.Prune, "prune", false, "drop what a successful command did not use")
-	flags.StringArrayVar(&run.session.Reuse, "reuse", nil, "copy answers from another `CASSETTE`; repeatable")
+	flags.StringArrayVar(&run.proxy.Upstreams, "upstream", nil, "forward to the provider at this base `URL`, or NAME=URL; repeatable")
+	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again every test case that this run sends; requests without a case tag count as one case")
+	flags.BoolVar(&run.proxy.Prune, "prune", false, "drop the recorded exchanges that the command did not use")
+	flags.StringArrayVar(&run.session.Reuse, "reuse", nil, "copy matching answers from another `CASSETTE` instead of paying for them; repeatable")
 	run.addFlags(cmd)
-	flags.Int64Var(&run.proxy.MaxResponse, "max-response", 256, "the largest response, in `MiB`")
+	flags.Int64Var(&run.proxy.MaxResponse, "max-response", 256, "the largest response to accept, in `MiB`")
 	return cmd
 }

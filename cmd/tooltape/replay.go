@@ -10,23 +10,26 @@ func newReplay() *cobra.Command {
 		Use:     "replay CASSETTE [flags] [-- COMMAND...]",
 		GroupID: groupRun,
 		Short:   "Answer a program's LLM traffic from a cassette",
-		Long: `Answer a program's LLM traffic from a cassette, with no key and no network.
+		Long: `Run COMMAND behind a proxy that answers its LLM requests from a cassette. This
+needs no API key and no network. CASSETTE may also be a go-vcr, vcrpy, Ruby VCR
+or HAR file.
 
-The command gets the SDKs' base-URL variables, and placeholder keys where it has
-none. Without a command, the proxy prints them and runs until interrupted.
-A request that was not recorded gets a 422 that says how it differs from the
-nearest one, and makes the exit code 1. go-vcr, vcrpy, Ruby VCR and HAR files
-replay as they are.`,
+COMMAND runs with the SDKs' base-URL variables set to the proxy, and with a
+placeholder for each API key that is not set. Without a command, tooltape prints
+those variables and serves until you interrupt it.
+
+A request that is not in the cassette gets a 422 response, which says how it
+differs from the nearest recorded request. tooltape then exits 1.`,
 		Example: `  tooltape replay testdata/agent -- pytest
   tooltape replay testdata/agent --mask 'nonce=\w+' --speed 1 -- pytest`,
 		Args: cassetteThenCommand,
 		RunE: run.run,
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&run.proxy.Repeat, "repeat", false, "give a request's last answer again when its answers run out")
-	flags.BoolVar(&run.proxy.Faults, "faults", false, "also replay failures that a retry superseded")
-	flags.Float64Var(&run.proxy.Speed, "speed", 0, "replay at `FACTOR` times the recorded pace (default at once)")
+	flags.BoolVar(&run.proxy.Repeat, "repeat", false, "repeat the last answer if a request is sent more often than it was recorded")
+	flags.BoolVar(&run.proxy.Faults, "faults", false, "also replay the failures that were later retried, such as a 429")
+	flags.Float64Var(&run.proxy.Speed, "speed", 0, "replay at `FACTOR` times the recorded speed (default no delay)")
 	run.addFlags(cmd)
-	flags.StringArray("upstream", nil, "ignored, so that record's `URL` can stay on the command line")
+	flags.StringArray("upstream", nil, "has no effect; accepted so that record's `URL` can stay on the command line")
 	return cmd
 }

@@ -22,20 +22,20 @@ func newReport() *cobra.Command {
 		Use:     "report CASSETTE",
 		GroupID: groupAnalyze,
 		Short:   "Grade a recording offline",
-		Long: `Grade a recording offline. It needs no key and sends nothing.
+		Long: `Grade a recording offline. This needs no API key and sends nothing.
 
-A sweep or suite is graded by what it was recorded with, unless --suite or
---catalog names another. Any other recording is summarised, or graded if
---suite is given.
+A recording made by sweep or eval is graded against the catalog or suite that it
+was recorded with, unless --catalog or --suite names another. Any other
+recording is summarised, or graded if you give --suite.
 
-Grades change the exit code only under --min: it is 1 if a metric is below its
-threshold, or if any planned request is missing, stale or in error.`,
+Grades affect the exit code only with --min. The code is then 1 if a metric is
+below its threshold, or if a planned request is missing, stale or in error.`,
 		Example: `  tooltape report runs/mini
   tooltape report runs/mini -o report.html
   tooltape report evals/main --suite suite.yaml --min pass=0.9`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			least, err := parseThresholds(thresholds)
+			minimums, err := parseThresholds(thresholds)
 			if err != nil {
 				return err
 			}
@@ -57,33 +57,35 @@ threshold, or if any planned request is missing, stale or in error.`,
 			if err != nil {
 				return err
 			}
-			return report.Check(least)
+			return report.Check(minimums)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.Suite, "suite", "", "grade by the suite in `FILE`")
-	flags.StringVar(&options.Catalog, "catalog", "", "grade a sweep by the catalog in `FILE`")
-	flags.StringSliceVar(&thresholds, "min", nil, "exit 1 below `NAME=RATE`, as in pass=0.9; repeatable")
+	flags.StringVar(&options.Suite, "suite", "", "grade against the suite in `FILE`")
+	flags.StringVar(&options.Catalog, "catalog", "", "grade a sweep against the catalog in `FILE`")
+	flags.StringSliceVar(&thresholds, "min", nil, "exit 1 if a metric is below a rate, given as `NAME=RATE`, such as pass=0.9; repeatable")
 	flags.StringVar(&price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]` (default the recorded price)")
 	flags.BoolVar(&options.Reveal, "reveal", false, "show the text of a private catalog")
 	out = addOutputFlags(cmd)
 	return cmd
 }
 
-// parseThresholds reads the values of --min, each rate a fraction or a percentage.
+// parseThresholds reads the values of --min, such as pass=0.9 or pass=90%, and
+// returns each metric's minimum. If a metric is named twice, the higher rate applies.
 func parseThresholds(values []string) (map[string]float64, error) {
-	least := map[string]float64{}
+	minimums := map[string]float64{}
 	for _, value := range values {
 		name, number, _ := strings.Cut(value, "=")
 		name, number = strings.TrimSpace(name), strings.TrimSpace(number)
-		if digits, ok := strings.CutSuffix(number, "%"); ok {
-			number = digits + "e-2"
+		if percent, ok := strings.CutSuffix(number, "%"); ok {
+			number = percent + "e-2" // Dividing by 100 would add a rounding error.
 		}
 		rate, err := strconv.ParseFloat(number, 64)
-		if valid := err == nil && name != "" && 0 <= rate && rate <= 1; !valid {
+		isRate := err == nil && 0 <= rate && rate <= 1
+		if name == "" || !isRate {
 			return nil, fmt.Errorf("--min %s: give a metric and a rate from 0 to 1, as in pass=0.9 or pass=90%%", value)
 		}
-		least[name] = max(least[name], rate)
+		minimums[name] = max(minimums[name], rate)
 	}
-	return least, nil
+	return minimums, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"io"
 	"io/fs"
 	"net/http"
@@ -46,7 +47,7 @@ func (s *sandbox) write(name, text string) {
 	s.must(os.WriteFile(s.path(name), []byte(text), 0o644))
 }
 
-// files returns the content of the files that fit a pattern, by name.
+// files returns the content of the files that match a pattern, by name.
 func (s *sandbox) files(pattern string) map[string]string {
 	s.t.Helper()
 	names, err := fs.Glob(os.DirFS(s.dir), pattern)
@@ -69,8 +70,12 @@ func (s *sandbox) listen(h http.Handler) *httptest.Server {
 	return server
 }
 
+// command returns a command that is killed if it runs for longer than [patience].
 func (s *sandbox) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(s.t.Context(), args[0], args[1:]...)
+	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	s.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.WaitDelay = patience // A grandchild may hold the output open after the kill.
 	cmd.Dir, cmd.Env = s.dir, s.env
 	return cmd
 }
@@ -144,7 +149,9 @@ func (p *liveProxy) exits(code int) (stderr string) {
 
 // send makes one request, as it is given, and reads all of the answer.
 func (p *liveProxy) send(method, url string, header http.Header, body string) (status int, answer string, err error) {
-	req, err := http.NewRequest(method, url, strings.NewReader(body))
+	ctx, cancel := context.WithTimeout(p.s.t.Context(), patience)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
 	if err != nil {
 		return 0, "", err
 	}

@@ -26,6 +26,7 @@ func TestScripts(t *testing.T) { runScripts(t, "script", "") }
 func TestFirstRelease(t *testing.T) { runScripts(t, "release", testenv.FirstRelease(t)) }
 
 // runScripts runs the scripts in a folder of testdata. They find the first release's binary in $FIRST.
+// testscript stops a script that hangs, and prints its log, shortly before go test's -timeout.
 func runScripts(t *testing.T, folder, firstRelease string) {
 	root := testenv.Root(t)
 	testscript.Run(t, testscript.Params{

@@ -17,11 +17,12 @@ func newShow() *cobra.Command {
 		Short:   "List a recording's exchanges, or print one as a conversation",
 		GroupID: groupAnalyze,
 		Long: `List a recording's exchanges, or print the one at INDEX as a conversation.
-Exchanges are numbered from 0. It reads go-vcr, vcrpy, Ruby VCR and HAR files
-too.
+An exchange is one request and its response, and they are numbered from 0.
+CASSETTE may also be a go-vcr, vcrpy, Ruby VCR or HAR file.
 
---format json prints a line for each exchange, with the model's calls, text and
-token counts. A private catalog's text is withheld unless --reveal is given.`,
+--format json prints one line for each exchange, with the model's tool calls,
+text and token counts. The text of a private catalog is hidden unless you give
+--reveal.`,
 		Example: `  tooltape show testdata/agent
   tooltape show testdata/agent 3
   tooltape show session.har --format json`,
@@ -34,10 +35,11 @@ token counts. A private catalog's text is withheld unless --reveal is given.`,
 			return err
 		}
 		if len(args) == 2 {
-			var err error
-			if o.Index, err = strconv.Atoi(args[1]); err != nil || o.Index < 0 {
+			index, err := strconv.Atoi(args[1])
+			if err != nil || index < 0 {
 				return fmt.Errorf("INDEX %q: give an exchange's number, from 0, or leave it out to list them", args[1])
 			}
+			o.Index = index
 		}
 		r, err := openRecording(cmd, args[0])
 		if err != nil {

@@ -2,12 +2,13 @@ package main
 
 import "runtime/debug"
 
-// version returns what the go command stamped on the binary: a tag, or for any
-// other commit a pseudo-version that ends in its hash, with "+dirty" if the
-// tree had changes. A build with no stamp is "devel".
+// version returns the version that the go command stamped on the binary. That is
+// a tag, or else a pseudo-version that ends in the commit's hash, with "+dirty"
+// if the tree had changes. A binary without a stamp is "devel".
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "" || info.Main.Version == "(devel)" {
+		return "devel"
 	}
-	return "devel"
+	return info.Main.Version
 }
