@@ -209,7 +209,7 @@ func TestPrivateCatalog(t *testing.T) {
 	}
 	expect(1, `target-\d`, "sweep runs/p --offline --limit 4")
 	expect(2, "SHA-256", "sweep runs/p --catalog edited.json")
-	expect(2, "is private and stays so", "sweep runs/p --catalog good.json --public")
+	expect(2, "is private and cannot be made public", "sweep runs/p --catalog good.json --public")
 	expect(3, "ended in error", "sweep runs/p --limit 4")
 	for _, format := range []string{"text", "markdown", "json", "csv", "html"} {
 		expect(0, ".", "report runs/p --format "+format)

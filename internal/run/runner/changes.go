@@ -7,14 +7,18 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A setting is a flag that shapes every request, and its value.
+// A setting is a flag that affects every request, and its value.
 type setting struct{ flag, value string }
 
-func shaping(s plan.Settings) []setting {
+// requestSettings lists the settings that affect requests. An unset one has an
+// empty value. Fingerprints in cassettes depend on this list and on its order.
+func requestSettings(s plan.Settings) []setting {
 	var temperature, maxTokens string
 	if s.Temperature != nil {
 		temperature = fmt.Sprint(*s.Temperature)
@@ -22,16 +26,18 @@ func shaping(s plan.Settings) []setting {
 	if s.MaxTokens != 0 {
 		maxTokens = fmt.Sprint(s.MaxTokens)
 	}
+	// The order of the extra body's keys does not matter.
+	extraBody := gjson.GetBytes(s.ExtraBody, `@pretty:{"sortKeys":true}|@ugly`).Raw
 	return []setting{
 		{"--api", s.API}, {"--model", s.Model}, {"--temperature", temperature},
-		{"--max-tokens", maxTokens}, {"--extra-body", sortedKeys(s.ExtraBody)},
+		{"--max-tokens", maxTokens}, {"--extra-body", extraBody},
 	}
 }
 
-// settingChanges names each difference that changes the requests.
+// settingChanges describes each difference between two settings that affects requests.
 func settingChanges(was, now plan.Settings) (changes []string) {
-	before := shaping(was)
-	for i, after := range shaping(now) {
+	before := requestSettings(was)
+	for i, after := range requestSettings(now) {
 		if before[i] != after {
 			changes = append(changes, change(after.flag, before[i].value, after.value))
 		}
@@ -39,25 +45,29 @@ func settingChanges(was, now plan.Settings) (changes []string) {
 	return changes
 }
 
+// change describes one difference, such as "--model was a and is now b".
 func change(what, was, now string) string {
 	return fmt.Sprintf("%s was %s and is now %s", what, plain.Line(cmp.Or(was, "not set")), plain.Line(cmp.Or(now, "not set")))
 }
 
-// fingerprint hashes the settings and the material that requests are made of.
-func fingerprint(s plan.Settings, material any) (string, error) {
+// fingerprint hashes all that requests are built from: the settings, and the
+// content of the catalog or suite.
+func fingerprint(s plan.Settings, content any) (string, error) {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q", shaping(s))
-	if err := json.NewEncoder(hash).Encode(material); err != nil {
+	fmt.Fprintf(hash, "%q", requestSettings(s))
+	if err := json.NewEncoder(hash).Encode(content); err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)), nil
 }
 
-// list sets out changes under a sentence that ends in a colon.
-func list(changes []string) string {
-	const most = 20
-	if len(changes) > most {
-		changes = append(changes[:most:most], "and "+plain.Count(len(changes)-most, "more change"))
+// indentedList formats changes as indented lines, to follow a sentence that ends
+// in a colon. A long list is cut short.
+func indentedList(changes []string) string {
+	const maxShown = 20
+	if len(changes) > maxShown {
+		rest := "and " + plain.Count(len(changes)-maxShown, "more change")
+		changes = append(changes[:maxShown:maxShown], rest)
 	}
 	text := "  " + strings.ReplaceAll(strings.Join(changes, "\n"), "\n", "\n  ")
 	return "\n" + plain.Wrap(text, plain.Width) + "\n"

@@ -8,8 +8,8 @@ import (
 )
 
 func TestManifestWithoutCatalog(t *testing.T) {
-	r := &run{past: plan.Plan{Sweep: new(plan.Sweep)}, plan: plan.Plan{Sweep: new(plan.Sweep)}}
-	if err := r.chooseCatalog(SweepOptions{}); err == nil || !strings.Contains(err.Error(), "it has no catalog") {
+	j := &job{past: history{plan: plan.Plan{Sweep: new(plan.Sweep)}}}
+	if err := j.chooseCatalog(SweepOptions{}); err == nil || !strings.Contains(err.Error(), "it has no catalog") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -15,7 +15,8 @@ import (
 	"github.com/tooltape/tooltape/internal/run/runner/request"
 )
 
-// EvalOptions are the flags that only a suite has. What is zero was not given.
+// EvalOptions are the flags that only eval has. A zero value means that the flag
+// was not given.
 type EvalOptions struct {
 	Suite          *suite.File
 	Root           string
@@ -24,7 +25,7 @@ type EvalOptions struct {
 	Reps, MaxTurns int
 }
 
-// What a suite gets that sets no defaults of its own.
+// These apply if the flags, the cassette and the suite all leave them unset.
 const (
 	DefaultReps     = 3
 	DefaultMaxTurns = 5
@@ -32,48 +33,51 @@ const (
 
 // Eval runs a suite.
 func Eval(ctx context.Context, o Options, eo EvalOptions) (*cassettes.Recording, error) {
-	defaults := eo.Suite.Defaults
-	r, err := begin(o, plan.Settings{API: defaults.API, Model: defaults.Model})
-	if err != nil {
-		return nil, err
-	}
-	if r.past.Sweep != nil {
-		return nil, fmt.Errorf("%s holds a sweep; continue it with `tooltape sweep`, or name another cassette", o.Cassette)
-	}
-	past := cmp.Or(r.past.Suite, new(plan.Suite))
-	asked, err := r.selections(eo, past)
-	if err != nil {
-		return nil, err
-	}
-	today, warnings, err := mcp.Resolve(ctx, eo.Suite, eo.Root)
-	if ctx.Err() != nil {
-		return nil, errInterrupted
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, w := range warnings {
-		note(o.Notes, "warning: %s", w)
-	}
-
-	r.unit, r.maxTurns = "row", cmp.Or(eo.MaxTurns, past.MaxTurns, defaults.MaxTurns, DefaultMaxTurns)
-	r.plan.Suite = &plan.Suite{Suite: *today, MaxTurns: r.maxTurns}
-	if r.plan.Fingerprint, err = fingerprint(r.plan.Settings, withoutGrading(*today)); err != nil {
-		return nil, err
-	}
-	if r.past.Suite != nil {
-		for _, c := range changes.Suites(&past.Suite, today) {
-			r.changes = append(r.changes, c.String())
-		}
-	}
-	if r.maxTurns < past.MaxTurns { // more turns only add requests
-		r.changes = append(r.changes, change("--max-turns", fmt.Sprint(past.MaxTurns), fmt.Sprint(r.maxTurns)))
-	}
-	r.planRows(past.Selections, asked)
-	return r.execute(ctx)
+	defaults := plan.Settings{API: eo.Suite.Defaults.API, Model: eo.Suite.Defaults.Model}
+	return run(ctx, o, defaults, func(j *job) error { return j.addSuite(ctx, eo) })
 }
 
-// withoutGrading returns the part of s that shapes requests.
+// addSuite asks the suite's server for its tools, and gives the job its plan and rows.
+func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
+	if j.past.plan.Sweep != nil {
+		return fmt.Errorf("%s holds a sweep; continue it with `tooltape sweep`, or name another cassette", j.Cassette)
+	}
+	past := cmp.Or(j.past.plan.Suite, new(plan.Suite))
+	requested, err := j.requestedRows(eo, past)
+	if err != nil {
+		return err
+	}
+	current, warnings, err := mcp.Resolve(ctx, eo.Suite, eo.Root)
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	if err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		note(j.Notes, "warning: %s", warning)
+	}
+
+	maxTurns := cmp.Or(eo.MaxTurns, past.MaxTurns, eo.Suite.Defaults.MaxTurns, DefaultMaxTurns)
+	j.rowNoun, j.plan.Suite = "row", &plan.Suite{Suite: *current, MaxTurns: maxTurns}
+	j.plan.Fingerprint, err = fingerprint(j.plan.Settings, withoutGrading(*current))
+	if err != nil {
+		return err
+	}
+	if j.past.plan.Suite != nil {
+		for _, c := range changes.Suites(&past.Suite, current) {
+			j.contentChanges = append(j.contentChanges, c.String())
+		}
+	}
+	// Raising --max-turns is not a change, because it only adds requests.
+	if maxTurns < past.MaxTurns {
+		j.contentChanges = append(j.contentChanges, change("--max-turns", fmt.Sprint(past.MaxTurns), fmt.Sprint(maxTurns)))
+	}
+	j.addSuiteRows(past.Selections, requested)
+	return nil
+}
+
+// withoutGrading returns a copy of s that has only what affects requests.
 func withoutGrading(s suite.Suite) suite.Suite {
 	s.Checks, s.NeedsTools, s.Cases = nil, nil, slices.Clone(s.Cases)
 	for i, c := range s.Cases {
@@ -82,84 +86,107 @@ func withoutGrading(s suite.Suite) suite.Suite {
 	return s
 }
 
-// selections returns the rows that this run asks for. With no flag, they are
-// all that were planned before, and the suite's other cases.
-func (r *run) selections(eo EvalOptions, past *plan.Suite) ([]suite.Selection, error) {
-	usual := suite.Selection{Modes: eo.Suite.Defaults.Modes, Reps: cmp.Or(eo.Suite.Defaults.Reps, DefaultReps)}
-	if len(usual.Modes) == 0 {
-		usual.Modes = []suite.Mode{suite.Eager}
-	}
-	// A closer look at a few cases should not become the rule for them all.
-	for _, s := range past.Selections {
-		if len(s.Cases) >= len(usual.Cases) {
-			usual = s
-		}
-	}
-	ids, err := eo.Suite.Suite.SelectCases(eo.Cases)
+// requestedRows returns the rows that the flags select. Without --cases, --modes
+// or --reps, these are all the rows of earlier runs, plus the suite's other cases.
+func (j *job) requestedRows(eo EvalOptions, past *plan.Suite) ([]suite.Selection, error) {
+	s := &eo.Suite.Suite
+	usual := usualSelection(eo.Suite, past)
+	ids, err := s.SelectCases(eo.Cases)
 	if err != nil {
 		return nil, err
 	}
-	if r.Offline && len(eo.Cases) == 0 {
-		// The recording was not meant to answer the cases that it left out.
-		leftOut := past.ByID()
+	if j.Offline && len(eo.Cases) == 0 {
+		// If the recording skipped some cases on purpose, skip them again. A case
+		// that was added to the suite afterwards is still required.
+		skipped := past.ByID()
 		for _, id := range usual.Cases {
-			delete(leftOut, id)
+			delete(skipped, id)
 		}
-		ids = slices.DeleteFunc(ids, func(id string) bool { return leftOut[id] != nil })
+		ids = slices.DeleteFunc(ids, func(id string) bool { return skipped[id] != nil })
 	}
-	asked := []suite.Selection{{Modes: usual.Modes, Reps: cmp.Or(eo.Reps, usual.Reps), Cases: ids}}
+	requested := []suite.Selection{{Modes: usual.Modes, Reps: cmp.Or(eo.Reps, usual.Reps), Cases: ids}}
 	if len(eo.Modes) > 0 {
-		asked[0].Modes = eo.Modes
+		requested[0].Modes = eo.Modes
 	}
 	if len(eo.Modes) == 0 && len(eo.Cases) == 0 && eo.Reps == 0 {
-		asked = slices.Concat(past.Selections, asked)
+		requested = slices.Concat(past.Selections, requested)
 	}
-	for _, s := range asked {
-		if slices.Contains(s.Modes, suite.Deferred) && !r.api.Search {
+
+	for _, selection := range requested {
+		if slices.Contains(selection.Modes, suite.Deferred) && !j.endpoint.api.Search {
 			return nil, errors.New("the deferred mode needs a provider's tool search: use --api responses, --api anthropic or --modes eager")
 		}
 	}
-	if err := eo.Suite.Suite.CheckSize(slices.Concat(past.Selections, asked)...); err != nil {
+	if err := s.CheckSize(slices.Concat(past.Selections, requested)...); err != nil {
 		return nil, fmt.Errorf("%w; lower --reps, or choose fewer --cases", err)
 	}
-	if len(eo.Suite.Suite.Rows(asked...)) == 0 {
-		return nil, fmt.Errorf("%s has none of the cases in %s; to record them, run this command without --offline", r.Cassette, eo.Suite.Path)
+	if len(s.Rows(requested...)) == 0 {
+		return nil, fmt.Errorf("%s has none of the cases in %s; to record them, run this command without --offline", j.Cassette, eo.Suite.Path)
 	}
-	return asked, nil
+	return requested, nil
 }
 
-// planRows plans the rows asked for together with those of earlier runs.
-func (r *run) planRows(earlier, asked []suite.Selection) {
-	s := r.plan.Suite
-	if r.carryOn {
+// usualSelection returns the modes and reps to use if the flags give none. They
+// come from the earlier run that had the most cases, or else from the suite. So
+// running one case with --reps 20 does not make 20 the default for all cases.
+func usualSelection(file *suite.File, past *plan.Suite) suite.Selection {
+	usual := suite.Selection{Modes: file.Defaults.Modes, Reps: cmp.Or(file.Defaults.Reps, DefaultReps)}
+	if len(usual.Modes) == 0 {
+		usual.Modes = []suite.Mode{suite.Eager}
+	}
+	for _, earlier := range past.Selections {
+		if len(earlier.Cases) >= len(usual.Cases) {
+			usual = earlier
+		}
+	}
+	return usual
+}
+
+// addSuiteRows adds the rows of earlier runs and the requested rows to the job.
+// Only the requested rows are selected.
+func (j *job) addSuiteRows(earlier, requested []suite.Selection) {
+	s := j.plan.Suite
+	if j.keepsEarlierRows {
 		s.Selections = slices.Clone(earlier)
 	}
-	for _, selection := range asked {
-		if more := append(s.Selections, selection); len(s.Rows(more...)) > len(s.Planned()) {
-			s.Selections = more
+	// Leave out a selection that adds no row, so that repeating a command does
+	// not change the manifest.
+	for _, selection := range requested {
+		extended := append(s.Selections, selection)
+		if len(s.Rows(extended...)) > len(s.Planned()) {
+			s.Selections = extended
 		}
 	}
-	chosen := map[suite.Row]bool{}
-	for _, sr := range s.Rows(asked...) {
-		chosen[sr] = true
+	selected := map[suite.Row]bool{}
+	for _, r := range s.Rows(requested...) {
+		selected[r] = true
 	}
-	for _, sr := range s.Planned() {
-		next := &row{
-			tags:    tags{sr.CaseTag(), sr.RepTag()},
-			label:   fmt.Sprintf("%s (%s, rep %d)", sr.Case.ID, sr.Mode, sr.Rep),
-			subject: sr.Case.ID, batch: sr, chosen: chosen[sr],
-			advice: "`tooltape lint` on the suite finds tools that providers reject. If the prompt is at fault, reword it or leave it out with --cases.",
-			open: func() *request.Conversation {
-				return &request.Conversation{System: s.SystemPrompt(sr), Prompt: sr.Case.Prompt, Tools: s.Offers(sr)}
-			},
-			result: func(tool string, n int) string {
-				text, _ := s.Result(sr.Case, tool, n)
-				return text
-			},
-		}
-		if sr.Mode == suite.Deferred {
-			next.advice = "If the model has no tool search, use --modes eager."
-		}
-		r.rows = append(r.rows, next)
+	for _, r := range s.Planned() {
+		j.rows = append(j.rows, suiteRow(&j.plan, r, selected[r]))
+	}
+}
+
+// suiteRow returns the conversation for one row of a plan's suite.
+func suiteRow(p *plan.Plan, r suite.Row, selected bool) *row {
+	advice := "`tooltape lint` on the suite finds tools that providers reject. If the prompt is at fault, reword it or leave it out with --cases."
+	if r.Mode == suite.Deferred {
+		advice = "If the model has no tool search, use --modes eager."
+	}
+	return &row{
+		tags:       tags{r.CaseTag(), r.RepTag()},
+		label:      fmt.Sprintf("%s (%s, rep %d)", r.Case.ID, r.Mode, r.Rep),
+		subject:    r.Case.ID,
+		advice:     advice,
+		selected:   selected,
+		cacheGroup: r, // each row is a group of its own, so any rows can run in parallel
+		settings:   &p.Settings,
+		maxTurns:   p.Suite.MaxTurns,
+		opening: func() *request.Conversation {
+			return &request.Conversation{System: p.Suite.SystemPrompt(r), Prompt: r.Case.Prompt, Tools: p.Suite.Offers(r)}
+		},
+		toolResult: func(tool string, earlierCalls int) string {
+			text, _ := p.Suite.Result(r.Case, tool, earlierCalls)
+			return text
+		},
 	}
 }

@@ -1,133 +1,132 @@
 package runner
 
 import (
-	"bytes"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
-	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A failure is a reply that is not an answer. As an error, it ends one row.
+// A failure is a reply that is not an answer. As an error, it ends one row and
+// not the whole run.
 type failure struct {
 	reply
-	row     *row
-	first   bool          // it answers the row's first request
-	timeout time.Duration // the limit, if the row ran out of time
+	task task
+	turn int
+	// timedOutAfter is the row's time limit if it ran out of time, and otherwise 0.
+	timedOutAfter time.Duration
 }
 
-func (f *failure) Error() string { return f.row.label + " failed" }
+func (f *failure) Error() string { return f.task.label + " failed" }
 
-// mayPass tells whether the same request could do better in a moment.
-func (f *failure) mayPass() bool {
-	if f.timeout > 0 || f.outOfCredit() {
-		return false
-	}
-	if verdict := f.Header.Get("X-Should-Retry"); verdict != "" && f.Cut == "" {
-		return verdict == "true"
-	}
-	switch f.Status {
-	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
-		return true
-	}
-	return f.Status < 300 || f.Status >= 500
+// temporary reports whether the same request could succeed after a short wait.
+func (f *failure) temporary() bool { return f.timedOutAfter == 0 && f.WorthRetrying() }
+
+// rejected reports whether the server answered with an error status that a
+// retry would not change.
+func (f *failure) rejected() bool {
+	return f.Status >= 400 && f.timedOutAfter == 0 && !f.WorthRetrying()
 }
 
-// refusal tells whether the provider will always reject the request.
-func (f *failure) refusal() bool { return f.Status/100 == 4 && f.timeout == 0 && !f.mayPass() }
+// permanent reports whether a later run would fail too, because the server
+// blames the request and not itself.
+func (f *failure) permanent() bool { return f.rejected() && f.Status < 500 }
 
-func (f *failure) outOfCredit() bool {
-	return f.Status == http.StatusPaymentRequired || f.Status >= 400 && bytes.Contains(f.Body, []byte("insufficient_quota"))
-}
+// These limits stop a run whose rows keep failing.
+const (
+	// maxFailuresAtStart is how many rows may fail before the first answer.
+	maxFailuresAtStart = 3
+	// maxFailingSubjects is how many different targets or cases may fail with no
+	// success in between. It does not count rows, because a provider may refuse
+	// every row of one case and still answer the others.
+	maxFailingSubjects = 5
+)
 
-// kind describes a failure without any text of the provider's.
-func (f *failure) kind() string {
+// reasonToStop returns an error, with advice, if f shows that the remaining rows
+// would fail too. Otherwise it returns nil. The caller holds b.mu.
+func (b *batch) reasonToStop(f *failure) error {
+	stop := func(problem, advice string) error {
+		return exitcode.Unfinished("%s\n%s", wrapError(problem+": "+b.describe(f)), plain.Wrap(advice, plain.Width))
+	}
+	failedRows := 0
+	for _, rows := range b.streak {
+		failedRows += rows
+	}
+	// Once the provider has answered, the key, the model and the URL are known to
+	// be right, so a 403, a 404 or a redirect concerns only one row.
+	atStart := !b.answered.Load()
+	badKey := f.Kind == modelcall.BadKey || atStart && f.Kind == modelcall.Forbidden
+	server, row := address(b.base), f.task.row
+
 	switch {
-	case f.Cut == cassettes.CutUnreached:
-		return "no HTTP response"
-	case f.Status >= 300:
-		return fmt.Sprintf("status %d", f.Status)
-	case f.turn.Unfinished:
-		return "an answer that was cut short"
+	case f.Kind == modelcall.Unreachable:
+		return stop("cannot reach "+server, "Start the server, or give its address with --upstream.")
+	case badKey && b.key == "":
+		return stop(server+" requires an API key", "None was sent, because "+b.keySource+" is not set. Set it, or name another with --key-env.")
+	case badKey:
+		return stop(server+" refused the key", "It came from "+b.keySource+". Fix it, or name another variable with --key-env.")
+	case f.Kind == modelcall.NoCredit:
+		return stop(server+" requires payment", "Add credit to the account.")
+	case atStart && f.Kind == modelcall.Redirect:
+		return stop(server+" redirected the request", "tooltape does not follow redirects. Give the server's final address with --upstream.")
+	case atStart && f.Kind == modelcall.WrongAPI:
+		return stop(fmt.Sprintf("%s does not know the model %s or the %s API", server, row.settings.Model, row.settings.API),
+			"Check --model and --api, and that --upstream is a base URL like "+b.api.Home+".")
+	case row == b.largest && f.turn == 1 && f.rejected():
+		return stop(fmt.Sprintf("%s refused the largest request, with %s, for %s", server, plain.Count(len(row.opening().Tools), "tool"), row.label),
+			"Check --model, its context window, and that tool calling is on. "+row.advice)
+	case atStart && failedRows >= maxFailuresAtStart, len(b.streak) >= maxFailingSubjects:
+		advice := "Check the provider's status page, or your server's log."
+		if f.timedOutAfter > 0 {
+			advice = "Raise --timeout or lower --parallel."
+		}
+		return stop(fmt.Sprintf("%s failed %s with no success in between, the last with", server, plain.Count(failedRows, b.rowNoun)), advice)
 	}
-	return fmt.Sprintf("an error inside a %d", f.Status)
+	return nil
 }
 
-// reason describes a failure in one line.
-func (l *liveRun) reason(f *failure) string {
-	text := f.turn.Failure()
-	if len(l.key) >= 8 {
-		text = strings.ReplaceAll(text, l.key, "[key]")
+// minKeyLength is the length of the shortest key that is hidden in messages. A
+// shorter one, such as "none" for a local server, could match ordinary words.
+const minKeyLength = 8
+
+// describe says in one line why a request failed. It never shows the API key. In
+// a private run it does not quote the provider, who may be quoting the catalog.
+func (x *executor) describe(f *failure) string {
+	text := f.Turn.Failure()
+	if len(x.key) >= minKeyLength {
+		text = strings.ReplaceAll(text, x.key, "[key]")
 	}
 	text = plain.Excerpt(text, 400)
+	// If the connection was never made, the text cannot be the provider's.
+	mayQuote := !x.private || strings.Contains(text, ": dial tcp")
 	switch {
-	case f.timeout > 0:
-		return fmt.Sprintf("no answer within %s", f.timeout)
-	case f.Cut == cassettes.CutUnreached && (!l.private || strings.Contains(text, ": dial tcp")):
-		return strings.TrimPrefix(text, "no answer from "+l.base.Scheme+"://"+l.base.Host+": ")
-	case l.private:
-		return f.kind() + " (the provider's words are withheld, since they may quote the private catalog; `tooltape show --reveal` has them)"
+	case f.timedOutAfter > 0:
+		return fmt.Sprintf("no answer within %s", f.timedOutAfter)
+	case f.Kind == modelcall.Unreachable && mayQuote:
+		return strings.TrimPrefix(text, "no answer from "+x.base.Scheme+"://"+x.base.Host+": ")
+	case x.private:
+		return f.withoutText() + " (the provider's words are withheld, since they may quote the private catalog; `tooltape show --reveal` has them)"
 	case f.Status < 300 || strings.Contains(text, fmt.Sprint(f.Status)):
 		return text
 	}
 	return fmt.Sprintf("status %d: %s", f.Status, text)
 }
 
-// The numbers of failures with no answer between them that stop a run: rows
-// before the first answer, and after it different targets or cases, since a
-// provider may balk at all the rows of one.
-const (
-	coldStreak = 3
-	warmStreak = 5
-)
-
-// judge returns the error that stops the run, if f shows that the other rows
-// would fail too.
-func (l *liveRun) judge(f *failure) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.failures = append(l.failures, f)
-	cold := !l.answered.Load()
-	if f.row.state != failed { // a row that failed before says little about the provider today
-		l.streak[f.row.subject]++
-	}
-	where := address(l.base)
-	stop := func(what, advice string) error {
-		return exitcode.Unfinished("%s\n%s", plain.Wrap(what+": "+l.reason(f), plain.Width-len("tooltape: ")), plain.Wrap(advice, plain.Width))
-	}
+// withoutText describes the failure using none of the provider's words.
+func (f *failure) withoutText() string {
 	switch {
-	case f.Cut == cassettes.CutUnreached:
-		return stop("cannot reach "+where, "Start the server, or give its address with --upstream.")
-	case f.Status == http.StatusUnauthorized || cold && f.Status == http.StatusForbidden:
-		if l.key == "" {
-			return stop(where+" wants a key", "None was sent, because "+l.keyVar+" is not set. Set it, or name another with --key-env.")
-		}
-		return stop(where+" refused the key", "It came from "+l.keyVar+". Mend that, or name another variable with --key-env.")
-	case f.outOfCredit():
-		return stop(where+" wants payment", "Add credit to the account.")
-	case cold && (f.Status == http.StatusNotFound || f.Status == http.StatusMethodNotAllowed || f.Status/100 == 3):
-		return stop(fmt.Sprintf("%s does not know the model %s or the %s API", where, l.plan.Settings.Model, l.plan.Settings.API),
-			"Check --model and --api, and that --upstream is a base URL like "+l.api.Home+".")
-	case f.row == l.largest && f.first && f.Status >= 400 && f.timeout == 0 && !f.mayPass():
-		return stop(fmt.Sprintf("%s refused the largest request, with %s, for %s", where, plain.Count(len(f.row.open().Tools), "tool"), f.row.label),
-			"Check --model, its context window, and that tool calling is on. "+f.row.advice)
-	case cold && l.streakRows() >= coldStreak || len(l.streak) >= warmStreak:
-		advice := "See whether the provider is well."
-		if f.timeout > 0 {
-			advice = "Raise --timeout or lower --parallel."
-		}
-		return stop(fmt.Sprintf("%s failed %s running, the last with", where, plain.Count(l.streakRows(), l.unit)), advice)
+	case f.Kind == modelcall.Unreachable:
+		return "no HTTP response"
+	case f.Status >= 300:
+		return fmt.Sprintf("status %d", f.Status)
+	case f.Turn.Unfinished:
+		return "an answer that was cut short"
 	}
-	return nil
+	return fmt.Sprintf("an error inside a %d", f.Status)
 }
 
-func (l *liveRun) streakRows() (n int) {
-	for _, rows := range l.streak {
-		n += rows
-	}
-	return n
-}
+// wrapError wraps an error's text, leaving room for the program's name before it.
+func wrapError(text string) string { return plain.Wrap(text, plain.Width-len("tooltape: ")) }

@@ -7,22 +7,17 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"net/url"
-	"os"
 	"regexp"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
 	"github.com/tooltape/tooltape/internal/run/session"
-	"github.com/tooltape/tooltape/internal/text/weburl"
 )
 
-// Options are the flags that sweeps and suites share, as they were typed. A
-// setting that is empty or nil was not given, and comes from the recording.
+// Options are the flags that sweep and eval share, as the user typed them. If a
+// setting is empty or nil, its flag was not given and the recorded value is used.
 type Options struct {
 	Cassette, Store string
 	Reuse           []string
@@ -40,17 +35,18 @@ type Options struct {
 
 	Offline, DryRun, Fresh, Approve bool
 
-	// Out gets the result of a dry run, and Notes progress and warnings.
+	// Out receives the result of a dry run. Notes receives progress and warnings.
 	Out, Notes io.Writer
 }
 
-// live tells whether the run may send requests.
+// live reports whether the run may send requests.
 func (o Options) live() bool { return !o.Offline && !o.DryRun }
 
+// check finds the mistakes that can be seen without reading the cassette.
 func (o Options) check() error {
 	switch {
 	case o.Offline && (o.DryRun || o.Fresh || o.Approve || len(o.Reuse) > 0):
-		return errors.New("--offline only replays, so it cannot go with --dry-run, --fresh, --approve or --reuse")
+		return errors.New("--offline only replays, so it cannot be used with --dry-run, --fresh, --approve or --reuse")
 	case o.Parallel < 1 || o.Parallel > 1024:
 		return fmt.Errorf("--parallel must be from 1 to 1024, not %d", o.Parallel)
 	case o.Timeout <= 0:
@@ -69,24 +65,30 @@ func (o Options) check() error {
 
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
+// isAmount reports whether x is a finite number that is not negative.
 func isAmount(x float64) bool { return x >= 0 && !math.IsInf(x, 0) }
 
-// settings lays the flags over the recorded settings.
+// settings returns s, with each setting that a flag gives replaced by the flag's value.
 func (o Options) settings(s plan.Settings) (_ plan.Settings, err error) {
 	s.API = strings.ToLower(cmp.Or(o.API, s.API, "chat"))
 	if _, known := request.APIs[s.API]; !known {
 		return s, fmt.Errorf("--api must be chat, responses or anthropic, not %q", s.API)
 	}
-	if s.Model = cmp.Or(strings.TrimSpace(o.Model), s.Model); s.Model == "" {
+	s.Model = cmp.Or(strings.TrimSpace(o.Model), s.Model)
+	if s.Model == "" {
 		return s, fmt.Errorf("--model is needed, since %s has no run to continue", o.Cassette)
 	}
 	s.Temperature = cmp.Or(o.Temperature, s.Temperature)
-	s.MaxTokens = *cmp.Or(o.MaxTokens, &s.MaxTokens)
-	if s.ExtraBody, err = parseExtraBody(cmp.Or(o.ExtraBody, string(s.ExtraBody), "{}")); err != nil {
+	if o.MaxTokens != nil {
+		s.MaxTokens = *o.MaxTokens
+	}
+	s.ExtraBody, err = parseExtraBody(cmp.Or(o.ExtraBody, string(s.ExtraBody), "{}"))
+	if err != nil {
 		return s, err
 	}
 	if o.Price != "" {
-		if s.Price, err = plan.ParsePrice(o.Price); err != nil {
+		s.Price, err = plan.ParsePrice(o.Price)
+		if err != nil {
 			return s, err
 		}
 	}
@@ -96,7 +98,8 @@ func (o Options) settings(s plan.Settings) (_ plan.Settings, err error) {
 	return s, nil
 }
 
-// parseExtraBody returns the object without its spaces, or nil if it is empty.
+// parseExtraBody checks the value of --extra-body and returns it as compact JSON.
+// It returns nil for an empty object.
 func parseExtraBody(text string) (json.RawMessage, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(text), &fields); err != nil || fields == nil {
@@ -115,39 +118,4 @@ func parseExtraBody(text string) (json.RawMessage, error) {
 		return nil, nil
 	}
 	return json.Marshal(json.RawMessage(text))
-}
-
-// sortedKeys is an extra body in the form in which two are compared.
-func sortedKeys(extra json.RawMessage) string {
-	return gjson.GetBytes(extra, `@pretty:{"sortKeys":true}|@ugly`).Raw
-}
-
-// upstream returns where a live run sends its requests. It never comes from
-// the cassette, or one from a stranger could ask for the user's key.
-func (o Options) upstream(api request.API) (*url.URL, error) {
-	source := "--upstream"
-	if o.Upstream == "" {
-		source = "$" + api.BaseVar
-	}
-	u, ok := weburl.Parse(strings.TrimSpace(cmp.Or(o.Upstream, os.Getenv(api.BaseVar), api.Home)))
-	if !ok {
-		return nil, fmt.Errorf("%s must be a base URL that starts with http:// or https://, such as %s", source, api.Home)
-	}
-	u.Path, u.RawPath = strings.TrimRight(u.Path, "/"), strings.TrimRight(u.RawPath, "/")
-	return u, nil
-}
-
-// address is an upstream without the parts that may hold credentials.
-func address(u *url.URL) string {
-	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.Path, "/")
-}
-
-// key returns the API key, and what to call its variable in a message.
-func (o Options) key(api request.API) (key, variable string) {
-	name := cmp.Or(o.KeyEnv, api.KeyVar)
-	key = strings.TrimSpace(os.Getenv(name))
-	if key == "" && name != strings.ToUpper(name) {
-		return "", "the variable named by --key-env" // that "name" may well be a key
-	}
-	return key, "$" + name
 }

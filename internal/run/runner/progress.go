@@ -13,23 +13,26 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// lineEvery is how often progress goes to a log, where a bar cannot be redrawn.
-const lineEvery = 30 * time.Second
+// logInterval is how often a line of progress is printed when the output is not
+// a terminal, and so cannot show a bar.
+const logInterval = 30 * time.Second
 
-// A progress shows how far a live run has got.
+// A progress shows the user how many rows have ended, and what they cost.
 type progress struct {
-	w     io.Writer
-	meter *meter
-	bar   *progressbar.ProgressBar // nil unless w is a terminal
+	w        io.Writer
+	spending *spending
+	bar      *progressbar.ProgressBar // nil unless w is a terminal
 
 	mu                  sync.Mutex
 	total, done, errors int
-	began, shown        time.Time
+	began, lastLogged   time.Time
 }
 
-func newProgress(w io.Writer, total int, m *meter) *progress {
-	p := &progress{w: w, meter: m, total: total, began: time.Now(), shown: time.Now()}
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && total > 0 {
+func newProgress(w io.Writer, total int, s *spending) *progress {
+	p := &progress{w: w, spending: s, total: total, began: time.Now(), lastLogged: time.Now()}
+	file, isFile := w.(*os.File)
+	canRedraw := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	if canRedraw && total > 0 {
 		p.bar = progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(w),
 			progressbar.OptionSetWidth(10),
@@ -43,8 +46,8 @@ func newProgress(w io.Writer, total int, m *meter) *progress {
 	return p
 }
 
-// step counts a row that has ended.
-func (p *progress) step(inError bool) {
+// rowEnded counts a row that has its answers or has failed.
+func (p *progress) rowEnded(inError bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done++
@@ -55,16 +58,16 @@ func (p *progress) step(inError bool) {
 	case p.bar != nil:
 		p.bar.Describe(plain.Clip(p.status(), plain.Width-20))
 		_ = p.bar.Add(1)
-	case time.Since(p.shown) >= lineEvery && p.done < p.total:
-		p.shown = time.Now()
+	case time.Since(p.lastLogged) >= logInterval && p.done < p.total:
+		p.lastLogged = time.Now()
 		fmt.Fprintln(p.w, p.status())
 	}
 }
 
+// status returns a line such as "3/10, 14s left, 900 tokens". The caller holds p.mu.
 func (p *progress) status() string {
-	_, spent := p.meter.spent()
 	left := time.Since(p.began) / time.Duration(p.done) * time.Duration(p.total-p.done)
-	text := fmt.Sprintf("%s/%s, %s left, %s", plain.Number(p.done), plain.Number(p.total), left.Round(time.Second), spent)
+	text := fmt.Sprintf("%s/%s, %s left, %s", plain.Number(p.done), plain.Number(p.total), left.Round(time.Second), p.spending.total())
 	if p.errors > 0 {
 		text += ", " + plain.Count(p.errors, "error")
 	}
@@ -79,12 +82,14 @@ func (p *progress) note(format string, args ...any) {
 	note(p.w, format, args...)
 }
 
+// clear erases the bar from the terminal.
 func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
 }
 
+// note prints a message for the user, wrapped and without control characters.
 func note(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, plain.Wrap(plain.Text(fmt.Sprintf(format, args...)), plain.Width))
 }

@@ -1,108 +1,78 @@
 package runner
 
 import (
-	"context"
-	"net/http"
-
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/modelcall"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
-	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A row is one conversation: an item of a sweep, or a case of a suite in one
-// mode and rep.
+// A row is one conversation with the model: an item of a sweep, or one rep of a
+// suite's case in one mode. A row holds all that its requests are built from,
+// so rows from different suites can be run together. It is never modified.
 type row struct {
 	tags
-	label   string // for messages, so free of a private catalog's text
-	subject string // the target or the case
-	// batch is equal for neighbours that are best sent one after another,
-	// because the provider's cache holds the tool list that they share.
-	batch any
-	// chosen is false for a row that only an earlier run asked for.
-	chosen bool
-	// advice is what to try if the provider refuses the row.
+	// label names the row in messages. It holds no text from a private catalog.
+	label string
+	// subject is the sweep's target tool or the suite's case.
+	subject string
+	// advice tells the user what to try if the provider refuses the row.
 	advice string
+	// selected is false for a row that is in the plan only because an earlier
+	// run asked for it.
+	selected bool
+	// Adjacent rows with an equal cacheGroup share a tool list. They are sent
+	// one after another, so that the later ones hit the provider's prompt cache.
+	cacheGroup any
 
-	open func() *request.Conversation
-	// result answers a call that follows n others. A sweep has none.
-	result func(tool string, n int) string
-
-	// What a survey of the recording found.
-	state state
-	turns int // that have an answer
-	size  int // of the last request looked up
+	settings *plan.Settings
+	maxTurns int
+	// opening returns the conversation as it is before the model's first turn.
+	opening func() *request.Conversation
+	// toolResult returns the text that answers one of the model's tool calls.
+	// It is nil in a sweep, where a row has only one turn.
+	toolResult func(tool string, earlierCalls int) string
 }
 
-// tags mark a row's exchanges in a recording.
+// tags identify a row's exchanges in a recording.
 type tags struct{ caseTag, rep string }
 
-// A state is how far a recording has got with a row.
-type state int
-
-const (
-	unrecorded state = iota
-	failed           // its last request has an error for an answer
-	complete
-)
-
-// A reply is what came back for a request, live or from the recording.
+// A reply is what came back for a request, from the provider or the recording.
+// It may be an answer or a failure.
 type reply struct {
 	cassettes.Response
-	turn wire.Turn
+	modelcall.Outcome
+	// stale is true for a recorded reply that --fresh is going to replace.
+	stale bool
 }
 
 func replyOf(e *cassettes.Exchange) reply {
-	_, turn := modelcall.Of(e)
-	return reply{e.Response, turn}
+	return reply{Response: e.Response, Outcome: modelcall.Classify(e)}
 }
 
-// An asker gets the answer to one of a row's requests. A reply that is no
-// answer is an error.
-type asker func(body []byte) (reply, error)
+// An asker returns the model's answer to a row's request, or an error if there
+// is no answer. Turns are numbered from 1.
+type asker func(turn int, body []byte) (reply, error)
 
-// converse plays a row to its end. The survey, the replay and the live run
-// differ only in how they ask.
-func (r *run) converse(row *row, ask asker) error {
-	conversation := row.open()
+// converse runs the row's conversation to its end. Planning, offline replay and
+// live runs all use it, so they all build exactly the same requests.
+func (r *row) converse(api request.API, ask asker) error {
+	conversation := r.opening()
 	calls := 0
 	for turn := 1; ; turn++ {
-		body, err := r.api.Body(r.plan.Settings, conversation)
+		body, err := api.Body(*r.settings, conversation)
 		if err != nil {
 			return err
 		}
-		got, err := ask(body)
-		if err != nil {
+		got, err := ask(turn, body)
+		if err != nil || turn >= r.maxTurns || !got.Turn.GoesOn() {
 			return err
-		}
-		if turn >= r.maxTurns || !got.turn.GoesOn() {
-			return nil
 		}
 		var results []request.Result
-		for _, call := range got.turn.Calls {
-			results = append(results, request.Result{CallID: call.ID, Text: row.result(call.Name, calls)})
+		for _, call := range got.Turn.Calls {
+			results = append(results, request.Result{CallID: call.ID, Text: r.toolResult(call.Name, calls)})
 			calls++
 		}
-		r.api.Extend(conversation, got.Body, results)
+		api.Extend(conversation, got.Body, results)
 	}
-}
-
-func (r *run) post(ctx context.Context, row *row, body []byte) (*http.Request, error) {
-	req, err := r.api.Post(ctx, r.base, r.key, body)
-	if err != nil {
-		return nil, err
-	}
-	req.Header.Set(cassettes.CaseHeader, row.caseTag)
-	req.Header.Set(cassettes.RepHeader, row.rep)
-	return req, nil
-}
-
-// pending returns the chosen rows that are not complete.
-func (r *run) pending() (rows []*row) {
-	for _, row := range r.rows {
-		if row.chosen && row.state != complete {
-			rows = append(rows, row)
-		}
-	}
-	return rows
 }

@@ -18,97 +18,118 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// SweepOptions are the flags that only a sweep has.
+// SweepOptions are the flags that only sweep has.
 type SweepOptions struct {
-	Catalog string // a path; empty for the recorded or the built-in one
+	// Catalog is a path. If it is empty, the sweep uses the recorded catalog, or
+	// else the built-in one.
+	Catalog string
 	Public  bool
-	// Levels lays the level flags that were given over the others. It is nil
-	// if none was.
+	// Levels takes the recorded or default levels, and overrides those that the
+	// flags give. It is nil if no such flag was given.
 	Levels func(sweep.Levels) sweep.Levels
 }
 
-// chatToolCap is the most tools that OpenAI's Chat Completions takes.
-const chatToolCap = 128
+// maxChatTools is the most tools that OpenAI's Chat Completions API accepts.
+const maxChatTools = 128
 
 // Sweep runs a sweep.
 func Sweep(ctx context.Context, o Options, so SweepOptions) (*cassettes.Recording, error) {
-	r, err := begin(o, plan.Settings{})
-	if err != nil {
-		return nil, err
-	}
-	if r.past.Suite != nil {
-		return nil, fmt.Errorf("%s holds a suite; continue it with `tooltape eval`, or name another cassette", o.Cassette)
-	}
-	r.unit, r.plan.Sweep = "item", new(plan.Sweep)
-	if err := r.chooseCatalog(so); err != nil {
-		return nil, err
-	}
-	if r.plan.Fingerprint, err = fingerprint(r.plan.Settings, r.plan.Sweep.CatalogSHA256); err != nil {
-		return nil, err
-	}
-	if err := r.layOut(so.Levels); err != nil {
-		return nil, err
-	}
-	if so.Catalog != "" {
-		r.lintCatalog(so.Catalog)
-	}
-	return r.execute(ctx)
+	return run(ctx, o, plan.Settings{}, func(j *job) error { return j.addSweep(so) })
 }
 
-func (r *run) chooseCatalog(so SweepOptions) (err error) {
-	past, now := r.past.Sweep, r.plan.Sweep
-	if past != nil && past.Catalog == nil {
-		return fmt.Errorf("%s: the plan in the manifest is damaged: it has no catalog", r.Cassette)
+// addSweep gives the job its plan and rows.
+func (j *job) addSweep(so SweepOptions) error {
+	if j.past.plan.Suite != nil {
+		return fmt.Errorf("%s holds a suite; continue it with `tooltape eval`, or name another cassette", j.Cassette)
 	}
-	if r.private && so.Public {
-		return fmt.Errorf("%s is private and stays so; leave out --public, or name another cassette", r.Cassette)
-	}
-	switch {
-	case so.Catalog != "":
-		now.Catalog, err = catalog.Load(so.Catalog)
-	case past != nil:
-		now.Catalog = past.Catalog
-	default:
-		now.Catalog = catalog.Builtin()
-	}
-	if invalid := (interface{ Withheld() string })(nil); errors.As(err, &invalid) && !so.Public {
-		return fmt.Errorf("%s\nThe catalog is private, so its text is withheld. `tooltape lint %s` shows it.", invalid.Withheld(), plain.Quote(so.Catalog)) //nolint:staticcheck // a message of several sentences
-	}
+	j.rowNoun = "item"
+	err := j.chooseCatalog(so)
 	if err != nil {
 		return err
 	}
-	now.CatalogSHA256 = now.Catalog.SHA256()
-	same := past != nil && past.CatalogSHA256 == now.CatalogSHA256
-	now.Private = r.private || so.Catalog != "" && !so.Public && !same
-	if now.Private && !r.private && past != nil && r.binding {
-		return fmt.Errorf("%s is public, and a changed catalog is private unless you say otherwise; add --public, or name another cassette", r.Cassette)
+	j.plan.Fingerprint, err = fingerprint(j.plan.Settings, j.plan.Sweep.CatalogSHA256)
+	if err != nil {
+		return err
 	}
-	r.private = now.Private
-	if past != nil && !same {
-		r.changes = append(r.changes, change("the catalog's SHA-256", fmt.Sprintf("%.12s", past.CatalogSHA256), now.CatalogSHA256[:12]))
-		if !r.private {
-			r.changes = append(r.changes, catalogChanges(past.Catalog, now.Catalog)...)
-		}
+	if err := j.addSweepRows(so.Levels); err != nil {
+		return err
+	}
+	if so.Catalog != "" {
+		j.lintCatalog(so.Catalog)
 	}
 	return nil
 }
 
-func catalogChanges(was, now *catalog.Catalog) (differences []string) {
-	toolsBefore, queriesBefore := texts(was)
-	tools, queries := texts(now)
-	for _, c := range changes.Tools(toolsBefore, tools) {
+// chooseCatalog puts the catalog in the job's plan, decides whether it is
+// private, and notes how it differs from the recorded one.
+func (j *job) chooseCatalog(so SweepOptions) error {
+	past, wasPrivate := j.past.plan.Sweep, j.past.manifest.Sealed
+	if past != nil && past.Catalog == nil {
+		return fmt.Errorf("%s: the plan in the manifest is damaged: it has no catalog", j.Cassette)
+	}
+	if wasPrivate && so.Public {
+		return fmt.Errorf("%s is private and cannot be made public; leave out --public, or name another cassette", j.Cassette)
+	}
+	current, err := loadCatalog(so, past)
+	if err != nil {
+		return err
+	}
+	hash := current.SHA256()
+	// The user's own catalog is private unless they say otherwise, either with
+	// --public or by having recorded the same catalog in public before.
+	isNew := past == nil || past.CatalogSHA256 != hash
+	private := wasPrivate || so.Catalog != "" && isNew && !so.Public
+	j.plan.Sweep = &plan.Sweep{Catalog: current, CatalogSHA256: hash, Private: private}
+	if past == nil || !isNew {
+		return nil
+	}
+
+	if private && !wasPrivate && j.past.binding {
+		return fmt.Errorf("%s is public, and a changed catalog is private unless you say otherwise; add --public, or name another cassette", j.Cassette)
+	}
+	j.contentChanges = []string{change("the catalog's SHA-256", fmt.Sprintf("%.12s", past.CatalogSHA256), hash[:12])}
+	if !private {
+		j.contentChanges = append(j.contentChanges, catalogChanges(past.Catalog, current)...)
+	}
+	return nil
+}
+
+// loadCatalog returns the catalog that --catalog names, or else the recorded one,
+// or else the built-in one.
+func loadCatalog(so SweepOptions, past *plan.Sweep) (*catalog.Catalog, error) {
+	switch {
+	case so.Catalog == "" && past != nil:
+		return past.Catalog, nil
+	case so.Catalog == "":
+		return catalog.Builtin(), nil
+	}
+	loaded, err := catalog.Load(so.Catalog)
+	var invalid interface{ Withheld() string }
+	if errors.As(err, &invalid) && !so.Public {
+		return nil, fmt.Errorf("%s\nThe catalog is private, so its text is withheld. `tooltape lint %s` shows it.", invalid.Withheld(), plain.Quote(so.Catalog)) //nolint:staticcheck // a message of several sentences
+	}
+	return loaded, err
+}
+
+// catalogChanges describes the differences between two catalogs' tools and queries.
+func catalogChanges(old, current *catalog.Catalog) (differences []string) {
+	oldTools, oldQueries := toolsAndQueries(old)
+	tools, queries := toolsAndQueries(current)
+	for _, c := range changes.Tools(oldTools, tools) {
 		differences = append(differences, c.String())
 	}
 	for _, t := range tools {
-		if before, had := queriesBefore[t.Name]; had && before != queries[t.Name] {
-			differences = append(differences, changes.Change{Subject: changes.Subject{Part: changes.Queries, Name: t.Name}, Kind: changes.Changed, Before: before, After: queries[t.Name]}.String())
+		before, existed := oldQueries[t.Name]
+		if existed && before != queries[t.Name] {
+			subject := changes.Subject{Part: changes.Queries, Name: t.Name}
+			differences = append(differences, changes.Change{Subject: subject, Kind: changes.Changed, Before: before, After: queries[t.Name]}.String())
 		}
 	}
 	return differences
 }
 
-// texts returns a catalog's tools, and their queries by name.
-func texts(c *catalog.Catalog) (tools []catalog.Tool, queries map[string]string) {
+// toolsAndQueries returns a catalog's tools, and their queries by tool name.
+func toolsAndQueries(c *catalog.Catalog) (tools []catalog.Tool, queries map[string]string) {
 	queries = map[string]string{}
 	for _, domain := range c.Domains {
 		for _, family := range domain.Families {
@@ -121,64 +142,76 @@ func texts(c *catalog.Catalog) (tools []catalog.Tool, queries map[string]string)
 	return tools, queries
 }
 
-// layOut plans the items of this run's levels together with those of earlier
-// runs. With no level flag, it chooses them all.
-func (r *run) layOut(flags func(sweep.Levels) sweep.Levels) error {
-	g := sweep.New(r.plan.Sweep.Catalog)
-	asked := []sweep.Levels{sweep.Default()}
-	var kept []sweep.Levels
-	if past := r.past.Sweep; past != nil && len(past.Grids) > 0 {
-		asked = past.Grids
-		if r.carryOn {
-			kept = past.Grids
+// addSweepRows adds the items of earlier runs and the requested items to the job.
+// Only the requested items are selected. With no level flags, all are requested.
+func (j *job) addSweepRows(applyFlags func(sweep.Levels) sweep.Levels) error {
+	grid := sweep.New(j.plan.Sweep.Catalog)
+	requested := []sweep.Levels{sweep.Default()}
+	var earlier []sweep.Levels
+	if past := j.past.plan.Sweep; past != nil && len(past.Grids) > 0 {
+		requested = past.Grids
+		if j.keepsEarlierRows {
+			earlier = past.Grids
 		}
 	}
-	if flags != nil {
-		asked = []sweep.Levels{flags(asked[len(asked)-1])}
+	if applyFlags != nil {
+		latest := requested[len(requested)-1]
+		requested = []sweep.Levels{applyFlags(latest)}
 	}
-	chosen, err := g.Items(asked...)
+	requestedItems, err := grid.Items(requested...)
 	if err != nil {
 		return err
 	}
-	earlier, err := g.Items(kept...)
+	earlierItems, err := grid.Items(earlier...)
 	if err != nil {
-		kept, earlier = nil, nil // a changed catalog has no room for them
+		// The catalog has changed, and has too few tools for the earlier levels.
+		earlier, earlierItems = nil, nil
 	}
-	grids := slices.Concat(kept, asked)
-	items, err := g.Items(grids...)
+	j.plan.Sweep.Grids = slices.Concat(earlier, requested)
+	items, err := grid.Items(j.plan.Sweep.Grids...)
 	if err != nil {
 		return err
 	}
-	if r.plan.Sweep.Grids = grids; len(items) == len(earlier) {
-		r.plan.Sweep.Grids = kept
+	// Leave out levels that add no item, so that repeating a command does not
+	// change the manifest.
+	if len(items) == len(earlierItems) {
+		j.plan.Sweep.Grids = earlier
 	}
 
-	isChosen, longest := make(map[sweep.Item]bool, len(chosen)), 0
-	for _, it := range chosen {
-		isChosen[it], longest = true, max(longest, it.Count)
+	selected, mostTools := make(map[sweep.Item]bool, len(requestedItems)), 0
+	for _, item := range requestedItems {
+		selected[item] = true
+		mostTools = max(mostTools, item.Count)
 	}
-	for _, it := range items {
-		r.rows = append(r.rows, r.itemRow(g, it, isChosen[it]))
+	for _, item := range items {
+		j.rows = append(j.rows, sweepRow(&j.plan, grid, item, selected[item]))
 	}
-	if longest > chatToolCap && !r.Offline {
-		note(r.Notes, "warning: lists of %d tools are over the cap of some providers; OpenAI's Chat Completions takes %d. The largest request goes first, to find out.", longest, chatToolCap)
+	if mostTools > maxChatTools && !j.Offline {
+		note(j.Notes, "warning: lists of %d tools are too long for some providers; OpenAI's Chat Completions takes %d. The largest request is sent first, to find out early.", mostTools, maxChatTools)
 	}
 	return nil
 }
 
-func (r *run) itemRow(g *sweep.Grid, it sweep.Item, chosen bool) *row {
-	target := it.Target
-	if r.private {
-		target = g.Alias(target)
+// sweepRow returns the one-turn conversation for an item of a plan's sweep.
+func sweepRow(p *plan.Plan, grid *sweep.Grid, item sweep.Item, selected bool) *row {
+	target := item.Target
+	if p.Sweep.Private {
+		target = grid.Alias(target)
 	}
+	// Fields drops the similarity of a list of one tool, which is empty.
+	levels := strings.Fields(fmt.Sprintf("N=%d %s %s", item.Count, item.Similarity, item.Cue))
 	return &row{
-		tags:    tags{it.Case(), it.Rep()},
-		label:   fmt.Sprintf("%s (%s)", target, strings.Join(strings.Fields(fmt.Sprintf("N=%d %s %s", it.Count, it.Similarity, it.Cue)), ", ")),
-		subject: target, batch: it.ToolListKey(), chosen: chosen,
-		advice: "If the list is too long, lower --counts.",
-		open: func() *request.Conversation {
-			c := &request.Conversation{Prompt: g.Layout(it).Query}
-			for _, t := range g.Tools(it) {
+		tags:       tags{item.Case(), item.Rep()},
+		label:      fmt.Sprintf("%s (%s)", target, strings.Join(levels, ", ")),
+		subject:    target,
+		advice:     "If the list is too long, lower --counts.",
+		selected:   selected,
+		cacheGroup: item.ToolListKey(),
+		settings:   &p.Settings,
+		maxTurns:   1,
+		opening: func() *request.Conversation {
+			c := &request.Conversation{Prompt: grid.Layout(item).Query}
+			for _, t := range grid.Tools(item) {
 				c.Tools = append(c.Tools, wire.Tool{Definition: t})
 			}
 			return c
@@ -186,19 +219,19 @@ func (r *run) itemRow(g *sweep.Grid, it sweep.Item, chosen bool) *row {
 	}
 }
 
-// lintCatalog warns of what may blur the axes. The sweep runs all the same.
-func (r *run) lintCatalog(path string) {
-	findings := lint.Catalog(r.plan.Sweep.Catalog)
-	if len(findings) == 0 {
-		return
-	}
+// lintCatalog warns about flaws in the catalog that could distort the results.
+// They do not stop the sweep.
+func (j *job) lintCatalog(path string) {
 	var lines []string
-	for _, f := range findings {
-		if r.private {
-			lines = append(lines, f.Withheld())
+	for _, finding := range lint.Catalog(j.plan.Sweep.Catalog) {
+		if j.private() {
+			lines = append(lines, finding.Withheld())
 		} else {
-			lines = append(lines, f.String())
+			lines = append(lines, finding.String())
 		}
 	}
-	fmt.Fprint(r.Notes, plain.Text(fmt.Sprintf("warning: `tooltape lint %s` has %s:%s", plain.Quote(path), plain.Count(len(findings), "finding"), list(lines))))
+	if len(lines) > 0 {
+		warning := fmt.Sprintf("warning: `tooltape lint %s` has %s:%s", plain.Quote(path), plain.Count(len(lines), "finding"), indentedList(lines))
+		fmt.Fprint(j.Notes, plain.Text(warning))
+	}
 }
