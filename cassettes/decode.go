@@ -12,31 +12,33 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// maxText bounds what is parsed at once: one interaction of a cassette of ours,
-// or the whole of another recorder's file.
+// maxText is the most text that is parsed at once. For our cassettes that is one
+// interaction, and for another recorder's it is the whole file.
 const maxText = 1 << 30
 
 var errTooLong = errors.New("over the limit of 1 GiB for one interaction, or for a file that another recorder wrote")
 
-// A section is a run of lines that is a YAML document by itself.
+// A section is a part of a file that is valid YAML by itself.
 type section struct {
-	line int // where it begins in the file
+	line int // the line of the file on which it begins
 	text []byte
 }
 
-// A splitter cuts a cassette into sections, so that no parser sees all of it.
+// A splitter cuts a cassette into sections: the head, and then each interaction.
+// They are parsed separately, so the whole file is never in memory.
 type splitter struct {
 	r    *bufio.Reader
-	size int64 // of the file, which its text is at least about as long as
-	line int
+	size int64 // the size of the file on disk
+	line int   // the number of lines read so far
 }
 
-// read returns the next line and those after it, until one for which stop
-// holds. stop sees only a line's first few bytes.
+// read returns the next section. It takes one line, and then more until stop returns
+// true for the first bytes of the next line, or the file ends.
 func (s *splitter) read(sizeHint int, stop func(start []byte) bool) (section, error) {
 	out := section{line: s.line + 1, text: make([]byte, 0, sizeHint)}
 	for {
@@ -45,12 +47,14 @@ func (s *splitter) read(sizeHint int, stop func(start []byte) bool) (section, er
 			return out, err
 		}
 		if bytes.HasPrefix(start, []byte("<<<<<<< ")) {
-			return out, fmt.Errorf("line %d: merge-conflict markers; take one side with `git checkout --ours`, then add the other with `tooltape export OURS THEIRS OURS`", s.line+1)
+			return out, exitcode.WithHint(fmt.Errorf("line %d: merge-conflict markers are left in the file", s.line+1),
+				"take one side with `git checkout --ours`, then add the other with `tooltape export OURS THEIRS OURS`")
 		}
 		if len(start) == 0 || len(out.text) > 0 && stop(start) {
 			return out, nil
 		}
 		s.line++
+		// A line that is longer than the buffer arrives in several parts.
 		for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
 			var part []byte
 			part, err = s.r.ReadSlice('\n')
@@ -69,23 +73,25 @@ func never([]byte) bool { return false }
 
 func startsItem(start []byte) bool { return bytes.HasPrefix(start, []byte("- ")) }
 
-func atMargin(start []byte) bool { return bytes.IndexByte([]byte(" \r\n#"), start[0]) < 0 }
+// isUnindented reports whether a line starts a top-level key or a list item.
+func isUnindented(start []byte) bool { return bytes.IndexByte([]byte(" \r\n#"), start[0]) < 0 }
 
 func hasTopKey(text []byte, key string) bool {
 	return bytes.HasPrefix(text, []byte(key+":")) || bytes.Contains(text, []byte("\n"+key+":"))
 }
 
-// head reads up to the first interaction. It reports whether the file is laid
-// out as we write it; if not, it has read the whole file.
-func (s *splitter) head() (head section, streamed bool, err error) {
+// head reads up to the first interaction. If the file is not laid out as we write
+// it, head returns the whole file, and canStream is false.
+func (s *splitter) head() (head section, canStream bool, err error) {
+	// Refuse another recorder's oversized file without reading it all.
 	if start, _ := s.r.Peek(s.r.Size()); s.size > maxText && !hasTopKey(start, "tooltape") {
 		return head, false, errTooLong
 	}
 	if head, err = s.read(0, startsItem); err != nil {
 		return head, false, err
 	}
-	if hasTopKey(head.text, "tooltape") && !hasTopKey(head.text, "version") &&
-		bytes.HasSuffix(bytes.TrimSpace(head.text), []byte("\ninteractions:")) {
+	interactionsFollow := bytes.HasSuffix(bytes.TrimSpace(head.text), []byte("\ninteractions:"))
+	if interactionsFollow && hasTopKey(head.text, "tooltape") && !hasTopKey(head.text, "version") {
 		return head, true, nil
 	}
 	rest, err := s.read(0, never)
@@ -93,51 +99,62 @@ func (s *splitter) head() (head section, streamed bool, err error) {
 	return head, false, err
 }
 
-// items yields each interaction's text, and checks the end of the file.
+// items yields each interaction's text, and then checks the end of the file.
 func (s *splitter) items() iter.Seq2[section, error] {
 	return func(yield func(section, error) bool) {
-		for size := 0; ; {
-			item, err := s.read(min(size+size/8, 1<<20), atMargin)
+		for previousSize := 0; ; {
+			// An interaction is usually about as long as the one before it.
+			item, err := s.read(min(previousSize+previousSize/8, 1<<20), isUnindented)
 			if err == nil && !startsItem(item.text) {
-				if err = s.end(item); err == nil {
+				if err = s.checkEnd(item); err == nil {
 					return
 				}
-			} else if _, peek := s.r.Peek(1); err == nil && peek == io.EOF {
-				err = errTorn
+			} else if err == nil && s.atEOF() {
+				err = errTruncated // The version line must follow the last interaction.
 			}
 			if !yield(item, err) || err != nil {
 				return
 			}
-			size = len(item.text)
+			previousSize = len(item.text)
 		}
 	}
 }
 
-func (s *splitter) end(tail section) error {
+func (s *splitter) atEOF() bool {
+	_, err := s.r.Peek(1)
+	return err == io.EOF
+}
+
+// checkEnd checks that only the version follows the last interaction. tail is the
+// part of that text which has already been read.
+func (s *splitter) checkEnd(tail section) error {
 	rest, err := s.read(0, never)
 	if err != nil {
 		return err
 	}
 	tail.text = append(tail.text, rest.text...)
 	if len(bytes.TrimSpace(tail.text)) < len("version: 2") {
-		return errTorn
+		return errTruncated
 	}
 	var d document
 	if err := tail.parse(&d); err != nil {
 		return err
 	}
 	if d.Tooltape != nil || len(d.Interactions) > 0 {
-		return fmt.Errorf("line %d: a second cassette begins; merge cassettes with `tooltape export A B MERGED`", tail.line)
+		return exitcode.WithHint(fmt.Errorf("line %d: a second cassette begins, but a file can hold only one", tail.line),
+			"merge cassettes with `tooltape export A B MERGED`")
 	}
 	return checkVersion(d.Version)
 }
 
+// exchanges parses the interactions on all cores, and yields them in order.
 func (s *splitter) exchanges(m *Manifest) iter.Seq2[*Exchange, error] {
 	return parallel.Map(s.items(), func(item section) (*Exchange, error) {
-		skeleton, request, response := liftBodies(item.text)
+		skeleton, request, response := extractBodies(item.text)
 		var list []interaction
-		if err := yaml.Unmarshal(skeleton, &list); err != nil || len(list) != 1 || !utf8.Valid(item.text) {
-			// Parse it as it stands, for an error with the right line.
+		err := yaml.Unmarshal(skeleton, &list)
+		if err != nil || len(list) != 1 || !utf8.Valid(item.text) {
+			// Parse the original text, so that the error has the right line number.
 			return nil, cmp.Or(item.parse(&list), fmt.Errorf("the interaction at line %d is damaged", item.line))
 		}
 		e, err := list[0].exchange(m)
@@ -154,6 +171,16 @@ func (s *splitter) exchanges(m *Manifest) iter.Seq2[*Exchange, error] {
 	})
 }
 
+// parseDocument parses a section that holds the start of one of our cassettes.
+func (s section) parseDocument(sealed bool) (d document, m Manifest, err error) {
+	if err := s.parse(&d); err != nil {
+		return d, m, err
+	}
+	m, err = d.manifest(sealed)
+	return d, m, err
+}
+
+// parse decodes the section. Its errors give line numbers in the whole file.
 func (s section) parse(into any) error {
 	if err := yaml.Unmarshal(s.text, into); err != nil {
 		line, reason := yamlfile.Explain(s.text, s.line, err)
@@ -162,9 +189,11 @@ func (s section) parse(into any) error {
 	return nil
 }
 
-// liftBodies takes out of an interaction the bodies that are literal blocks, as
-// the writer lays them out. They are most of its bytes, and need no parser.
-func liftBodies(item []byte) (skeleton, request, response []byte) {
+// extractBodies cuts out the bodies that [encode] wrote as literal blocks, and returns
+// the rest of the interaction as skeleton. The bodies are most of the bytes, and
+// reading them directly is much faster than parsing them as YAML. A body in any
+// other style stays in the skeleton, and is returned as nil.
+func extractBodies(item []byte) (skeleton, request, response []byte) {
 	var body *[]byte
 	skeleton = make([]byte, 0, 1024)
 	for len(item) > 0 {
@@ -176,7 +205,9 @@ func liftBodies(item []byte) (skeleton, request, response []byte) {
 		case "  response:":
 			body = &response
 		case "    body: |", "    body: |-", "    body: |+":
-			if first := len(bodyIndent); body != nil && bytes.HasPrefix(rest, []byte(bodyIndent)) && len(rest) > first && rest[first] > ' ' {
+			content, indented := bytes.CutPrefix(rest, []byte(bodyIndent))
+			hasOurIndent := indented && len(content) > 0 && content[0] > ' '
+			if body != nil && hasOurIndent {
 				*body, item = readBlock(rest, line[len(line)-1])
 				line = []byte(`    body: ""`)
 			}
@@ -191,7 +222,8 @@ func cutLine(text []byte) (line, rest []byte) {
 	return bytes.TrimSuffix(line, []byte("\r")), rest
 }
 
-// readBlock reads the lines of a literal block whose header ended in chomp.
+// readBlock reads the lines of a YAML literal block. chomp is the last byte of the
+// block's header: '-' drops the final newlines, '|' keeps one, and '+' keeps all.
 func readBlock(text []byte, chomp byte) (block, rest []byte) {
 	rest = text
 	for len(rest) > 0 {
@@ -201,7 +233,8 @@ func readBlock(text []byte, chomp byte) (block, rest []byte) {
 			break
 		}
 		rest = after
-		if block == nil { // one line is most often all there is, or a small share of the rest
+		if block == nil {
+			// Most bodies are one line of JSON. A stream has many short lines, so allow 8 KiB.
 			block = make([]byte, 0, max(len(content)+1, min(len(rest), 8<<10)))
 		}
 		if indented {

@@ -17,14 +17,15 @@ import (
 
 const banner = "# A go-vcr cassette, recorded by tooltape. To read it: tooltape show FILE\n"
 
-// The YAML library lays out everything but the long texts, for which it is too
-// slow. It writes this word in their place.
-const standIn = "TEXT"
+// The YAML library is too slow for long texts, such as bodies and the plan. We give
+// it this word in their place, and then replace the word with the real text.
+const placeholder = "TEXT"
 
-// bodyIndent is the depth of the lines of a body written as a block.
+// bodyIndent is the indentation of each line of a body that is written as a block.
 const bodyIndent = "      "
 
-// layout is made for each use, since applying WithLineWidth(-1) writes to the option.
+// layout returns our YAML options. Goroutines cannot share one value, because the
+// library modifies the WithLineWidth(-1) option when it applies it.
 func layout() yaml.Option {
 	return yaml.Options(yaml.WithV4Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent(true), yaml.WithLineWidth(-1))
 }
@@ -33,13 +34,13 @@ func layout() yaml.Option {
 func encode(w io.Writer, m Manifest, exchanges iter.Seq2[*Exchange, error]) error {
 	h := headerOf(m)
 	if h.Plan != "" {
-		h.Plan = standIn
+		h.Plan = placeholder
 	}
 	head, err := yaml.Dump(document{Tooltape: h}, layout())
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(w, "%s%sinteractions:\n", banner, splice(head, "\n  plan: ", "    ", m.Plan)); err != nil {
+	if _, err := fmt.Fprintf(w, "%s%sinteractions:\n", banner, fillPlaceholders(head, "\n  plan: ", "    ", m.Plan)); err != nil {
 		return err
 	}
 	for text, err := range parallel.Map(numbered(exchanges), encodeInteraction) {
@@ -59,6 +60,7 @@ type numberedExchange struct {
 	*Exchange
 }
 
+// numbered gives each exchange its id, counting from 0.
 func numbered(exchanges iter.Seq2[*Exchange, error]) iter.Seq2[numberedExchange, error] {
 	return func(yield func(numberedExchange, error) bool) {
 		id := 0
@@ -73,32 +75,34 @@ func numbered(exchanges iter.Seq2[*Exchange, error]) iter.Seq2[numberedExchange,
 
 func encodeInteraction(e numberedExchange) ([]byte, error) {
 	i := interactionOf(e.id, e.Exchange)
-	i.Request.Body, i.Response.Body = standIn, standIn
+	i.Request.Body, i.Response.Body = placeholder, placeholder
 	skeleton, err := yaml.Dump([]interaction{i}, layout())
-	return splice(skeleton, "\n    body: ", bodyIndent, e.Request.Body, e.Response.Body), err
+	return fillPlaceholders(skeleton, "\n    body: ", bodyIndent, e.Request.Body, e.Response.Body), err
 }
 
-// splice puts each text in place of the next stand-in that follows key.
-func splice(skeleton []byte, key, indent string, texts ...[]byte) []byte {
+// fillPlaceholders replaces the placeholders that follow key with texts, in order.
+func fillPlaceholders(skeleton []byte, key, indent string, texts ...[]byte) []byte {
 	size := len(skeleton)
 	for _, text := range texts {
 		size += len(text) + len(text)/16
 	}
 	out := make([]byte, 0, size)
 	for _, text := range texts {
-		before, after, found := bytes.Cut(skeleton, []byte(key+standIn+"\n"))
+		before, after, found := bytes.Cut(skeleton, []byte(key+placeholder+"\n"))
 		if !found {
 			break
 		}
-		out = appendScalar(append(append(out, before...), key...), text, indent)
+		out = append(append(out, before...), key...)
+		out = appendScalar(out, text, indent)
 		skeleton = after
 	}
 	return append(out, skeleton...)
 }
 
-// appendScalar spells text in the most readable way that keeps every byte.
+// appendScalar writes text in the most readable YAML style that keeps every byte:
+// a literal block if it can, then a quoted string, and otherwise base64.
 func appendScalar(out, text []byte, indent string) []byte {
-	if fitsBlock(text) {
+	if canBeBlock(text) {
 		switch {
 		case bytes.HasSuffix(text, []byte("\n\n")):
 			out = append(out, "|+\n"...)
@@ -108,7 +112,8 @@ func appendScalar(out, text []byte, indent string) []byte {
 			out = append(out, "|-\n"...)
 		}
 		for line := range bytes.Lines(text) {
-			if line = bytes.TrimSuffix(line, []byte("\n")); len(line) > 0 {
+			line = bytes.TrimSuffix(line, []byte("\n"))
+			if len(line) > 0 {
 				out = append(append(out, indent...), line...)
 			}
 			out = append(out, '\n')
@@ -116,15 +121,15 @@ func appendScalar(out, text []byte, indent string) []byte {
 		return out
 	}
 	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
-		// Go's escapes are all YAML's too.
+		// Every escape that Go writes means the same in YAML.
 		return append(strconv.AppendQuote(out, string(text)), '\n')
 	}
 	return append(base64.StdEncoding.AppendEncode(append(out, "!!binary "...), text), '\n')
 }
 
-// fitsBlock reports whether text survives as a literal block, even when git
-// turns the file's line ends into CRLF or an editor trims its lines.
-func fitsBlock(text []byte) bool {
+// canBeBlock reports whether text can be written as a literal block and read back
+// unchanged, even after git converts line ends to CRLF or an editor trims the lines.
+func canBeBlock(text []byte) bool {
 	if len(text) == 0 || text[0] <= ' ' {
 		return false
 	}
@@ -134,11 +139,14 @@ func fitsBlock(text []byte) bool {
 			return false
 		}
 		for i := 0; i < len(line); i++ {
-			if line[i]-' ' <= '~'-' ' {
+			if ' ' <= line[i] && line[i] <= '~' {
 				continue
 			}
 			r, size := utf8.DecodeRune(line[i:])
-			if r < 0xA0 || r == 0x2028 || r == 0x2029 || r == 0xFEFF || r >= utf8.RuneError && r <= 0xFFFF {
+			isControl := r < 0xA0
+			isLineBreakOrBOM := r == 0x2028 || r == 0x2029 || r == 0xFEFF
+			isInvalid := utf8.RuneError <= r && r <= 0xFFFF
+			if isControl || isLineBreakOrBOM || isInvalid {
 				return false
 			}
 			i += size - 1

@@ -2,7 +2,8 @@
 //
 // A recording is a [Manifest] and a sequence of [Exchange] values. [Write]
 // saves one as a go-vcr cassette, and [Open] reads that or a go-vcr, vcrpy,
-// Ruby VCR or HAR file. Both stream, so a recording need not fit in memory.
+// Ruby VCR or HAR file. Both handle a tooltape cassette a few exchanges at a time,
+// so it need not fit in memory.
 package cassettes
 
 import (
@@ -12,8 +13,9 @@ import (
 	"time"
 )
 
-// Headers with which a harness tags its requests. They are part of the match
-// key and never reach the provider.
+// A test harness sets these headers to say which test case, and which repetition
+// of it, a request belongs to. Replay matches on them, and the proxy removes them
+// before it forwards the request.
 const (
 	CaseHeader = "X-Tooltape-Case"
 	RepHeader  = "X-Tooltape-Rep"
@@ -24,7 +26,8 @@ type Recording struct {
 	// Name is how the user named the recording, for messages and reports.
 	Name     string
 	Manifest Manifest
-	// Foreign marks a file of another recorder's, which tooltape does not write to.
+	// Foreign is true if another recorder wrote the file. tooltape never records
+	// onto such a file.
 	Foreign bool
 	// Exchanges yields the exchanges in order and stops after an error. It may
 	// be ranged over more than once.
@@ -33,20 +36,22 @@ type Recording struct {
 
 // A Manifest says how a recording was made.
 type Manifest struct {
+	// Upstreams lists the providers that were recorded. The first is the default.
 	Upstreams []Upstream
-	// Ignore and Mask take volatile values out of the match key: JSONPath
-	// queries and regular expressions.
+	// Ignore and Mask name values that change from run to run, and that are left
+	// out when requests are matched. Ignore holds JSONPath queries, and Mask holds
+	// regular expressions.
 	Ignore, Mask []string
-	// Redacted notes that patterns of the user's, which are never saved, were
-	// scrubbed from the exchanges.
+	// Redacted is true if text that matched the user's patterns was removed from
+	// the exchanges. The patterns are not saved, since they may hold secrets.
 	Redacted bool
-	// Sealed recordings are encrypted wherever they are stored.
+	// Sealed is true if the recording must be encrypted wherever it is stored.
 	Sealed bool
 	// Plan describes the sweep or suite that made the recording, if any.
 	Plan json.RawMessage
 }
 
-// An Upstream is a provider that the proxy stands in for.
+// An Upstream is a provider to which the proxy forwards requests.
 type Upstream struct {
 	// Name identifies the upstream even when its address changes.
 	Name string `json:"name" yaml:"name"`
@@ -63,9 +68,10 @@ type Exchange struct {
 	Upstream string
 	// Case and Rep are the values of [CaseHeader] and [RepHeader].
 	Case, Rep string
-	// Run counts from 1 the recording runs that added to the cassette.
+	// Run says which recording run added the exchange to the cassette. The first is 1.
 	Run int
-	// Superseded marks a failure that was tried again. Replay and grading skip it.
+	// Superseded is true for a failure whose request was later sent again. Replay
+	// and grading skip it.
 	Superseded bool
 }
 
@@ -83,16 +89,17 @@ type Response struct {
 	Header http.Header
 	Body   []byte
 
+	// FirstByte and Duration are how long the response took to begin and to end.
 	FirstByte, Duration time.Duration
-	// Cut is empty for an answer that arrived whole.
+	// Cut is empty if the response arrived complete.
 	Cut Cut
 }
 
 // Cut says why an answer is incomplete.
 type Cut string
 
-// The ways in which an answer falls short. Where none began, the response is
-// the proxy's own error, with status 502 or 504.
+// The reasons for an incomplete answer. If the provider sent nothing at all, the
+// recorded response is the proxy's own error, with status 502 or 504.
 const (
 	CutByProvider Cut = "provider"    // the connection broke in mid-answer
 	CutByClient   Cut = "client"      // the client hung up or timed out

@@ -16,6 +16,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/location"
 )
 
+// openFolder joins the cassettes in a folder, in the order of their file names.
 func openFolder(path string) (*Recording, error) {
 	files, err := location.Files(path)
 	if err != nil || len(files) == 0 {
@@ -32,13 +33,14 @@ func openFolder(path string) (*Recording, error) {
 	return folder, nil
 }
 
-// writeFolder leaves alone each file whose content would stay the same, even if
-// an upstream has moved, so that a change to one test touches one file.
+// writeFolder writes one file for each case, and deletes the files of cases that r
+// does not have. It skips a file whose content would stay the same, or would differ
+// only in its upstreams, so that a change to one test changes one file.
 func writeFolder(path string, r *Recording) error {
 	if r.Manifest.Sealed {
-		return fmt.Errorf("%s: a sealed recording is one file, since a folder's file names would give its cases away", path)
+		return fmt.Errorf("%s: a sealed recording is one file, since a folder's file names would reveal its cases", path)
 	}
-	cases, err := gather(r)
+	cases, err := groupByCase(r)
 	if err != nil {
 		return err
 	}
@@ -55,25 +57,25 @@ func writeFolder(path string, r *Recording) error {
 			return fmt.Errorf("%s was not written by tooltape; choose a folder of its own for the recording", file)
 		}
 	}
-	var drafts []draft
-	for id, c := range cases {
+	var changed []stagedFile
+	for id, packed := range cases {
 		file, m := filepath.Join(path, location.CaseFile(id)), r.Manifest
 		if id != "" {
-			m.Plan = nil
+			m.Plan = nil // The plan is saved once, in the file of untagged traffic.
 		}
-		was := old[file]
+		existing := old[file]
 		delete(old, file)
-		if was != nil && digest(was.Manifest, was.Exchanges) == digest(m, c.exchanges) {
+		if existing != nil && digest(existing.Manifest, existing.Exchanges) == digest(m, packed.exchanges) {
 			continue
 		}
-		d, err := stage(file, m, c.exchanges)
+		staged, err := stage(file, m, packed.exchanges)
 		if err != nil {
-			discard(drafts)
+			discard(changed)
 			return err
 		}
-		drafts = append(drafts, d)
+		changed = append(changed, staged)
 	}
-	if err := publish(drafts); err != nil {
+	if err := publish(changed); err != nil {
 		return err
 	}
 	for file := range old {
@@ -84,28 +86,29 @@ func writeFolder(path string, r *Recording) error {
 	return nil
 }
 
-// A heldCase is one case's exchanges with their bodies compressed, since a
-// folder cannot be written until all of the recording has been sorted.
-type heldCase []Exchange
+// A packedCase is one case's exchanges, with their bodies compressed to save memory.
+// No file of a folder can be written until the whole recording has been read.
+type packedCase []Exchange
 
-func gather(r *Recording) (map[string]heldCase, error) {
-	cases := map[string]heldCase{}
+func groupByCase(r *Recording) (map[string]packedCase, error) {
+	cases := map[string]packedCase{}
 	if len(r.Manifest.Plan) > 0 {
-		cases[""] = nil
+		cases[""] = nil // The plan needs this file even if no traffic is untagged.
 	}
 	for e, err := range r.Exchanges {
 		if err != nil {
 			return nil, err
 		}
-		held := *e
-		held.Request.Body = bytes.Clone(s2.Encode(nil, e.Request.Body))
-		held.Response.Body = bytes.Clone(s2.Encode(nil, e.Response.Body))
-		cases[e.Case] = append(cases[e.Case], held)
+		// Encode allocates for the worst case, and Clone keeps only the bytes that it used.
+		packed := *e
+		packed.Request.Body = bytes.Clone(s2.Encode(nil, e.Request.Body))
+		packed.Response.Body = bytes.Clone(s2.Encode(nil, e.Response.Body))
+		cases[e.Case] = append(cases[e.Case], packed)
 	}
 	return cases, nil
 }
 
-func (c heldCase) exchanges(yield func(*Exchange, error) bool) {
+func (c packedCase) exchanges(yield func(*Exchange, error) bool) {
 	for _, e := range c {
 		var requestErr, responseErr error
 		e.Request.Body, requestErr = s2.Decode(nil, e.Request.Body)
@@ -116,12 +119,12 @@ func (c heldCase) exchanges(yield func(*Exchange, error) bool) {
 	}
 }
 
-// digest hashes a cassette as it would be written, but for its upstreams.
+// digest hashes a cassette as it would be written, leaving out its upstreams.
 func digest(m Manifest, exchanges iter.Seq2[*Exchange, error]) xxh3.Uint128 {
 	hash := xxh3.New()
 	m.Upstreams = nil
 	if err := encode(hash, m, exchanges); err != nil {
-		fmt.Fprint(hash, err)
+		fmt.Fprint(hash, err) // A damaged file then differs from any new content.
 	}
 	return hash.Sum128()
 }

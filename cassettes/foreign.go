@@ -1,6 +1,7 @@
 package cassettes
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -34,7 +35,7 @@ func readForeign(data []byte) ([]*Exchange, error) {
 	for _, n := range list.Content {
 		e, err := read(n)
 		if err == nil && e != nil {
-			err = settleForeign(e)
+			err = normalizeForeign(e)
 			size += len(e.Request.Body) + len(e.Response.Body)
 			exchanges = append(exchanges, e)
 		}
@@ -48,9 +49,9 @@ func readForeign(data []byte) ([]*Exchange, error) {
 	return exchanges, nil
 }
 
-// settleForeign checks an exchange as its recorder stored it, and gives it the
-// form that ours have.
-func settleForeign(e *Exchange) (err error) {
+// normalizeForeign checks an exchange from another recorder, and converts it to our
+// conventions: the case and rep become fields, and the bodies are decompressed.
+func normalizeForeign(e *Exchange) (err error) {
 	request, response := &e.Request, &e.Response
 	request.Method = strings.ToUpper(request.Method)
 	switch {
@@ -58,7 +59,7 @@ func settleForeign(e *Exchange) (err error) {
 		return errIncomplete("method")
 	case request.URL == "":
 		return errIncomplete("URL")
-	case response.Status < 100 || response.Status > 999:
+	case !isStatusCode(response.Status):
 		return errIncomplete("status code")
 	}
 	request.URL = withoutPlaceholders(request.URL)
@@ -73,7 +74,8 @@ func settleForeign(e *Exchange) (err error) {
 	if request.Body, err = decompress(request.Header, request.Body, maxForeignRequest); err != nil {
 		return fmt.Errorf("the request's body %w", err)
 	}
-	// A model's answer is text, so gzip shows even when the headers were filtered out.
+	// A recorder may have filtered out Content-Encoding. A model's answer is always
+	// text, so one that begins like gzip data must be compressed.
 	if isGzip(response.Body) && wire.Detect(request.Method, request.URL, request.Body) != "" {
 		response.Header.Set("Content-Encoding", "gzip")
 	}
@@ -93,11 +95,12 @@ var (
 	placeholderMark = regexp.MustCompile(`%[0-9a-f]{2}|[^a-z0-9_.:-]`)
 )
 
-// withoutPlaceholders mends a URL whose start a recorder's filter has replaced:
+// withoutPlaceholders repairs a URL whose host a recorder replaced with a placeholder:
 // <API_BASE>/chat/completions becomes http://api-base.invalid/chat/completions.
 func withoutPlaceholders(address string) string {
 	scheme, rest, absolute := strings.Cut(address, "://")
-	if absolute = absolute && !strings.ContainsAny(scheme, "/?"); !absolute {
+	absolute = absolute && !strings.ContainsAny(scheme, "/?")
+	if !absolute {
 		scheme, rest = "http", address
 	}
 	end := strings.IndexAny(rest+"/", "/?#")
@@ -109,9 +112,7 @@ func withoutPlaceholders(address string) string {
 	} else {
 		host = placeholderPort.ReplaceAllString(strings.ToLower(host), "")
 		host = strings.ReplaceAll(placeholderMark.ReplaceAllString(host, ""), "_", "-")
-		if host == "" {
-			host = "unknown"
-		}
+		host = cmp.Or(host, "unknown")
 		if !strings.ContainsAny(host, ".:") && host != "localhost" {
 			host += ".invalid"
 		}
@@ -120,7 +121,8 @@ func withoutPlaceholders(address string) string {
 }
 
 // addForeignHeader adds a header line, unless it is one of HTTP/2's pseudo-headers.
-// Browsers join repeated headers with newlines.
+// A value with newlines becomes several values, because that is how browsers
+// save a repeated header.
 func addForeignHeader(h http.Header, name, value string) {
 	if name != "" && name[0] != ':' {
 		for line := range strings.SplitSeq(value, "\n") {

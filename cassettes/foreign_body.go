@@ -19,9 +19,9 @@ const (
 	maxForeignBodies   = 1 << 30
 )
 
-// decompress undoes a body's Content-Encoding and removes the headers that
-// describe its transport. Many recorders store a body decoded yet keep the
-// header, so the bytes have the last word.
+// decompress decodes a body, and removes the headers that describe how it was sent.
+// Many recorders save a decoded body but keep its Content-Encoding header, so a body
+// that is already plain text is left alone. Errors are worded to follow "the body".
 func decompress(h http.Header, body []byte, limit int) ([]byte, error) {
 	coding := strings.Join(h.Values("Content-Encoding"), ",")
 	for _, name := range []string{"Content-Encoding", "Content-Length", "Transfer-Encoding"} {
@@ -33,10 +33,12 @@ func decompress(h http.Header, body []byte, limit int) ([]byte, error) {
 			return nil, fmt.Errorf("has an %w", err)
 		}
 		defer r.Close()
-		switch decoded, err := io.ReadAll(io.LimitReader(r, int64(limit)+1)); {
-		case err == nil:
+		decoded, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+		// A body that fails to decode may be a binary file that was saved already decoded.
+		mustBeEncoded := isGzip(body) || bytes.HasPrefix(body, []byte(contentenc.ZstdMagic)) || !mayBeBinary(h)
+		if err == nil {
 			body = decoded
-		case isGzip(body), bytes.HasPrefix(body, []byte(contentenc.ZstdMagic)), !mayBeBinary(h):
+		} else if mustBeEncoded {
 			return nil, fmt.Errorf("is damaged: it cannot be decoded as %s: %w", coding, err)
 		}
 	}
@@ -54,7 +56,8 @@ func isPlainText(body []byte) bool {
 	})
 }
 
-// mayBeBinary reports whether a body of this type need not be UTF-8 once decoded.
+// mayBeBinary reports whether the Content-Type allows binary data. JSON and event
+// streams are always text.
 func mayBeBinary(h http.Header) bool {
 	kind := h.Get("Content-Type")
 	return !strings.Contains(kind, "json") && !strings.HasPrefix(kind, "text/event-stream")

@@ -15,10 +15,10 @@ import (
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// harReader returns the reader for the entries of a HAR log. It gives a nil
+// harReader returns a function that reads one entry of a HAR log. It returns a nil
 // exchange for an entry that is not HTTP, such as a data: URL.
 func harReader(log *yaml.Node) func(*yaml.Node) (*Exchange, error) {
-	polly := strings.HasPrefix(harText(yamlfile.Get(log, "creator"), "name"), "Polly")
+	byPollyJS := strings.HasPrefix(harText(yamlfile.Get(log, "creator"), "name"), "Polly")
 	return func(entry *yaml.Node) (*Exchange, error) {
 		request, response := yamlfile.Get(entry, "request"), yamlfile.Get(entry, "response")
 		e := &Exchange{
@@ -33,21 +33,25 @@ func harReader(log *yaml.Node) func(*yaml.Node) (*Exchange, error) {
 		}
 		posted, content := yamlfile.Get(request, "postData"), yamlfile.Get(response, "content")
 		var requestErr, responseErr error
-		if e.Request.Body, requestErr = harBody(posted, false); len(e.Request.Body) == 0 {
+		e.Request.Body, requestErr = harBody(posted, false)
+		if len(e.Request.Body) == 0 {
 			e.Request.Body = harForm(posted)
 		}
-		e.Response.Body, responseErr = harBody(content, polly && e.Response.Header.Get("Content-Encoding") != "")
+		e.Response.Body, responseErr = harBody(content, byPollyJS && e.Response.Header.Get("Content-Encoding") != "")
 		if kind := harText(content, "mimeType"); kind != "" && e.Response.Header.Get("Content-Type") == "" {
 			e.Response.Header.Set("Content-Type", kind)
 		}
-		var err error
-		if e.Response.Status, err = strconv.Atoi(harText(response, "status")); err == nil && e.Response.Status <= 0 {
-			e.Response.Status, e.Response.Cut = http.StatusBadGateway, CutUnreached // blocked or cancelled
+		status, err := strconv.Atoi(harText(response, "status"))
+		e.Response.Status = status
+		// Browsers give a blocked or cancelled request the status 0 or -1.
+		if err == nil && status <= 0 {
+			e.Response.Status, e.Response.Cut = http.StatusBadGateway, CutUnreached
 		}
 		return e, errors.Join(requestErr, responseErr)
 	}
 }
 
+// browserSchemes are the URL schemes in a HAR file that are not HTTP requests.
 var browserSchemes = map[string]bool{
 	"data": true, "blob": true, "about": true, "file": true, "ws": true, "wss": true,
 	"chrome": true, "chrome-extension": true, "moz-extension": true,
@@ -62,7 +66,7 @@ func harList(n *yaml.Node, key string) []*yaml.Node {
 	return nil
 }
 
-// milliseconds reads a timing, where -1 stands for none.
+// milliseconds reads a timing. HAR writes -1 for an unknown one, which becomes 0.
 func milliseconds(n *yaml.Node, key string) time.Duration {
 	d, _ := time.ParseDuration(harText(n, key) + "ms")
 	return max(d, 0)
@@ -76,6 +80,7 @@ func harHeader(message *yaml.Node) http.Header {
 	return h
 }
 
+// harForm rebuilds a form body that the file holds only as a list of fields.
 func harForm(posted *yaml.Node) []byte {
 	var fields []string
 	for _, field := range harList(posted, "params") {
@@ -84,8 +89,8 @@ func harForm(posted *yaml.Node) []byte {
 	return []byte(strings.Join(fields, "&"))
 }
 
-// harBody decodes a body. Polly.js stores one that is compressed as a JSON array
-// of its chunks, in base64 or, before version 6, in hex.
+// harBody decodes a body. Polly.js saves a compressed body as a JSON array of chunks.
+// The chunks are in base64, or in hex before version 6 of Polly.js.
 func harBody(content *yaml.Node, pollyCompressed bool) ([]byte, error) {
 	text, decode := harText(content, "text"), decodeBase64
 	var chunks []string

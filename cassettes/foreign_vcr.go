@@ -14,8 +14,8 @@ import (
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// readVCR reads an interaction of go-vcr, vcrpy or Ruby VCR. The three descend
-// from one layout and differ only in a few names and in how they wrap a body.
+// readVCR reads an interaction of go-vcr, vcrpy or Ruby VCR. The three formats
+// differ only in a few key names and in how they wrap a body.
 func readVCR(n *yaml.Node) (*Exchange, error) {
 	request, response := yamlfile.Get(n, "request"), yamlfile.Get(n, "response")
 	status := yamlfile.Get(response, "code", "status_code", "status")
@@ -25,25 +25,26 @@ func readVCR(n *yaml.Node) (*Exchange, error) {
 	code, _, _ := strings.Cut(scalarText(status), " ")
 	e := &Exchange{
 		Request: Request{
-			Method: strings.TrimPrefix(scalarText(yamlfile.Get(request, "method")), ":"), // a Ruby symbol
+			Method: strings.TrimPrefix(scalarText(yamlfile.Get(request, "method")), ":"), // Ruby writes the symbol :post.
 			URL:    scalarText(yamlfile.Get(request, "url", "uri")),
 			Header: vcrHeader(request),
 		},
 		Response: Response{Header: vcrHeader(response), Duration: vcrDuration(response)},
 	}
-	e.Response.Status, _ = strconv.Atoi(code) // settleForeign refuses 0
+	e.Response.Status, _ = strconv.Atoi(code) // A bad code gives 0, which normalizeForeign refuses.
 	var requestErr, responseErr error
 	e.Request.Body, requestErr = vcrBody(request)
 	e.Response.Body, responseErr = vcrBody(response)
 	return e, errors.Join(requestErr, responseErr)
 }
 
+// vcrDuration reads a duration that is a number of nanoseconds, or text such as "1.5s".
 func vcrDuration(response *yaml.Node) time.Duration {
 	text := scalarText(yamlfile.Get(response, "duration"))
 	if nanoseconds, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return max(time.Duration(nanoseconds), 0)
 	}
-	d, _ := time.ParseDuration(text) // often empty
+	d, _ := time.ParseDuration(text) // It is often empty, which gives 0.
 	return max(d, 0)
 }
 
@@ -62,6 +63,8 @@ func vcrHeader(message *yaml.Node) http.Header {
 	return h
 }
 
+// vcrBody reads a body in any of the forms that the three recorders write: text,
+// base64, parsed JSON or a list of chunks.
 func vcrBody(message *yaml.Node) ([]byte, error) {
 	if parsed := yamlfile.Get(message, "parsed_body"); parsed != nil {
 		return yamlfile.JSON(parsed)
@@ -78,9 +81,9 @@ func vcrBody(message *yaml.Node) ([]byte, error) {
 		return nil, nil
 	case body.Kind == yaml.ScalarNode:
 		return scalarBytes(body)
-	case yamlfile.Get(body, "encoding") != nil && len(body.Content) == 2: // Ruby's, with the string filtered out
+	case yamlfile.Get(body, "encoding") != nil && len(body.Content) == 2: // Ruby VCR's wrapper, with its string filtered out.
 		return nil, nil
-	case body.Kind == yaml.MappingNode: // what aiohttp was given to encode
+	case body.Kind == yaml.MappingNode: // vcrpy saves aiohttp's JSON body as an object.
 		return yamlfile.JSON(body)
 	}
 	var joined []byte
@@ -94,8 +97,8 @@ func vcrBody(message *yaml.Node) ([]byte, error) {
 	return joined, nil
 }
 
-// scalarBytes returns a scalar's bytes. Ruby tags base64 with one exclamation
-// mark where YAML has two.
+// scalarBytes returns a scalar's bytes. It decodes base64 under the standard tag
+// !!binary, and under !binary, which Ruby writes.
 func scalarBytes(n *yaml.Node) ([]byte, error) {
 	if n.Tag == "!binary" || n.ShortTag() == "!!binary" {
 		return decodeBase64(n.Value)

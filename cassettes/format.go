@@ -13,10 +13,13 @@ import (
 
 	"go.yaml.in/yaml/v4"
 	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
+
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
-// format is the version of what we put under tooltape: keys.
-const format = 1
+// formatVersion is the version of the data that we add to a go-vcr cassette, under
+// its "tooltape" keys.
+const formatVersion = 1
 
 // A document is a whole cassette. go-vcr's version is written last, so that a
 // file that was cut short does not pass for a shorter recording.
@@ -26,16 +29,19 @@ type document struct {
 	Version      int           `yaml:"version,omitempty"`
 }
 
+// A header is a [Manifest] as the file holds it.
 type header struct {
 	Format    int        `yaml:"format"`
 	Upstreams []Upstream `yaml:"upstreams,omitempty"`
 	Ignore    []string   `yaml:"ignore,omitempty"`
 	Mask      []string   `yaml:"mask,omitempty"`
 	Redacted  bool       `yaml:"redacted,omitempty"`
-	// Plan stays JSON text: as YAML, the numbers in tool schemas would not survive.
+	// Plan is kept as JSON text, because converting it to YAML would change how the
+	// numbers in tool schemas are written.
 	Plan string `yaml:"plan,omitempty"`
 }
 
+// An interaction is an [Exchange] as the file holds it: go-vcr's fields, and our tags.
 type interaction struct {
 	ID       int               `yaml:"id"`
 	Tooltape tags              `yaml:"tooltape"`
@@ -43,6 +49,7 @@ type interaction struct {
 	Response cassette.Response `yaml:"response"`
 }
 
+// tags holds the fields of an [Exchange] for which go-vcr has no place.
 type tags struct {
 	Upstream   string        `yaml:"upstream,omitempty"`
 	Case       label         `yaml:"case,omitempty"`
@@ -53,7 +60,8 @@ type tags struct {
 	Superseded bool          `yaml:"superseded,omitempty"`
 }
 
-// A label is text of the user's that must stay on its one line.
+// A label is a case or rep that the user named. It is always written on one line,
+// so that no text in it can be mistaken for a part of the file's layout.
 type label string
 
 func (l label) MarshalYAML() (any, error) {
@@ -64,38 +72,46 @@ func (l label) MarshalYAML() (any, error) {
 }
 
 func headerOf(m Manifest) *header {
-	return &header{format, m.Upstreams, m.Ignore, m.Mask, m.Redacted, string(m.Plan)}
+	return &header{formatVersion, m.Upstreams, m.Ignore, m.Mask, m.Redacted, string(m.Plan)}
 }
 
-func (h *header) manifest(sealed bool) (Manifest, error) {
+// manifest checks the document's header and converts it.
+func (d *document) manifest(sealed bool) (Manifest, error) {
+	h := d.Tooltape
+	switch {
+	case h == nil:
+		return Manifest{}, errors.New("its manifest is empty")
+	case h.Format > formatVersion:
+		return Manifest{}, fmt.Errorf("it is in format %d, newer than the %d that this tooltape reads; upgrade tooltape", h.Format, formatVersion)
+	case h.Format < 1:
+		return Manifest{}, errTruncated
+	case h.Plan != "" && !json.Valid([]byte(h.Plan)):
+		return Manifest{}, errors.New("the plan in its manifest is not valid JSON; restore the file from version control")
+	}
 	m := Manifest{Upstreams: h.Upstreams, Ignore: h.Ignore, Mask: h.Mask, Redacted: h.Redacted, Sealed: sealed}
-	if h.Format > format {
-		return m, fmt.Errorf("it is in format %d, newer than the %d that this tooltape reads; upgrade tooltape", h.Format, format)
-	}
-	if h.Format < 1 {
-		return m, errTorn
-	}
 	if h.Plan != "" {
-		if m.Plan = json.RawMessage(h.Plan); !json.Valid(m.Plan) {
-			return m, errors.New("the plan in its manifest is not valid JSON; restore the file from version control")
-		}
+		m.Plan = json.RawMessage(h.Plan)
 	}
 	return m, nil
 }
 
-var errTorn = errors.New("the file is torn: it ends before its last line, \"version: 2\"; restore it from version control, or from an earlier take (see `tooltape ls`)")
+var errTruncated = exitcode.WithHint(
+	errors.New(`the file is truncated: it ends before its last line, "version: 2"; restore it from version control`),
+	"`tooltape ls` lists any saved versions of it")
 
+// checkVersion checks go-vcr's version, which is 0 if the file's last line is missing.
 func checkVersion(version int) error {
 	switch {
 	case version == 0:
-		return errTorn
+		return errTruncated
 	case version > cassette.CassetteFormatVersion:
 		return fmt.Errorf("it is in go-vcr's format %d, newer than this tooltape reads; upgrade tooltape", version)
 	}
 	return nil
 }
 
-// interactionOf leaves out the bodies, which the writer spells itself.
+// interactionOf converts an exchange without its bodies, which [encodeInteraction]
+// writes itself.
 func interactionOf(id int, e *Exchange) interaction {
 	var host string
 	if u, err := url.Parse(e.Request.URL); err == nil {
@@ -117,9 +133,12 @@ func interactionOf(id int, e *Exchange) interaction {
 	}
 }
 
+// exchange checks an interaction and converts it. One that names no upstream gets
+// the first in m.
 func (i *interaction) exchange(m *Manifest) (*Exchange, error) {
-	if _, err := url.Parse(i.Request.URL); err != nil || i.Request.Method == "" || i.Response.Code < 100 || i.Response.Code > 999 {
-		return nil, fmt.Errorf("interaction %d lacks a valid method, url or code; the file is torn or was edited", i.ID)
+	_, err := url.Parse(i.Request.URL)
+	if err != nil || i.Request.Method == "" || !isStatusCode(i.Response.Code) {
+		return nil, fmt.Errorf("interaction %d lacks a valid method, url or code; the file is truncated or was edited", i.ID)
 	}
 	e := &Exchange{
 		Request: Request{Method: i.Request.Method, URL: i.Request.URL, Header: i.Request.Headers, Body: []byte(i.Request.Body)},
@@ -135,3 +154,5 @@ func (i *interaction) exchange(m *Manifest) (*Exchange, error) {
 	}
 	return e, nil
 }
+
+func isStatusCode(code int) bool { return 100 <= code && code <= 999 }

@@ -12,10 +12,12 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 )
 
-// Matcher returns a matcher with which stock go-vcr replays a cassette that has
-// this manifest. Like the proxy, it compares method, path, query and body.
-// go-vcr cannot see our tags: it plays identical requests in the order of the
-// file whatever their case, and plays superseded failures too.
+// Matcher returns a matcher that lets go-vcr itself replay a cassette that has the
+// manifest m. Like the proxy, it compares method, path, query and body.
+//
+// go-vcr cannot see tooltape's tags. It therefore replays identical requests in the
+// order of the file, whichever test case they belong to, and it also replays the
+// failures that were later retried.
 func Matcher(m Manifest) (cassette.MatcherFunc, error) {
 	rules, err := match.NewRules(m.Ignore, m.Mask)
 	if err != nil {

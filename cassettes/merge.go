@@ -2,15 +2,16 @@ package cassettes
 
 import "slices"
 
-// Join returns the recordings one after another, under a manifest that has the
-// upstreams and match rules of all, and the first plan.
+// Join returns one recording that holds the exchanges of all the parts, in order.
+// Its manifest has the upstreams and match rules of every part, and the first plan.
 func Join(parts ...*Recording) *Recording {
 	joined := new(Recording)
-	// The part with the most upstreams knows their order best.
-	for _, part := range slices.SortedStableFunc(slices.Values(parts), func(a, b *Recording) int {
+	// The order of upstreams matters, so take it from the part that lists the most.
+	mostUpstreamsFirst := slices.SortedStableFunc(slices.Values(parts), func(a, b *Recording) int {
 		return len(b.Manifest.Upstreams) - len(a.Manifest.Upstreams)
-	}) {
-		joined.Manifest.absorb(part.Manifest)
+	})
+	for _, part := range mostUpstreamsFirst {
+		joined.Manifest.merge(part.Manifest)
 		joined.Foreign = joined.Foreign || part.Foreign
 	}
 	joined.Exchanges = func(yield func(*Exchange, error) bool) {
@@ -25,8 +26,8 @@ func Join(parts ...*Recording) *Recording {
 	return joined
 }
 
-// absorb adds to m what it lacks of other.
-func (m *Manifest) absorb(other Manifest) {
+// merge adds other's upstreams, rules and flags to m, and its plan if m has none.
+func (m *Manifest) merge(other Manifest) {
 	for _, u := range other.Upstreams {
 		if !slices.ContainsFunc(m.Upstreams, func(have Upstream) bool { return have.Name == u.Name }) {
 			m.Upstreams = append(m.Upstreams, u)
@@ -41,6 +42,7 @@ func (m *Manifest) absorb(other Manifest) {
 	}
 }
 
+// union appends to a the strings of b that it does not hold yet.
 func union(a, b []string) []string {
 	for _, s := range b {
 		if !slices.Contains(a, s) {

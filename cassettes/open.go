@@ -16,15 +16,16 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/exchange/seal"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/parallel"
 )
 
-// Open reads the manifest of the cassette or folder at path; a path without an
-// extension gets ".yaml". The exchanges are read as they are ranged over, so
-// damage further into the file is reported then. A sealed cassette needs the
-// key in TOOLTAPE_KEY or the user's key file.
+// Open reads the manifest of the cassette or folder at path. A path without an
+// extension gets ".yaml". The exchanges are read only when the caller ranges over
+// them, so damage later in the file is reported then. A sealed cassette needs the
+// key in the variable TOOLTAPE_KEY, or the user's key file.
 //
-// The error for a missing cassette is [fs.ErrNotExist].
+// If there is no such cassette, the error wraps [fs.ErrNotExist].
 func Open(path string) (*Recording, error) {
 	path = location.Resolve(path)
 	open := openFile
@@ -33,16 +34,15 @@ func Open(path string) (*Recording, error) {
 	}
 	r, err := open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, missingError(path)
+		return nil, exitcode.WithHint(missingError(path), "make it with `tooltape record`, `sweep` or `eval`")
 	}
 	return r, err
 }
 
+// A missingError is the path of a cassette that does not exist.
 type missingError string
 
-func (path missingError) Error() string {
-	return fmt.Sprintf("%s: no such cassette; make it with `tooltape record`, `sweep` or `eval`", string(path))
-}
+func (path missingError) Error() string { return string(path) + ": no such cassette" }
 
 func (missingError) Unwrap() error { return fs.ErrNotExist }
 
@@ -56,7 +56,7 @@ func openFile(path string) (r *Recording, err error) {
 	case info.IsDir():
 		err = errors.New("it is a folder; end its name with / to read the cassettes in it")
 	case !info.Mode().IsRegular():
-		err = f.drainPipe()
+		err = f.readPipe()
 	}
 	if err == nil {
 		r, err = f.recording()
@@ -67,7 +67,7 @@ func openFile(path string) (r *Recording, err error) {
 	return r, nil
 }
 
-// A file is a cassette that can be read from the top as often as is needed.
+// A file is a cassette file that can be read from the start any number of times.
 type file struct {
 	path   string
 	size   int64
@@ -75,50 +75,44 @@ type file struct {
 	sealed bool
 }
 
+// recording reads the start of the file. If the file is laid out as we write it, the
+// exchanges are left to be streamed. Any other file is parsed whole.
 func (f *file) recording() (_ *Recording, err error) {
-	r := &Recording{Name: f.path}
 	var head section
-	var streamed bool
-	if f.sealed, err = f.read(func(s *splitter) (err error) {
-		head, streamed, err = s.head()
+	var canStream bool
+	f.sealed, err = f.read(func(s *splitter) (err error) {
+		head, canStream, err = s.head()
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
-	if !streamed {
-		return r, f.readWhole(r, head)
+	if !canStream {
+		return f.parseWhole(head)
 	}
-	var d document
-	if err := head.parse(&d); err != nil {
-		return nil, err
-	}
-	if d.Tooltape == nil {
-		return nil, errors.New("its manifest is empty")
-	}
-	if r.Manifest, err = d.Tooltape.manifest(f.sealed); err != nil {
-		return nil, err
-	}
-	manifest := r.Manifest
-	r.Exchanges = func(yield func(*Exchange, error) bool) {
+	_, manifest, err := head.parseDocument(f.sealed)
+	exchanges := func(yield func(*Exchange, error) bool) {
 		if err := f.stream(&manifest, yield); err != nil {
 			yield(nil, fmt.Errorf("%s: %w", f.path, err))
 		}
 	}
-	return r, nil
+	return &Recording{Name: f.path, Manifest: manifest, Exchanges: exchanges}, err
 }
 
-func (f *file) drainPipe() error {
+func (f *file) readPipe() error {
 	pipe, err := os.Open(f.path)
 	if err != nil {
-		return errors.Unwrap(err)
+		return errors.Unwrap(err) // The caller adds the path.
 	}
 	defer pipe.Close()
-	if f.piped, err = io.ReadAll(io.LimitReader(pipe, maxText+1)); len(f.piped) > maxText {
+	f.piped, err = io.ReadAll(io.LimitReader(pipe, maxText+1))
+	if len(f.piped) > maxText {
 		return errors.New("over the limit of 1 GiB for a pipe; save it to a file")
 	}
 	return err
 }
 
+// stream reads the file again from the start, and yields each of its exchanges.
 func (f *file) stream(m *Manifest, yield func(*Exchange, error) bool) error {
 	_, err := f.read(func(s *splitter) error {
 		if _, _, err := s.head(); err != nil {
@@ -134,69 +128,62 @@ func (f *file) stream(m *Manifest, yield func(*Exchange, error) bool) error {
 	return err
 }
 
-// readWhole reads another recorder's file, or one of ours that a formatter has
-// laid out anew.
-func (f *file) readWhole(r *Recording, whole section) error {
-	var exchanges []*Exchange
-	var err error
+// parseWhole parses another recorder's file, or a cassette of ours whose layout a
+// YAML formatter has changed.
+func (f *file) parseWhole(whole section) (*Recording, error) {
+	hasManifest := hasTopKey(whole.text, "tooltape")
+	isOurs := hasManifest || bytes.HasPrefix(whole.text, []byte(banner))
 	switch {
 	case f.piped != nil && len(f.piped) == 0:
-		return errors.New("the pipe is empty; the command that feeds it gave no cassette")
+		return nil, errors.New("the pipe is empty; the command that feeds it gave no cassette")
 	case len(bytes.TrimSpace(whole.text)) == 0:
-		return errors.New("the file is empty; restore it from version control, or delete it and record again")
+		return nil, errors.New("the file is empty; restore it from version control, or delete it and record again")
 	case bytes.HasPrefix(whole.text, []byte("version https://git-lfs")):
-		return errors.New("it is a Git LFS pointer, not the cassette itself; run `git lfs pull`")
-	case hasTopKey(whole.text, "tooltape"):
-		exchanges, err = f.readReformatted(r, whole)
-	case bytes.HasPrefix(whole.text, []byte(banner)) && !hasTopKey(whole.text, "version"):
-		return errTorn
-	default:
-		if exchanges, err = readForeign(whole.text); err == nil {
-			r.Foreign = true
-			r.Manifest.Upstreams = adopt(exchanges)
-		}
+		return nil, errors.New("it is a Git LFS pointer, not the cassette itself; run `git lfs pull`")
+	case isOurs && !hasTopKey(whole.text, "version"):
+		return nil, errTruncated
+	case hasManifest:
+		return f.parseReformatted(whole)
 	}
-	r.Exchanges = parallel.Values(exchanges)
-	return err
+	exchanges, err := readForeign(whole.text)
+	if err != nil {
+		return nil, err
+	}
+	manifest := Manifest{Upstreams: scrubAndAssignUpstreams(exchanges)}
+	return &Recording{Name: f.path, Manifest: manifest, Foreign: true, Exchanges: parallel.Values(exchanges)}, nil
 }
 
-func (f *file) readReformatted(r *Recording, whole section) (exchanges []*Exchange, err error) {
-	if !hasTopKey(whole.text, "version") {
-		return nil, errTorn
-	}
-	var d document
-	if err := whole.parse(&d); err != nil {
+func (f *file) parseReformatted(whole section) (*Recording, error) {
+	d, manifest, err := whole.parseDocument(f.sealed)
+	if err != nil {
 		return nil, err
 	}
-	if d.Tooltape == nil {
-		return nil, errors.New("its manifest is empty")
-	}
-	if r.Manifest, err = d.Tooltape.manifest(f.sealed); err != nil {
-		return nil, err
-	}
+	var exchanges []*Exchange
 	for _, i := range d.Interactions {
-		e, err := i.exchange(&r.Manifest)
+		e, err := i.exchange(&manifest)
 		if err != nil {
 			return nil, err
 		}
 		exchanges = append(exchanges, e)
 	}
-	return exchanges, checkVersion(d.Version)
+	return &Recording{Name: f.path, Manifest: manifest, Exchanges: parallel.Values(exchanges)}, checkVersion(d.Version)
 }
 
-// read calls use with the file's text, unsealed and decompressed.
+// read opens the file and calls use with its text, decrypted and decompressed. It
+// reports whether the file was sealed.
 func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 	var raw io.Reader = bytes.NewReader(f.piped)
 	if f.piped == nil {
 		opened, err := os.Open(f.path)
 		if err != nil {
-			return false, errors.Unwrap(err)
+			return false, errors.Unwrap(err) // The caller adds the path.
 		}
 		defer opened.Close()
 		raw = opened
 	}
 	r := bufio.NewReader(raw)
-	if sealed = begins(r, seal.Magic); sealed {
+	sealed = startsWith(r, seal.Magic)
+	if sealed {
 		key, err := seal.Load()
 		if err != nil {
 			return true, err
@@ -208,7 +195,7 @@ func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 		r = bufio.NewReader(unsealed)
 	}
 	raw = r
-	if begins(r, contentenc.ZstdMagic) {
+	if startsWith(r, contentenc.ZstdMagic) {
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(128<<20))
 		if err != nil {
 			return sealed, err
@@ -219,12 +206,12 @@ func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
 	err = use(&splitter{r: bufio.NewReaderSize(text, 64<<10), size: f.size})
 	if !sealed && errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errTorn
+		err = errTruncated
 	}
 	return sealed, err
 }
 
-func begins(r *bufio.Reader, magic string) bool {
-	start, _ := r.Peek(len(magic)) // a failure comes up again in the read that follows
+func startsWith(r *bufio.Reader, magic string) bool {
+	start, _ := r.Peek(len(magic)) // The next read reports any error.
 	return string(start) == magic
 }

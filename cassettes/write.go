@@ -17,56 +17,59 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/seal"
 )
 
-// Write saves r as a go-vcr cassette, replacing what is at path only once the
-// new content is safely on disk. A path without an extension gets ".yaml", one
-// that ends in ".zst" is compressed, and one that ends in a slash is a folder
-// with a file for each case, of which only those that change are touched.
+// Write saves r as a go-vcr cassette. An existing file is replaced only after the
+// new content is safely on disk.
+//
+// A path without an extension gets ".yaml", and a path that ends in ".zst" is
+// compressed. A path that ends in a slash is a folder with one file for each case;
+// only the files whose content changes are rewritten.
 func Write(path string, r *Recording) error {
 	path = location.Resolve(path)
 	if location.IsFolder(path) {
 		return writeFolder(path, r)
 	}
-	d, err := stage(path, r.Manifest, r.Exchanges)
+	staged, err := stage(path, r.Manifest, r.Exchanges)
 	if err != nil {
 		return err
 	}
-	return publish([]draft{d})
+	return publish([]stagedFile{staged})
 }
 
-// A draft is a finished cassette, waiting beside the file that it will replace.
-type draft struct{ temp, path string }
+// A stagedFile is a complete cassette in the temporary file temp, ready to be
+// renamed to path.
+type stagedFile struct{ temp, path string }
 
-func stage(path string, m Manifest, exchanges iter.Seq2[*Exchange, error]) (draft, error) {
+// stage writes a cassette to a temporary file beside path, with the permissions of
+// the file that it will replace. If path is a link, its target is replaced.
+func stage(path string, m Manifest, exchanges iter.Seq2[*Exchange, error]) (stagedFile, error) {
 	compress := strings.EqualFold(filepath.Ext(path), ".zst")
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// The name is fixed, so that the next save clears away what a killed one left.
-	d := draft{filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp"), path}
+	// The temporary name is always the same, so each save removes what a killed one left.
+	staged := stagedFile{filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp"), path}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return d, err
+		return staged, err
 	}
 	mode := fs.FileMode(0o644)
 	if old, err := os.Stat(path); err == nil {
 		mode = old.Mode().Perm()
 	}
-	_ = os.Remove(d.temp) // there is rarely one; if it stays, the next step says so
-	f, err := os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	_ = os.Remove(staged.temp) // If the file exists and cannot be removed, OpenFile fails.
+	f, err := os.OpenFile(staged.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return d, err
+		return staged, err
 	}
-	if err = writeLayers(f, compress, m, exchanges); err == nil {
-		err = f.Sync()
+	if err := errors.Join(writeLayers(f, compress, m, exchanges), f.Sync(), f.Close()); err != nil {
+		discard([]stagedFile{staged})
+		return staged, err
 	}
-	if err := errors.Join(err, f.Close()); err != nil {
-		discard([]draft{d})
-		return d, err
-	}
-	return d, nil
+	return staged, nil
 }
 
+// writeLayers encodes a cassette to w, through compression and encryption if it needs them.
 func writeLayers(w io.Writer, compress bool, m Manifest, exchanges iter.Seq2[*Exchange, error]) error {
-	var layers []io.Closer
+	var layers []io.Closer // in the order in which they must be closed
 	if m.Sealed {
 		key, err := seal.Load()
 		if err != nil {
@@ -78,7 +81,7 @@ func writeLayers(w io.Writer, compress bool, m Manifest, exchanges iter.Seq2[*Ex
 		}
 		w, layers = sealed, append(layers, sealed)
 	}
-	// Git cannot compress what is sealed, so that is done first.
+	// Git cannot compress encrypted data, so a sealed cassette is always compressed first.
 	if compress || m.Sealed {
 		compressed, err := zstd.NewWriter(w)
 		if err != nil {
@@ -101,24 +104,28 @@ func writeLayers(w io.Writer, compress bool, m Manifest, exchanges iter.Seq2[*Ex
 	return nil
 }
 
-func publish(drafts []draft) error {
-	for i, d := range drafts {
-		if err := os.Rename(d.temp, d.path); err != nil {
-			discard(drafts[i:])
+// publish renames each staged file to its final name.
+func publish(files []stagedFile) error {
+	for i, staged := range files {
+		if err := os.Rename(staged.temp, staged.path); err != nil {
+			discard(files[i:])
 			return fmt.Errorf("replacing the cassette: %w", err)
 		}
 	}
-	if len(drafts) > 0 {
-		if dir, err := os.Open(filepath.Dir(drafts[0].path)); err == nil {
-			_ = dir.Sync() // Windows cannot, and the rename is atomic without it
+	if len(files) > 0 {
+		// Syncing the folder makes the renames survive a power cut. Windows cannot do
+		// it, and the renames are atomic anyway, so a failure is ignored.
+		if dir, err := os.Open(filepath.Dir(files[0].path)); err == nil {
+			_ = dir.Sync()
 			return dir.Close()
 		}
 	}
 	return nil
 }
 
-func discard(drafts []draft) {
-	for _, d := range drafts {
-		_ = os.Remove(d.temp) // the error that led here is the one to report
+// discard deletes staged files after a failure.
+func discard(files []stagedFile) {
+	for _, staged := range files {
+		_ = os.Remove(staged.temp) // The caller reports the original error instead.
 	}
 }

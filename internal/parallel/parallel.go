@@ -1,4 +1,4 @@
-// Package parallel runs a step of a stream on every core without reordering it.
+// Package parallel transforms a stream of values on all cores, and keeps their order.
 package parallel
 
 import (
@@ -6,14 +6,16 @@ import (
 	"runtime"
 )
 
-// Map yields f of each value of in, in order, and stops after the first error.
-// Only a few values are in flight, so memory does not grow with the stream.
+// Map calls f on the values of in, several at once, and yields the results in the
+// order of in. It stops after the first error, whether from in or from f. It reads
+// only a few values ahead, so memory does not grow with the length of the stream.
 func Map[In, Out any](in iter.Seq2[In, error], f func(In) (Out, error)) iter.Seq2[Out, error] {
 	type result struct {
 		value Out
 		err   error
 	}
 	return func(yield func(Out, error) bool) {
+		// Each value gets a channel for its result, and pending queues those in order.
 		pending := make(chan chan result, 4*runtime.GOMAXPROCS(0))
 		stop := make(chan struct{})
 		go func() {
@@ -35,14 +37,16 @@ func Map[In, Out any](in iter.Seq2[In, error], f func(In) (Out, error)) iter.Seq
 				}()
 			}
 		}()
+		// Wait for every goroutine before returning, so that in has closed its files.
 		defer func() {
 			close(stop)
-			for done := range pending { // let in release its files before we return
+			for done := range pending {
 				<-done
 			}
 		}()
 		for done := range pending {
-			if r := <-done; !yield(r.value, r.err) || r.err != nil {
+			r := <-done
+			if !yield(r.value, r.err) || r.err != nil {
 				return
 			}
 		}
@@ -60,7 +64,7 @@ func Values[T any](values []T) iter.Seq2[T, error] {
 	}
 }
 
-// Collect gathers a stream into a slice.
+// Collect returns all of a stream's values, or its first error.
 func Collect[T any](in iter.Seq2[T, error]) ([]T, error) {
 	var values []T
 	for v, err := range in {

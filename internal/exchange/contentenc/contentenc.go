@@ -1,8 +1,9 @@
-// Package contentenc undoes HTTP content codings.
+// Package contentenc decompresses HTTP bodies according to their Content-Encoding.
 package contentenc
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -16,32 +17,33 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// ZstdMagic is how zstd data begins.
+// ZstdMagic is the first four bytes of all zstd data.
 const ZstdMagic = "\x28\xb5\x2f\xfd"
 
-// errUnsupported is wrapped by the error for a coding that cannot be undone.
 var errUnsupported = errors.New("unsupported Content-Encoding")
 
-// maxCodings bounds the memory that one header can claim for decoders.
+// maxCodings limits the encodings in one header, since each needs memory for a decoder.
 const maxCodings = 4
 
-// NewReader returns r decoded as a Content-Encoding header says: gzip, br, zstd,
-// deflate, or several of them. It reads nothing before the first Read, and gives
-// each piece as soon as it arrives. An empty body is empty in every coding.
-// Close frees the decoders and leaves r open.
+// NewReader returns a reader that decodes r as a Content-Encoding header says: gzip,
+// br, zstd, deflate, or several of them. It reads nothing from r before the first
+// Read, and returns data as soon as it arrives, so it suits a stream. An empty body
+// decodes to an empty body. Close frees the decoders and leaves r open.
 func NewReader(contentEncoding string, r io.Reader) (io.ReadCloser, error) {
 	var names []string
 	for name := range strings.SplitSeq(strings.ToLower(contentEncoding), ",") {
-		if name = strings.TrimSpace(name); name == "" || name == "identity" {
+		name = strings.TrimSpace(name)
+		if name == "" || name == "identity" {
 			continue
 		}
-		if names = append(names, name); openers[name] == nil || len(names) > maxCodings {
+		names = append(names, name)
+		if openers[name] == nil || len(names) > maxCodings {
 			return nil, fmt.Errorf("%w %q", errUnsupported, contentEncoding)
 		}
 	}
 	decoded := io.NopCloser(r)
 	for _, name := range slices.Backward(names) {
-		decoded = &layer{source: decoded, open: openers[name]}
+		decoded = &lazyDecoder{source: decoded, open: openers[name]}
 	}
 	return decoded, nil
 }
@@ -58,9 +60,12 @@ var openers = map[string]opener{
 
 func openGzip(r *bufio.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
 
-// openDeflate takes zlib, as the standard says, or the bare stream that some servers send.
+// openDeflate reads the zlib format, which HTTP prescribes for "deflate", or the
+// raw deflate stream that some servers send instead.
 func openDeflate(r *bufio.Reader) (io.ReadCloser, error) {
-	if h, _ := r.Peek(2); len(h) == 2 && h[0]&0x0f == 8 && (int(h[0])<<8|int(h[1]))%31 == 0 {
+	// A zlib header names compression method 8 and is a multiple of 31 (RFC 1950).
+	header, _ := r.Peek(2)
+	if len(header) == 2 && header[0]&0x0f == 8 && binary.BigEndian.Uint16(header)%31 == 0 {
 		return zlib.NewReader(r)
 	}
 	return flate.NewReader(r), nil
@@ -74,18 +79,20 @@ func openZstd(r *bufio.Reader) (io.ReadCloser, error) {
 	return d.IOReadCloser(), nil
 }
 
-// A layer undoes one coding. Its decoder is made late, since making one reads.
-type layer struct {
+// A lazyDecoder removes one encoding. It creates its decoder on the first Read,
+// because creating a decoder reads from the source and may block.
+type lazyDecoder struct {
 	source  io.ReadCloser
 	open    opener
 	decoder io.ReadCloser
 	err     error
 }
 
-func (l *layer) Read(p []byte) (int, error) {
+func (l *lazyDecoder) Read(p []byte) (int, error) {
 	if l.decoder == nil && l.err == nil {
 		source := bufio.NewReader(l.source)
-		if _, l.err = source.Peek(1); l.err == nil {
+		_, l.err = source.Peek(1) // An empty body ends here, with io.EOF.
+		if l.err == nil {
 			l.decoder, l.err = l.open(source)
 		}
 	}
@@ -95,9 +102,9 @@ func (l *layer) Read(p []byte) (int, error) {
 	return l.decoder.Read(p)
 }
 
-func (l *layer) Close() error {
+func (l *lazyDecoder) Close() error {
 	if l.decoder != nil && l.err == nil {
-		_ = l.decoder.Close() // it only repeats what Read has said
+		_ = l.decoder.Close() // Close only repeats an error that Read has returned.
 	}
 	return l.source.Close()
 }

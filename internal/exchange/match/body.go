@@ -17,14 +17,14 @@ const MaxDepth = 1000
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// canonical appends the one spelling of r's body, and says what kind of body it
-// is and roughly how long.
+// canonical appends a form of r's body that is the same for all bodies that match.
+// It also returns the kind of body ("json", "multipart" or "bytes") and its rough size.
 func (rules Rules) canonical(to []byte, r Request) (kind string, body []byte, size int) {
 	text := r.Body
 	if len(rules.ignore)+len(rules.mask) > 0 {
 		text = nil
 		if document, ok := rules.document(r.Body); ok {
-			text, _ = json.Marshal(document) // it was decoded from JSON
+			text, _ = json.Marshal(document) // A value that was decoded from JSON can be encoded.
 		}
 	}
 	if digest, size, ok := appendDigest(to, text); ok {
@@ -32,7 +32,9 @@ func (rules Rules) canonical(to []byte, r Request) (kind string, body []byte, si
 	}
 	if parts, ok := rules.parts(r); ok {
 		for _, p := range parts {
-			to = appendField(appendField(appendField(appendField(to, p.Name), p.File), p.Type), p.Content)
+			for _, field := range []string{p.Name, p.File, p.Type, p.Content} {
+				to = appendField(to, field)
+			}
 		}
 		return "multipart", to, len(to)
 	}
@@ -47,8 +49,9 @@ func (rules Rules) canonical(to []byte, r Request) (kind string, body []byte, si
 // TooDeep reports whether body is JSON that nests more than [MaxDepth] levels.
 func TooDeep(body []byte) bool {
 	start := bytes.TrimLeft(body, " \t\r\n")
-	if len(start) == 0 || start[0] != '{' && start[0] != '[' ||
-		bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) <= MaxDepth {
+	isContainer := len(start) > 0 && (start[0] == '{' || start[0] == '[')
+	// Counting brackets is fast, and rules out nearly every body.
+	if !isContainer || bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) <= MaxDepth {
 		return false
 	}
 	depth, quoted := 0, false
@@ -68,13 +71,12 @@ func TooDeep(body []byte) bool {
 	return depth > MaxDepth
 }
 
-// Decoding would lose what tells apart JSON with repeated names or invalid
-// UTF-8; formatting it first refuses that, and gives each float one spelling.
-var canonicalFloats = jsontext.CanonicalizeRawFloats(true)
-
-// document decodes a JSON body and takes out what the rules name.
+// document decodes a JSON body, and removes or masks the values that the rules name.
+// It returns false if the body cannot be matched as JSON.
 func (rules Rules) document(body []byte) (document any, ok bool) {
-	text, err := jsontext.AppendFormat(nil, body, canonicalFloats)
+	// Decoding hides repeated names and invalid UTF-8, so two different bodies could
+	// match. AppendFormat rejects both, and writes equal floats in the same way.
+	text, err := jsontext.AppendFormat(nil, body, jsontext.CanonicalizeRawFloats(true))
 	if err != nil || TooDeep(body) {
 		return nil, false
 	}
@@ -94,7 +96,8 @@ func (rules Rules) document(body []byte) (document any, ok bool) {
 	return document, true
 }
 
-// without removes a member. An element becomes null, so the others keep their places.
+// without removes the value at path from node. An element of an array becomes null
+// instead, so that the later elements keep their indexes.
 func without(node any, path spec.NormalizedPath) any {
 	if len(path) == 0 {
 		return nil
@@ -114,8 +117,8 @@ func without(node any, path spec.NormalizedPath) any {
 	return node
 }
 
-// maskStrings masks each string by itself, so that a greedy pattern cannot
-// swallow the rest of the request.
+// maskStrings masks each JSON string separately, so that a greedy pattern such as
+// "time: .*" cannot match past the end of its string.
 func (rules Rules) maskStrings(node any) any {
 	switch node := node.(type) {
 	case string:
@@ -132,8 +135,10 @@ func (rules Rules) maskStrings(node any) any {
 	return node
 }
 
+// A part is one field or file of a multipart body.
 type part struct{ Name, File, Type, Content string }
 
+// parts returns the masked parts of r's body, or false if it is not a valid multipart body.
 func (rules Rules) parts(r Request) (parts []part, ok bool) {
 	_, params, err := mime.ParseMediaType(r.ContentType)
 	if err != nil || params["boundary"] == "" {

@@ -12,9 +12,10 @@ import (
 
 // A Difference is a place where two requests do not match.
 type Difference struct {
-	// Path is a JSONPath if it begins with $, and otherwise names a part of the request.
+	// Path says where the difference is. It is a JSONPath into the body, such as
+	// $.model, or words such as "method" or "query".
 	Path string
-	// Tool is the name of the tool whose definition holds the place, if any.
+	// Tool is the name of the tool whose definition differs, or "".
 	Tool string
 	// Recorded and Now are decoded JSON values, or Absent.
 	Recorded, Now any
@@ -23,7 +24,8 @@ type Difference struct {
 // Absent stands for a value that one side does not have.
 type Absent struct{}
 
-// Differences lists where now differs from recorded, under the rules.
+// Differences lists the places where the request now differs from the recorded
+// one. It leaves out whatever the rules ignore.
 func (rules Rules) Differences(recorded, now Request) []Difference {
 	var d differ
 	d.compare("method", "", recorded.Method, now.Method)
@@ -46,6 +48,7 @@ func (rules Rules) Differences(recorded, now Request) []Difference {
 	return d
 }
 
+// formDocument gives multipart fields the shape of decoded JSON, for comparing.
 func formDocument(parts []part) (document []any) {
 	for _, p := range parts {
 		document = append(document, map[string]any{"name": p.Name, "filename": p.File, "type": p.Type, "content": p.Content})
@@ -53,6 +56,8 @@ func formDocument(parts []part) (document []any) {
 	return document
 }
 
+// A differ collects differences. In its methods, a is the recorded value and b is
+// the new one.
 type differ []Difference
 
 func (d *differ) compare(path, tool string, a, b any) {
@@ -73,6 +78,7 @@ func (d *differ) compare(path, tool string, a, b any) {
 	}
 }
 
+// plainName matches the names that a JSONPath can write as .name instead of ["name"].
 var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func (d *differ) objects(path, tool string, a, b map[string]any) {
@@ -99,7 +105,8 @@ func (d *differ) arrays(path, tool string, a, b []any) {
 		d.tools(path, a, b, aNames, bNames)
 		return
 	}
-	// A shared tail is set aside, so that one inserted message is one difference.
+	// Drop the equal elements at the end, so that an inserted message shows as one
+	// difference and not as a change to every message after it.
 	for len(a) != len(b) && len(a) > 0 && len(b) > 0 && reflect.DeepEqual(a[len(a)-1], b[len(b)-1]) {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
@@ -115,19 +122,19 @@ func element(array []any, i int) any {
 	return array[i]
 }
 
-// tools pairs definitions by name, so that adding one does not shift the blame
-// onto all that follow it.
+// tools compares two lists of tool definitions by name instead of by position, so
+// that adding one tool does not make every later tool look changed.
 func (d *differ) tools(path string, a, b []any, aNames, bNames []string) {
-	aPlaces, bPlaces := places(aNames), places(bNames)
+	aPositions, bPositions := positions(aNames), positions(bNames)
 	var aShared, bShared []string
 	for i, name := range bNames {
-		d.compare(fmt.Sprintf("%s[%d]", path, i), name, element(a, aPlaces[name]-1), b[i])
-		if aPlaces[name] > 0 {
+		d.compare(fmt.Sprintf("%s[%d]", path, i), name, element(a, aPositions[name]-1), b[i])
+		if aPositions[name] > 0 {
 			bShared = append(bShared, name)
 		}
 	}
 	for i, name := range aNames {
-		if bPlaces[name] > 0 {
+		if bPositions[name] > 0 {
 			aShared = append(aShared, name)
 		} else {
 			d.compare(fmt.Sprintf("%s[%d]", path, i), name, a[i], Absent{})
@@ -136,8 +143,9 @@ func (d *differ) tools(path string, a, b []any, aNames, bNames []string) {
 	d.compare("the order of "+path, "", strings.Join(aShared, ", "), strings.Join(bShared, ", "))
 }
 
-// places counts from 1, so that 0 means missing.
-func places(names []string) map[string]int {
+// positions maps each name to its position, counted from 1. Looking up a missing
+// name therefore gives 0.
+func positions(names []string) map[string]int {
 	at := make(map[string]int, len(names))
 	for i, name := range names {
 		at[name] = i + 1
@@ -145,9 +153,14 @@ func places(names []string) map[string]int {
 	return at
 }
 
-// toolNames returns nil unless the array is a list of tools with distinct names.
+// toolListKeys are the JSON keys under which the providers' APIs list tools.
+var toolListKeys = []string{"tools", "functions", "functionDeclarations", "function_declarations"}
+
+// toolNames returns the names of the tools in the array at path. It returns nil if
+// the array is not a list of tools, or if two of them have the same name.
 func toolNames(path string, array []any) []string {
-	if !slices.Contains([]string{"tools", "functions", "functionDeclarations", "function_declarations"}, path[strings.LastIndex(path, ".")+1:]) {
+	key := path[strings.LastIndex(path, ".")+1:]
+	if !slices.Contains(toolListKeys, key) {
 		return nil
 	}
 	names := []string{}
@@ -158,14 +171,14 @@ func toolNames(path string, array []any) []string {
 		}
 		name, ok := definition["name"].(string)
 		if !ok {
-			name, ok = definition["type"].(string) // a provider's own tool
+			name, ok = definition["type"].(string) // A built-in tool, such as web search, has only a type.
 		}
 		if !ok {
 			return nil
 		}
 		names = append(names, name)
 	}
-	if len(places(names)) < len(names) {
+	if len(positions(names)) < len(names) {
 		return nil
 	}
 	return names

@@ -13,25 +13,27 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// A digester boils JSON down to bytes that are equal just when the values are.
-// Each object's members shrink to their hashes, which are sorted in their place.
-// Sorting the text itself takes three times as long, and this is the largest
-// cost of recording.
+// A digester parses JSON and writes a digest: bytes that are equal for two texts
+// exactly when their values are equal.
+//
+// To ignore the order of an object's members, it replaces each member with a hash
+// and sorts the hashes. Sorting the members' text would take three times as long,
+// and this step is the largest cost of recording.
 type digester struct {
-	text    []byte // what is left
-	out     []byte
-	members []hashedMember
-	size    int
+	text    []byte         // the input that has not been read yet
+	out     []byte         // the digest so far
+	members []hashedMember // a stack of the members of the objects that are still open
+	size    int            // the total length of the strings and literals so far
 }
 
 type hashedMember struct {
-	name uint64
-	hash xxh3.Uint128
+	name uint64       // the hash of the name, for sorting
+	hash xxh3.Uint128 // the hash of the name and the value
 }
 
-// appendDigest also returns the length of the JSON's strings, numbers and
-// words. It declines text that is not JSON, that nests too deeply, or whose
-// meaning depends on the reader, as with a repeated name.
+// appendDigest appends the digest of a JSON text, and returns the total length of
+// its strings and literals. It returns false if the text is not JSON, nests too
+// deeply, or is ambiguous, as when an object repeats a name.
 func appendDigest(to, text []byte) (digest []byte, size int, ok bool) {
 	d := digester{text: text, out: to, members: make([]hashedMember, 0, 32)}
 	if !d.value(MaxDepth) || len(bytes.TrimLeft(d.text, space)) > 0 {
@@ -42,7 +44,7 @@ func appendDigest(to, text []byte) (digest []byte, size int, ok bool) {
 
 const space = " \t\r\n"
 
-// accept passes c if that is the next token.
+// accept consumes c and returns true if c is the next byte after any white space.
 func (d *digester) accept(c byte) bool {
 	if len(d.text) > 0 && d.text[0] <= ' ' {
 		d.text = bytes.TrimLeft(d.text, space)
@@ -54,6 +56,8 @@ func (d *digester) accept(c byte) bool {
 	return true
 }
 
+// value reads one JSON value that may nest depth more levels. Like the other
+// methods, it returns false if the input is not valid.
 func (d *digester) value(depth int) bool {
 	switch {
 	case d.accept('"'):
@@ -65,11 +69,12 @@ func (d *digester) value(depth int) bool {
 	case d.accept('['):
 		return depth > 0 && d.array(depth-1)
 	}
-	word, ok := d.word()
-	d.leaf('#', word)
+	literal, ok := d.literal()
+	d.leaf('#', literal)
 	return ok
 }
 
+// leaf writes a string or a literal. kind keeps the string "1" apart from the number 1.
 func (d *digester) leaf(kind byte, text []byte) {
 	d.out = appendField(append(d.out, kind), text)
 	d.size += len(text) + 1
@@ -78,7 +83,8 @@ func (d *digester) leaf(kind byte, text []byte) {
 func (d *digester) array(depth int) bool {
 	d.out = append(d.out, '[')
 	for first := true; !d.accept(']'); first = false {
-		if !first && !d.accept(',') || !d.value(depth) {
+		separated := first || d.accept(',')
+		if !separated || !d.value(depth) {
 			return false
 		}
 	}
@@ -87,55 +93,66 @@ func (d *digester) array(depth int) bool {
 }
 
 func (d *digester) object(depth int) bool {
-	start, outer := len(d.out), len(d.members)
-	for ; !d.accept('}'); d.out = d.out[:start] {
-		if len(d.members) > outer && !d.accept(',') || !d.accept('"') {
+	start, outerCount := len(d.out), len(d.members)
+	for first := true; !d.accept('}'); first = false {
+		separated := first || d.accept(',')
+		if !separated || !d.accept('"') {
 			return false
 		}
 		name, ok := d.string()
-		if d.leaf('"', name); !ok || !d.accept(':') || !d.value(depth) {
+		d.leaf('"', name)
+		if !ok || !d.accept(':') || !d.value(depth) {
 			return false
 		}
+		// Replace the member's bytes with their hash.
 		d.members = append(d.members, hashedMember{xxh3.Hash(name), xxh3.Hash128(d.out[start:])})
+		d.out = d.out[:start]
 	}
-	members := d.members[outer:]
+	members := d.members[outerCount:]
 	slices.SortFunc(members, func(a, b hashedMember) int { return cmp.Compare(a.name, b.name) })
 	d.out = append(d.out, '{')
 	for i, m := range members {
 		if i > 0 && m.name == members[i-1].name {
 			return false
 		}
-		d.out = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(append(d.out, ':'), m.hash.Hi), m.hash.Lo)
+		d.out = binary.LittleEndian.AppendUint64(append(d.out, ':'), m.hash.Hi)
+		d.out = binary.LittleEndian.AppendUint64(d.out, m.hash.Lo)
 	}
-	d.out, d.members = append(d.out, '}'), d.members[:outer]
+	d.out, d.members = append(d.out, '}'), d.members[:outerCount]
 	return true
 }
 
-// string reads on from an opening quote.
+// string reads the rest of a string whose opening quote has been consumed, and
+// returns it with its escapes decoded.
 func (d *digester) string() (text []byte, ok bool) {
 	end, escaped := plainLength(d.text), false
-	for ; end+2 < len(d.text) && d.text[end] == '\\'; escaped = true {
+	for end+2 < len(d.text) && d.text[end] == '\\' {
+		escaped = true
 		end += 2 + plainLength(d.text[end+2:])
 	}
 	if end == len(d.text) || d.text[end] != '"' {
 		return nil, false
 	}
-	text, quoted := d.text[:end], d.text[:end+1]
-	if d.text = d.text[end+1:]; !escaped {
+	text, withClosingQuote := d.text[:end], d.text[:end+1]
+	d.text = d.text[end+1:]
+	if !escaped {
 		return text, true
 	}
-	text, err := jsontext.AppendUnquote(make([]byte, 0, end), append([]byte{'"'}, quoted...))
+	text, err := jsontext.AppendUnquote(make([]byte, 0, end), append([]byte{'"'}, withClosingQuote...))
 	return text, err == nil
 }
 
 // plainLength counts the bytes before the first quote, backslash or control
-// character, eight at a time.
+// character. For speed, it tests eight bytes at a time.
 func plainLength(text []byte) (n int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
 		w := binary.LittleEndian.Uint64(text[n:])
-		// Subtracting sets the high bit of the lowest byte that is too small for it.
-		if found := ((w - ' '*ones) | ((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) &^ w & highs; found != 0 {
+		// Subtracting k from each byte sets the high bit of the first byte below k. After
+		// an XOR with c, a byte that equalled c is 0, and so is below 1.
+		controls, quotes, backslashes := w-' '*ones, (w^'"'*ones)-ones, (w^'\\'*ones)-ones
+		// Bytes whose high bit was already set are not ASCII, and are left out.
+		if found := (controls | quotes | backslashes) &^ w & highs; found != 0 {
 			return n + bits.TrailingZeros64(found)/8
 		}
 	}
@@ -145,20 +162,22 @@ func plainLength(text []byte) (n int) {
 	return n
 }
 
-// word reads a number, true, false or null. 1.0 is 1, but integers keep their
-// digits: as floats, large ones would collapse into one.
-func (d *digester) word() (word []byte, ok bool) {
+// literal reads a number, true, false or null. It rewrites floats so that 1.0 equals
+// 1. Integers keep their digits, since two large ones can round to the same float.
+func (d *digester) literal() (literal []byte, ok bool) {
 	end := bytes.IndexAny(d.text, `,]}"[{`+space)
 	if end < 0 {
 		end = len(d.text)
 	}
-	if word, d.text = d.text[:end], d.text[end:]; !json.Valid(word) {
+	literal, d.text = d.text[:end], d.text[end:]
+	if !json.Valid(literal) {
 		return nil, false
 	}
-	if word[0] <= '9' && bytes.ContainsAny(word, ".eE") {
-		if n, err := strconv.ParseFloat(string(word), 64); err == nil {
+	isNumber := literal[0] <= '9'
+	if isNumber && bytes.ContainsAny(literal, ".eE") {
+		if n, err := strconv.ParseFloat(string(literal), 64); err == nil {
 			return jsontext.AppendFloat(nil, n, 64), true
 		}
 	}
-	return word, true
+	return literal, true
 }

@@ -1,12 +1,13 @@
 // Package scrub keeps credentials out of recordings.
 //
-// It never guesses from a string's shape, which would corrupt signatures and
-// stubbed tokens. It removes what a request itself used as a credential, and
-// what the user's own patterns match.
+// It removes the values that the request itself sent as credentials, and the text
+// that the user's patterns match. It does not remove text just because it looks like
+// a key, since that would corrupt model signatures and the fake tokens in stubs.
 package scrub
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -16,12 +17,13 @@ import (
 	"strings"
 )
 
-// Placeholder replaces each secret. It also serves as the API key in replay, so
-// it is long enough to count as a credential itself.
+// Placeholder replaces each secret. It is also the API key that a program gets
+// during replay, so it is as long as a real credential must be.
 const Placeholder = "TOOLTAPE-REDACTED"
 
-// Shorter credentials, such as "test", would match ordinary text.
-const shortestSecret = 16
+// minSecretLength is the length below which a credential is not searched for. A
+// short one, such as "test", would also match ordinary text.
+const minSecretLength = 16
 
 // Only these headers are recorded.
 var (
@@ -32,37 +34,40 @@ var (
 	}
 )
 
-// URLHeaders are the response headers that send a client somewhere.
+// URLHeaders are the response headers whose value is a URL for the client to follow.
 var URLHeaders = []string{"Location", "X-Goog-Upload-Url"}
 
+// credentialParameter matches the names of query parameters that carry credentials.
 var credentialParameter = regexp.MustCompile(`(?i)^(x-(amz|goog)-)?((api|access|auth|id|security|subscription|client)[-_]?)?` +
 	`(key|token|secret|password|auth|authorization|credential|sig|signature)$`)
 
+// isCredentialHeader judges a header by the words in its name. Idempotency keys and
+// cache keys are not secret.
 func isCredentialHeader(name string) bool {
 	name = strings.ToLower(name)
-	holds := func(word string) bool { return strings.Contains(name, word) }
-	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "password", "credential", "cookie"}, holds) &&
-		!holds("idempotency") && !holds("cache")
+	contains := func(word string) bool { return strings.Contains(name, word) }
+	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "password", "credential", "cookie"}, contains) &&
+		!contains("idempotency") && !contains("cache")
 }
 
-// Patterns compiles the user's --redact expressions. Its errors leave the
-// pattern out, since that may be the secret itself.
+// Patterns compiles the user's regular expressions for text to redact. An error gives
+// a pattern's number and not its text, because the text may be the secret itself.
 func Patterns(expressions []string) ([]*regexp.Regexp, error) {
 	var patterns []*regexp.Regexp
 	for i, expression := range expressions {
 		re, err := regexp.Compile(expression)
 		if err != nil {
-			return nil, fmt.Errorf("--redact: pattern %d is not a valid Go regular expression", i+1)
+			return nil, fmt.Errorf("redact pattern %d is not a valid Go regular expression", i+1)
 		}
 		if re.MatchString("") {
-			return nil, fmt.Errorf("--redact: pattern %d matches empty text, so it would match everywhere; use + in place of *", i+1)
+			return nil, fmt.Errorf("redact pattern %d matches empty text, so it would match everywhere; use + in place of *", i+1)
 		}
 		patterns = append(patterns, re)
 	}
 	return patterns, nil
 }
 
-// A Scrubber cleans the parts of one exchange.
+// A Scrubber removes secrets from the URL, headers and bodies of one exchange.
 type Scrubber struct {
 	secrets  [][]byte
 	patterns []*regexp.Regexp
@@ -74,49 +79,49 @@ func New(u *url.URL, header http.Header, patterns []*regexp.Regexp) *Scrubber {
 	for name, values := range header {
 		if isCredentialHeader(name) {
 			for _, value := range values {
-				s.learnHeader(value)
+				s.addHeaderSecrets(value)
 			}
 		}
 	}
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		if value, ok := credentialIn(pair); ok {
 			decoded, _ := url.QueryUnescape(value)
-			s.learn(value)
-			s.learn(decoded)
+			s.addSecret(value)
+			s.addSecret(decoded)
 		}
 	}
 	password, _ := u.User.Password()
-	s.learn(password)
-	s.learn(u.User.Username())
-	// The longest go first, so that one inside another leaves no remainder.
-	slices.SortFunc(s.secrets, func(a, b []byte) int {
-		if len(a) != len(b) {
-			return len(b) - len(a)
-		}
-		return bytes.Compare(a, b)
-	})
+	s.addSecret(password)
+	s.addSecret(u.User.Username())
+	// Replace the longest secrets first. If a shorter one inside it went first, the
+	// rest of the longer one would stay in the recording.
+	slices.SortFunc(s.secrets, func(a, b []byte) int { return cmp.Or(len(b)-len(a), bytes.Compare(a, b)) })
 	s.secrets = slices.CompactFunc(s.secrets, bytes.Equal)
 	return s
 }
 
-func (s *Scrubber) learnHeader(value string) {
+// addHeaderSecrets adds the secrets in a header's value: the token, the user and
+// password of Basic authentication, and the value of each cookie.
+func (s *Scrubber) addHeaderSecrets(value string) {
 	scheme, token, _ := strings.Cut(value, " ")
-	if token = strings.TrimSpace(token); token != "" && !strings.ContainsAny(scheme, "=;") {
-		value = token // "Bearer" and its like are no secret
+	token = strings.TrimSpace(token)
+	if token != "" && !strings.ContainsAny(scheme, "=;") {
+		value = token // A scheme such as "Bearer" is not part of the secret.
 	}
-	s.learn(value)
+	s.addSecret(value)
 	if strings.EqualFold(scheme, "Basic") {
 		pair, _ := base64.StdEncoding.DecodeString(token)
 		user, password, _ := strings.Cut(string(pair), ":")
-		s.learn(user)
-		s.learn(password)
+		s.addSecret(user)
+		s.addSecret(password)
 	}
 	cookies, _ := http.ParseCookie(value)
 	for _, cookie := range cookies {
-		s.learn(cookie.Value)
+		s.addSecret(cookie.Value)
 	}
 }
 
+// jsonEscapes are the ways in which different JSON encoders escape a secret.
 var jsonEscapes = []*strings.Replacer{
 	strings.NewReplacer("/", `\/`),
 	strings.NewReplacer("+", `\u002B`),
@@ -124,9 +129,10 @@ var jsonEscapes = []*strings.Replacer{
 	strings.NewReplacer("&", `\u0026`, "<", `\u003c`, ">", `\u003e`, `"`, `\"`, `\`, `\\`),
 }
 
-// learn adds a secret, also as servers' URL and JSON encoders would echo it.
-func (s *Scrubber) learn(secret string) {
-	if len(secret) < shortestSecret || secret == Placeholder {
+// addSecret adds a secret to search for. It also adds the URL-escaped and
+// JSON-escaped forms, in which a server may echo the secret.
+func (s *Scrubber) addSecret(secret string) {
+	if len(secret) < minSecretLength || secret == Placeholder {
 		return
 	}
 	s.secrets = append(s.secrets, []byte(secret))
@@ -138,13 +144,15 @@ func (s *Scrubber) learn(secret string) {
 	}
 }
 
+// credentialIn returns the value of a query's name=value pair, and whether the name
+// is that of a credential.
 func credentialIn(pair string) (value string, ok bool) {
 	name, value, _ := strings.Cut(pair, "=")
 	name, _ = url.QueryUnescape(name)
 	return value, name != "" && credentialParameter.MatchString(name)
 }
 
-// Body returns b without secrets. It does not change b, and may return it.
+// Body returns b without secrets. It never changes b, and may return b itself.
 func (s *Scrubber) Body(b []byte) []byte {
 	for _, secret := range s.secrets {
 		if bytes.Contains(b, secret) {
@@ -188,6 +196,7 @@ func (s *Scrubber) RequestHeader(h http.Header) http.Header { return s.keep(h, r
 // ResponseHeader returns the response headers that may be recorded.
 func (s *Scrubber) ResponseHeader(h http.Header) http.Header { return s.keep(h, responseHeaders) }
 
+// keep returns the named headers, with secrets removed from their values.
 func (s *Scrubber) keep(h http.Header, names []string) http.Header {
 	kept := http.Header{}
 	for _, name := range names {

@@ -5,19 +5,23 @@ import (
 	"slices"
 )
 
-// reach is how far apart two pieces of a streamed text may lie. It keeps the
-// search linear.
-const reach = 8 << 10
+// maxGap is the most bytes that may lie between two pieces of a streamed secret.
+// The limit keeps the search time proportional to the size of the response.
+const maxGap = 8 << 10
 
-// A piece is the part of a secret that one event holds.
+// A piece is the part of a secret that one streamed event holds.
 type piece struct {
-	start, end int
+	start, end int // offsets in the response
 	first      bool
 }
 
-// Answer is [Scrubber.Body] for a response. A model that repeats a key streams
-// it a token at a time, so a secret is also found when it runs on through the
-// same JSON member of successive events. The first of them gets the placeholder.
+// Answer is [Scrubber.Body] for a response. It also removes a secret that is split
+// over several events, as when a model repeats a key one token at a time:
+//
+//	data: {"content":"sk-12"}
+//	data: {"content":"34"}
+//
+// The first piece becomes the placeholder, and the later pieces become empty.
 func (s *Scrubber) Answer(b []byte) []byte {
 	b = s.Body(b)
 	var pieces []piece
@@ -36,21 +40,24 @@ func (s *Scrubber) Answer(b []byte) []byte {
 	}
 	slices.SortStableFunc(pieces, func(a, b piece) int { return a.start - b.start })
 	var clean []byte
-	done := 0
+	copied := 0
 	for _, p := range pieces {
-		if p.start >= done {
-			if clean = append(clean, b[done:p.start]...); p.first {
+		if p.start >= copied {
+			clean = append(clean, b[copied:p.start]...)
+			if p.first {
 				clean = append(clean, Placeholder...)
 			}
 		}
-		done = max(done, p.end)
+		copied = max(copied, p.end)
 	}
-	return append(clean, b[done:]...)
+	return append(clean, b[copied:]...)
 }
 
-// piecesFrom returns the pieces that spell all of secret from b[at] on, or nil.
+// piecesFrom returns the pieces of secret if it begins at b[at], and otherwise nil.
+// When a JSON string ends in mid-secret, the secret must continue at the start of
+// the next string that has the same member name.
 func piecesFrom(b []byte, at int, secret []byte) (pieces []piece) {
-	var opener []byte
+	var prefix []byte
 	for {
 		start := at
 		for len(secret) > 0 && at < len(b) && b[at] == secret[0] {
@@ -62,23 +69,22 @@ func piecesFrom(b []byte, at int, secret []byte) (pieces []piece) {
 		if at == len(b) || b[at] != '"' {
 			return nil
 		}
-		if opener == nil {
-			if opener = openerOf(b[:start]); opener == nil {
-				return nil
-			}
+		if prefix == nil {
+			prefix = memberPrefix(b[:start])
 		}
-		next := bytes.Index(b[at:min(len(b), at+reach)], opener)
-		if next < 0 {
+		next := bytes.Index(b[at:min(len(b), at+maxGap)], prefix)
+		if prefix == nil || next < 0 {
 			return nil
 		}
 		pieces = append(pieces, piece{start, at, pieces == nil})
-		at += next + len(opener)
+		at += next + len(prefix)
 	}
 }
 
-// openerOf returns the `"name":"` of the string in which b ends, or nil if that
-// is not a member's value.
-func openerOf(b []byte) []byte {
+// memberPrefix returns the text that opens the JSON string in which b ends. For
+// `{"content":"my key is ` that is `"content":"`. It returns nil if the string is
+// not the value of an object's member.
+func memberPrefix(b []byte) []byte {
 	quote := bytes.LastIndexByte(b, '"')
 	for quote > 0 && b[quote-1] == '\\' {
 		quote = bytes.LastIndexByte(b[:quote], '"')

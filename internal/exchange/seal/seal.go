@@ -1,4 +1,5 @@
-// Package seal encrypts the recordings of private catalogs, with age.
+// Package seal encrypts and decrypts the recordings of private catalogs, using the
+// age file format and a key that belongs to the user.
 package seal
 
 import (
@@ -11,23 +12,25 @@ import (
 	"strings"
 
 	"filippo.io/age"
+
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
-// Magic begins every sealed stream.
+// Magic is the text with which all sealed data begins.
 const Magic = "age-encryption.org/"
 
-const variable = "TOOLTAPE_KEY"
+const keyVariable = "TOOLTAPE_KEY"
 
-// A Key seals and opens.
+// A Key encrypts recordings and decrypts them again.
 type Key struct {
 	identity *age.X25519Identity
-	source   string
+	source   string // the variable or file that it came from, for messages
 }
 
 func keyFile() (string, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
-		return "", fmt.Errorf("%s is not set, and there is no configuration folder for a key: %w", variable, err)
+		return "", fmt.Errorf("%s is not set, and there is no configuration folder for a key: %w", keyVariable, err)
 	}
 	return filepath.Join(dir, "tooltape", "key.txt"), nil
 }
@@ -36,8 +39,8 @@ var errNoKey = errors.New("there is no key")
 
 // Load returns the user's key, from TOOLTAPE_KEY or else the key file.
 func Load() (*Key, error) {
-	if text := os.Getenv(variable); text != "" {
-		return parse(text, variable)
+	if text := os.Getenv(keyVariable); text != "" {
+		return parse(text, keyVariable)
 	}
 	path, err := keyFile()
 	if err != nil {
@@ -45,7 +48,7 @@ func Load() (*Key, error) {
 	}
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the recording is sealed and %w: set %s, or restore %s", errNoKey, variable, path)
+		return nil, fmt.Errorf("the recording is sealed and %w: set %s, or restore %s", errNoKey, keyVariable, path)
 	}
 	if err != nil {
 		return nil, err
@@ -60,16 +63,26 @@ func parse(text, source string) (*Key, error) {
 			return &Key{identity, source}, nil
 		}
 	}
-	// age's own error could quote the text.
+	// Leave out age's error, because it may quote the secret text.
 	return nil, fmt.Errorf("wrong key: %s does not hold an age key, which begins AGE-SECRET-KEY-1", source)
 }
 
-// Ensure makes the key file if the user has no key yet, and says so on notes.
+// Ensure creates the key file if the user has no key yet, and tells the user so by
+// writing to notes. It never replaces a key, even one that cannot be read.
 func Ensure(notes io.Writer) error {
 	if _, err := Load(); !errors.Is(err, errNoKey) {
 		return err
 	}
-	path, _ := keyFile() // Load has found it
+	path, _ := keyFile() // Load would have returned this error.
+	if err := createKeyFile(path); err != nil {
+		return exitcode.Unfinished("the key for sealed recordings cannot be written: %w", err)
+	}
+	fmt.Fprintf(notes, "Made a key for sealed recordings: %s\nBack it up; without it they cannot be read. In CI, put it in %s.\n", path, keyVariable)
+	return nil
+}
+
+// createKeyFile writes a new key that only the user can read. It leaves no partial file behind.
+func createKeyFile(path string) error {
 	identity, err := age.GenerateX25519Identity()
 	if err != nil {
 		return err
@@ -85,16 +98,15 @@ func Ensure(notes io.Writer) error {
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
-	fmt.Fprintf(notes, "Made a key for sealed recordings: %s\nBack it up; without it they cannot be read. In CI, put it in %s.\n", path, variable)
 	return nil
 }
 
-// Seal returns a writer that encrypts to w. Closing it ends the stream.
+// Seal returns a writer that encrypts to w. The data is complete only after Close.
 func (k *Key) Seal(w io.Writer) (io.WriteCloser, error) {
 	return age.Encrypt(w, k.identity.Recipient())
 }
 
-// Open returns a reader of what r holds. Its reads fail if r was altered.
+// Open returns a reader that decrypts r. A read fails if r was altered or cut short.
 func (k *Key) Open(r io.Reader) (io.Reader, error) {
 	plain, err := age.Decrypt(r, k.identity)
 	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
@@ -103,13 +115,14 @@ func (k *Key) Open(r io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, altered(err)
 	}
-	return checked{plain}, nil
+	return explainingReader{plain}, nil
 }
 
-type checked struct{ io.Reader }
+// An explainingReader says what a decryption error means for the recording.
+type explainingReader struct{ io.Reader }
 
-func (c checked) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
+func (r explainingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
 	if err != nil && err != io.EOF {
 		err = altered(err)
 	}

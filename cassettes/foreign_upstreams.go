@@ -11,16 +11,23 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// endpoint matches what an SDK adds to its base URL.
+// endpoint matches the end of a path that an SDK adds to its base URL.
 var endpoint = regexp.MustCompile(`/(chat/completions|responses|v1/messages|messages|v1(beta\d*|alpha)?/(models|projects|publishers)/.*)$`)
 
 var providerOf = map[wire.Dialect]string{wire.Chat: "openai", wire.Responses: "openai", wire.Anthropic: "anthropic", wire.Gemini: "gemini"}
 
-// adopt makes another recorder's exchanges like our own: free of credentials,
-// and each with an upstream. An origin that served a model is named after the
-// SDK that would call it, and comes first.
-func adopt(exchanges []*Exchange) []Upstream {
-	type origin struct{ url, base, provider string }
+// An origin is a scheme and host to which another recorder's file holds requests.
+type origin struct {
+	url      string
+	basePath string // the path of the SDK's base URL, such as /v1
+	provider string // "" unless one of the requests was a call to a model
+}
+
+// scrubAndAssignUpstreams removes the credentials from another recorder's exchanges,
+// and makes an upstream of each origin. The origins that served a model come first,
+// and are named after the provider whose SDK would call them. The others, and a
+// second origin of the same provider, are named by their position: "2", "3".
+func scrubAndAssignUpstreams(exchanges []*Exchange) []Upstream {
 	var origins []*origin
 	byURL := map[string]*origin{}
 	for _, e := range exchanges {
@@ -33,6 +40,7 @@ func adopt(exchanges []*Exchange) []Upstream {
 		e.Request.Header, e.Request.Body = s.RequestHeader(e.Request.Header), s.Body(e.Request.Body)
 		e.Response.Header, e.Response.Body = s.ResponseHeader(e.Response.Header), s.Answer(e.Response.Body)
 
+		// Until the upstreams have names, Upstream holds the origin's URL.
 		e.Upstream = (&url.URL{Scheme: u.Scheme, Host: u.Host}).String()
 		o := byURL[e.Upstream]
 		if o == nil {
@@ -40,15 +48,16 @@ func adopt(exchanges []*Exchange) []Upstream {
 			byURL[o.url], origins = o, append(origins, o)
 		}
 		if o.provider == "" {
-			switch o.provider = providerOf[wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body)]; {
+			o.provider = providerOf[wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body)]
+			switch {
 			case o.provider == "openai" && strings.HasPrefix(u.Path, "/openai/deployments/"):
 				o.provider = "azure"
 			case o.provider != "":
-				o.base = endpoint.ReplaceAllString(s.URL(u).EscapedPath(), "")
+				o.basePath = endpoint.ReplaceAllString(s.URL(u).EscapedPath(), "")
 			}
 		}
 	}
-	slices.SortStableFunc(origins, func(a, b *origin) int { return min(len(b.provider), 1) - min(len(a.provider), 1) })
+	slices.SortStableFunc(origins, func(a, b *origin) int { return a.rank() - b.rank() })
 
 	var upstreams []Upstream
 	names, taken := map[string]string{}, map[string]bool{"": true}
@@ -58,10 +67,18 @@ func adopt(exchanges []*Exchange) []Upstream {
 			name = strconv.Itoa(i + 1)
 		}
 		names[o.url], taken[name] = name, true
-		upstreams = append(upstreams, Upstream{name, o.url + o.base})
+		upstreams = append(upstreams, Upstream{name, o.url + o.basePath})
 	}
 	for _, e := range exchanges {
 		e.Upstream = names[e.Upstream]
 	}
 	return upstreams
+}
+
+// rank sorts the origins that served a model before the others.
+func (o *origin) rank() int {
+	if o.provider != "" {
+		return 0
+	}
+	return 1
 }
