@@ -136,7 +136,7 @@ func TestDamageIsNamed(t *testing.T) {
 	}
 	for end := len(banner); end < len(clean)-1; end++ {
 		if _, _, err := decoded([]byte(clean[:end])); !errors.Is(err, errTruncated) {
-			t.Errorf("cut after %q: got %v, want it called torn", clean[end-20:end], err)
+			t.Errorf("cut after %q: got %v, want it called truncated", clean[end-20:end], err)
 		}
 	}
 }

@@ -23,8 +23,11 @@ func TestFailedWriteToStdoutExits3(t *testing.T) {
 	dir := t.TempDir()
 	example := testenv.Root(t) + "/testdata/example/"
 	stored := filepath.Join(dir, "stored")
-	if _, stderr, code := tooltape("export", "demo/after", stored, "--store", dir+"/store.db"); code != 0 {
-		t.Fatal(stderr)
+	// Exporting over a cassette leaves its old content in the store, for ls to list.
+	for _, source := range []string{"demo/before", "demo/after"} {
+		if _, stderr, code := tooltape("export", source, stored, "--store", dir+"/store.db"); code != 0 {
+			t.Fatal(stderr)
+		}
 	}
 	unused := newSandbox(t).listen(http.NotFoundHandler())
 	commandLines := [][]string{
