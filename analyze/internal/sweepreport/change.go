@@ -11,8 +11,8 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// change names what a recorded request has that the item would not have now,
-// or is empty if it is the same request.
+// change names the part of a recorded request that the catalog in use would
+// build differently. It returns "" if the request would be the same.
 func (s *Sweep) change(it sweep.Item, asked wire.Prompt) string {
 	tools, query := s.grid.Tools(it), s.grid.Layout(it).Query
 	differ := func(same func(catalog.Tool, wire.Tool) bool) bool { return !slices.EqualFunc(tools, asked.Tools, same) }
@@ -29,6 +29,7 @@ func (s *Sweep) change(it sweep.Item, asked wire.Prompt) string {
 	return ""
 }
 
+// sameJSON reports whether a and b are equal apart from spacing and key order.
 func sameJSON(a, b []byte) bool {
 	if bytes.Equal(a, b) {
 		return true

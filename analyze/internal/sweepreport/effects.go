@@ -3,74 +3,95 @@ package sweepreport
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 )
 
-// A contrast compares items that differ in one axis alone.
+// A contrast compares items that differ on one axis only. It is the easier
+// level minus the harder one, so a positive result means that the harder level
+// does worse. A slope is the exception: it is negative if longer lists do worse.
 type contrast struct {
-	axis   axis
+	axis   *sweep.Axis
 	label  string
-	levels []sweep.Cell // the first minus the second, unless it is a slope
-	slope  bool
-	within []*Item
+	levels []sweep.Cell // two levels, or every tool count for a slope
+	slope  bool         // measure the change each time the tool count doubles
+	// density is set if the contrast covers one density in a sweep that has both.
+	density string
+	items   []*Item // the items from which pairs are taken
 }
 
-// contrasts lists what the recorded levels allow to be compared. Each is
-// turned so that a positive difference means that the harder level costs.
-func (a *analysis) contrasts() []contrast {
-	var list []contrast
-	pair := func(ax axis, first, second sweep.Cell) {
-		label := ax.level(first) + " − " + ax.level(second)
-		list = append(list, contrast{ax, label, []sweep.Cell{first, second}, false, a.headline})
-	}
-	pair(bySimilarity, sweep.Cell{Similarity: "distinct"}, sweep.Cell{Similarity: "near"})
-	pair(bySimilarity, sweep.Cell{Similarity: "distinct"}, sweep.Cell{Similarity: "related"})
-	if !slices.ContainsFunc(a.headline, func(it *Item) bool { return it.Key.Similarity == "distinct" }) {
-		pair(bySimilarity, sweep.Cell{Similarity: "related"}, sweep.Cell{Similarity: "near"})
-	}
-	// Sparse and crowded lists span different counts, so each has its own contrasts.
-	densities := groupBy(a.headline, byDensity)
-	for _, density := range densities {
-		var counts []sweep.Cell
-		for _, g := range groupBy(density.items, byCount) {
-			counts = append(counts, g.cell)
-		}
-		suffix := ""
-		if len(densities) > 1 {
-			suffix = ", " + density.cell.Density
-		}
-		if first, last := counts[0], counts[len(counts)-1]; first != last {
-			label := fmt.Sprintf("%d − %d tools%s", first.Count, last.Count, suffix)
-			list = append(list, contrast{byCount, label, []sweep.Cell{first, last}, false, density.items},
-				contrast{byCount, "per doubling" + suffix, counts, true, density.items})
-		}
-	}
-	pair(byCue, sweep.Cell{Cue: "literal"}, sweep.Cell{Cue: "implied"})
-	pair(byDensity, sweep.Cell{Density: "sparse"}, sweep.Cell{Density: "crowded"})
-	pair(byDescription, sweep.Cell{Description: "clean"}, sweep.Cell{Description: "terse"})
-	pair(byDescription, sweep.Cell{Description: "clean"}, sweep.Cell{Description: "bare"})
-	if !slices.ContainsFunc(a.headline, func(it *Item) bool { return it.Key.Description == "clean" }) {
-		pair(byDescription, sweep.Cell{Description: "terse"}, sweep.Cell{Description: "bare"})
-	}
-	return list
-}
-
-// arms returns a list of items for each level, matched by index. An item
-// counts only if its like was answered at every level, so that a partial grid
-// cannot pass off other targets or cells as an effect.
-func (c contrast) arms(answered map[sweep.Item]*Item) [][]*Item {
-	arms := make([][]*Item, len(c.levels))
-	matched := make([]*Item, len(c.levels))
-	for _, it := range c.within {
-		if only(it.Key.Cell, c.axis) != c.levels[0] {
+// contrasts lists the comparisons that the recorded levels allow. On each axis,
+// the easiest recorded level is compared with each of the others.
+func (a *analysis) contrasts() (contrasts []contrast) {
+	for _, axis := range varied(a.headline, axisOrder) {
+		if axis == sweep.Count {
+			contrasts = append(contrasts, a.countContrasts()...)
 			continue
 		}
-		for i, level := range c.levels {
-			key := it.Key
-			c.axis.keep(&key.Cell, level)
+		levels := levelsOf(a.headline, axis)
+		easiest, others := levels[0], levels[1:]
+		if axis.EasiestLast {
+			easiest, others = levels[len(levels)-1], levels[:len(levels)-1]
+		}
+		for _, other := range others {
+			contrasts = append(contrasts, contrast{
+				axis: axis, label: easiest.Level(axis) + " − " + other.Level(axis),
+				levels: []sweep.Cell{easiest, other}, items: a.headline,
+			})
+		}
+	}
+	return contrasts
+}
+
+// countContrasts compares the shortest list with the longest, and adds the slope
+// over all counts. Sparse and crowded lists come in different lengths, so each
+// density has its own contrasts.
+func (a *analysis) countContrasts() (contrasts []contrast) {
+	densities := groupBy(a.headline, sweep.Density)
+	for _, g := range densities {
+		counts := levelsOf(g.items, sweep.Count)
+		if len(counts) < 2 {
+			continue
+		}
+		density, suffix := "", ""
+		if len(densities) > 1 {
+			density, suffix = g.cell.Density, ", "+g.cell.Density
+		}
+		shortest, longest := counts[0], counts[len(counts)-1]
+		contrasts = append(contrasts,
+			contrast{
+				axis: sweep.Count, label: fmt.Sprintf("%d − %d tools%s", shortest.Count, longest.Count, suffix),
+				levels: []sweep.Cell{shortest, longest}, density: density, items: g.items,
+			},
+			contrast{
+				axis: sweep.Count, label: "per doubling" + suffix,
+				levels: counts, slope: true, density: density, items: g.items,
+			})
+	}
+	return contrasts
+}
+
+// levelsOf returns the levels that items have on one axis, in order.
+func levelsOf(items []*Item, axis *sweep.Axis) []sweep.Cell {
+	return each(groupBy(items, axis), func(g group) sweep.Cell { return g.cell })
+}
+
+// arms returns one list of items for each level of the contrast. Items at the
+// same index differ only in that level. They are included only if all of them
+// were answered. Otherwise a half-finished sweep would compare different
+// targets, and report that difference as an effect.
+func (c contrast) arms(items []*Item, answered map[sweep.Item]*Item) [][]*Item {
+	arms := make([][]*Item, len(c.levels))
+	matched := make([]*Item, len(c.levels))
+	firstLevel := c.levels[0].Level(c.axis)
+	for _, it := range items {
+		if it.Key.Level(c.axis) != firstLevel {
+			continue
+		}
+		key := it.Key
+		for i := range c.levels {
+			key.CopyLevels(&c.levels[i], c.axis)
 			matched[i] = answered[key]
 		}
 		if !slices.Contains(matched, nil) {
@@ -82,12 +103,13 @@ func (c contrast) arms(answered map[sweep.Item]*Item) [][]*Item {
 	return arms
 }
 
-// An effect is one contrast of one rate, pooled or in one slice.
+// An effect is the result of one contrast on one rate. A pooled effect covers
+// all the pairs. A sliced effect covers those at one level of another axis.
 type effect struct {
 	Metric   string `json:"metric"`
 	Axis     string `json:"axis"`
 	Contrast string `json:"contrast"`
-	// Slice is the level of another axis that the effect is confined to, if any.
+	// Slice maps the other axis's name to its level. It is nil if the effect is pooled.
 	Slice map[string]string `json:"slice,omitempty"`
 	Pairs int               `json:"pairs"`
 
@@ -95,87 +117,82 @@ type effect struct {
 	Low        *float64 `json:"low"`
 	High       *float64 `json:"high"`
 	P          *float64 `json:"p"`
-	Marked     bool     `json:"marked"`
+	// Marked means that the effect is significant after Holm's correction.
+	Marked bool `json:"marked"`
 
-	estimate *stats.Effect
+	contrast contrast
+	totals   []stats.Count // the rate at each of the contrast's levels
+	estimate *stats.Effect // nil if there is too little data
 }
 
-// table names the table that the effect is shown and corrected in: one for a
-// rate's pooled effects, and one for the slices of each axis.
-func (e effect) table() string {
+// A table is a set of effects that are shown together, and that Holm's
+// correction treats as one family of tests. Each rate has one table of pooled
+// effects, whose axis is empty, and one for the sliced effects of each axis.
+type table struct{ metric, axis string }
+
+func (e *effect) table() table {
 	if e.Slice == nil {
-		return e.Metric
+		return table{metric: e.Metric}
 	}
-	return e.Metric + " " + e.Axis
+	return table{e.Metric, e.Axis}
 }
 
-func (a *analysis) effects() []effect {
+func byTable(effects []*effect) map[table][]*effect {
+	tables := map[table][]*effect{}
+	for _, e := range effects {
+		tables[e.table()] = append(tables[e.table()], e)
+	}
+	return tables
+}
+
+// effects measures every contrast on each headline rate, pooled and in slices.
+func (a *analysis) effects() []*effect {
 	answered := make(map[sweep.Item]*Item, len(a.headline))
-	for _, it := range a.headline {
-		if it.Answered() {
-			answered[it.Key] = it
+	for _, it := range filter(a.headline, (*Item).Answered) {
+		answered[it.Key] = it
+	}
+	byRate := map[string][]*effect{}
+	add := func(c contrast, arms [][]*Item, slice map[string]string) {
+		for _, rate := range Headline {
+			byRate[rate.Name] = append(byRate[rate.Name], a.effect(rate, c, arms, slice))
 		}
 	}
-	effects := []effect{}
 	for _, c := range a.contrasts() {
-		arms := c.arms(answered)
+		arms := c.arms(c.items, answered)
 		if len(arms[0]) == 0 {
 			continue
 		}
-		effects = append(effects, a.estimate(c, arms, nil)...)
-		for _, ax := range varied(arms[0], axes...) {
-			groups := make([][]group, len(arms))
-			for i, arm := range arms {
-				groups[i] = groupBy(arm, ax)
-			}
-			for level, g := range groups[0] {
-				sliced := make([][]*Item, len(arms))
-				for i := range arms {
-					sliced[i] = groups[i][level].items
-				}
-				effects = append(effects, a.estimate(c, sliced, map[string]string{ax.name: ax.level(g.cell)})...)
+		add(c, arms, nil)
+		for _, other := range varied(arms[0], axisOrder) {
+			for _, g := range groupBy(arms[0], other) {
+				add(c, c.arms(g.items, answered), map[string]string{other.Name: g.cell.Level(other)})
 			}
 		}
 	}
-	slices.SortStableFunc(effects, func(a, b effect) int { return strings.Compare(a.Metric, b.Metric) })
-	mark(effects)
-	return effects
-}
-
-// estimate returns a contrast's effect on each headline rate.
-func (a *analysis) estimate(c contrast, arms [][]*Item, slice map[string]string) []effect {
-	var effects []effect
-	for _, rate := range Headline {
-		counts, sizes := make([][]stats.Count, len(arms)), make([]int, len(arms))
-		for i, arm := range arms {
-			counts[i], sizes[i] = a.counts(rate, arm), c.levels[i].Count
+	effects := append([]*effect{}, slices.Concat(byRate[accuracy.Name], byRate[callRate.Name])...)
+	for _, members := range byTable(effects) {
+		estimates := each(members, func(e *effect) *stats.Effect { return e.estimate })
+		for i, marked := range stats.Marks(estimates) {
+			members[i].Marked = marked
 		}
-		e := effect{Metric: rate.Name, Axis: c.axis.name, Contrast: c.label, Slice: slice, Pairs: len(arms[0])}
-		if c.slope {
-			e.estimate = a.bootstrap.Slope(sizes, counts)
-		} else {
-			e.estimate = a.bootstrap.Difference(counts[0], counts[1])
-		}
-		if x := e.estimate; x != nil {
-			e.Difference, e.Low, e.High, e.P = &x.Value, &x.Low, &x.High, &x.P
-		}
-		effects = append(effects, e)
 	}
 	return effects
 }
 
-func mark(effects []effect) {
-	tables := map[string][]int{}
-	for i, e := range effects {
-		tables[e.table()] = append(tables[e.table()], i)
+func (a *analysis) effect(rate Rate, c contrast, arms [][]*Item, slice map[string]string) *effect {
+	counts := each(arms, func(arm []*Item) []stats.Count { return a.countByTarget(rate, arm) })
+	e := &effect{
+		Metric: rate.Name, Axis: c.axis.Name, Contrast: c.label, Slice: slice, Pairs: len(arms[0]),
+		contrast: c, totals: each(counts, stats.Sum),
 	}
-	for _, members := range tables {
-		estimates := make([]*stats.Effect, len(members))
-		for j, i := range members {
-			estimates[j] = effects[i].estimate
-		}
-		for j, marked := range stats.Marks(estimates) {
-			effects[members[j]].Marked = marked
-		}
+	if c.slope {
+		sizes := each(c.levels, func(level sweep.Cell) int { return level.Count })
+		e.estimate = a.bootstrap.Slope(sizes, counts)
+	} else {
+		e.estimate = a.bootstrap.Difference(counts[0], counts[1])
 	}
+	if x := e.estimate; x != nil {
+		e.Difference, e.Low, e.High, e.P = &x.Value, &x.Low, &x.High, &x.P
+	}
+	return e
 }

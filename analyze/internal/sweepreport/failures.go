@@ -1,8 +1,11 @@
 package sweepreport
 
+import "github.com/tooltape/tooltape/internal/plan/sweep"
+
+// A failure is an item that was not correct, as the JSON report lists it.
 type failure struct {
 	Target string `json:"target"`
-	cell
+	sweep.Cell
 	Trial   int     `json:"trial"`
 	Seed    int64   `json:"seed"`
 	Outcome Outcome `json:"outcome"`
@@ -12,20 +15,12 @@ type failure struct {
 	Error   string  `json:"error,omitempty"`
 }
 
-func (a *analysis) failures() []failure {
-	failures := []failure{}
-	for _, it := range a.all {
-		if it.Outcome != Correct {
-			failures = append(failures, failure{
-				it.Target, cell(it.Key.Cell), it.Key.Trial, it.Key.Seed, it.Outcome, it.Query, it.Pick, it.Reply, it.Failure,
-			})
-		}
-	}
-	return failures
+func failureOf(it *Item) failure {
+	return failure{it.Target, it.Key.Cell, it.Key.Trial, it.Key.Seed, it.Outcome, it.Query, it.Pick, it.Reply, it.Failure}
 }
 
-// A suspect is a query that never led to its target, even with the target
-// offered alone. The fault may well be the query's.
+// A suspect is a query for which the model never called the target, even when
+// it was the only tool. The query may be at fault rather than the model.
 type suspect struct {
 	Target  string `json:"target"`
 	Cue     string `json:"cue"`
@@ -35,17 +30,19 @@ type suspect struct {
 
 func (a *analysis) suspects() []suspect {
 	type query struct{ target, cue string }
-	answers, cleared := map[query]int{}, map[query]bool{}
-	for _, it := range a.all {
-		if q := (query{it.Target, it.Key.Cue}); it.Answered() {
-			answers[q]++
-			cleared[q] = cleared[q] || it.Outcome == Correct
-		}
+	answered := filter(a.all, (*Item).Answered)
+	answers := map[query]int{}
+	skip := map[query]bool{} // the query succeeded once, or is already listed
+	for _, it := range answered {
+		q := query{it.Target, it.Key.Cue}
+		answers[q]++
+		skip[q] = skip[q] || it.correct()
 	}
 	suspects := []suspect{}
-	for _, it := range a.all {
-		if q := (query{it.Target, it.Key.Cue}); it.Key.Count == 1 && it.Answered() && !cleared[q] {
-			suspects, cleared[q] = append(suspects, suspect{it.Target, it.Key.Cue, it.Query, answers[q]}), true
+	for _, it := range answered {
+		if q := (query{it.Target, it.Key.Cue}); it.Key.Count == 1 && !skip[q] {
+			suspects = append(suspects, suspect{it.Target, it.Key.Cue, it.Query, answers[q]})
+			skip[q] = true
 		}
 	}
 	return suspects

@@ -1,56 +1,72 @@
 package sweepreport
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// findings says in words which pooled effects are marked, and which only look
-// as if they should be.
-func (a *analysis) findings(s *summary) string {
-	var sentences, suggestive, unmoved []string
-	hints := 0
+// findings returns the paragraph under the headline. For each rate it describes
+// at most one pooled effect per axis, and then says how sure we are. A marked
+// effect is preferred to one whose interval merely excludes zero.
+func (a *analysis) findings(effects []*effect) string {
+	var sure, unsure, unaffected []string
 	for _, rate := range Headline {
-		var marked, hinted []string
-		tested := false
-		for _, e := range s.Effects {
-			if e.table() != rate.Name || e.estimate == nil {
-				continue
-			}
-			tested = true
-			if noun := axisNoun(e.Axis); e.Marked && !slices.Contains(marked, noun) {
-				marked = append(marked, noun)
-			} else if !e.Marked && (e.estimate.Low > 0 || e.estimate.High < 0) {
-				hinted = append(hinted, fmt.Sprintf("%s (%s)", noun, e.Contrast))
+		tested := filter(effects, func(e *effect) bool { return e.table() == table{metric: rate.Name} && e.estimate != nil })
+		found := len(sure) + len(unsure)
+		for _, axis := range axisOrder {
+			marked := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.Marked })
+			possible := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && (*e.Low > 0 || *e.High < 0) })
+			if marked >= 0 {
+				sure = append(sure, tested[marked].describe(rate))
+			} else if possible >= 0 {
+				unsure = append(unsure, tested[possible].describe(rate))
 			}
 		}
-		if hints += len(hinted); len(hinted) > 0 {
-			suggestive = append(suggestive, plain.List(hinted, "and")+" on "+strings.ToLower(rate.Label))
-		}
-		if len(marked) > 0 {
-			sentences = append(sentences, fmt.Sprintf("%s depends on %s.", rate.Label, plain.List(marked, "and")))
-		} else if tested && len(hinted) == 0 && a.note(rate) == "" {
-			unmoved = append(unmoved, strings.ToLower(rate.Label))
+		foundNone := found == len(sure)+len(unsure)
+		if foundNone && len(tested) > 0 && a.note(rate) == "" {
+			unaffected = append(unaffected, strings.ToLower(rate.Label))
 		}
 	}
-	if hints == 1 {
-		sentences = append(sentences, "The effect of "+suggestive[0]+" is only suggestive: its interval excludes zero, "+
-			"but it is not marked, since it does not survive Holm's correction for testing several effects at once.")
-	} else if hints > 1 {
-		sentences = append(sentences, "The effects of "+strings.Join(suggestive, " and of ")+" are only suggestive: their intervals exclude zero, "+
-			"but they are not marked, since they do not survive Holm's correction for testing several effects at once.")
+	if len(sure) > 0 {
+		sure = append(sure, "That is unlikely to be chance.")
 	}
-	if len(unmoved) > 0 {
-		sentences = append(sentences, fmt.Sprintf("With %s, no effect on %s can be told from chance.",
-			plain.Count(a.targets, "target"), plain.List(unmoved, "or")))
+	if len(unsure) > 0 {
+		unsure = append(unsure, "That could be chance, because several effects were tested at once.")
+	}
+	sentences := slices.Concat(sure, unsure)
+	if len(unaffected) > 0 {
+		sentences = append(sentences, fmt.Sprintf("With %s, no effect on %s stands out from chance.",
+			plain.Count(a.targets, "target"), plain.List(unaffected, "or")))
 	}
 	return strings.Join(sentences, " ")
 }
 
-var axisNouns = map[string]string{"count": "tool count", "cue": "the cue", "fillers": "filler density", "description": "the descriptions"}
-
-func axisNoun(name string) string { return cmp.Or(axisNouns[name], name) }
+// describe returns a sentence such as "Call rate falls from 75.0% with 4 tools
+// to 52.0% with 16 tools."
+func (e *effect) describe(rate Rate) string {
+	c := e.contrast
+	// A fall makes a difference (easier minus harder) positive, but a slope negative.
+	falls := *e.Difference > 0
+	if c.slope {
+		falls = *e.Difference < 0
+	}
+	change := rate.Label + " rises"
+	if falls {
+		change = rate.Label + " falls"
+	}
+	lists := ""
+	if c.density != "" {
+		lists = " on " + c.density + " lists"
+	}
+	if c.slope {
+		return fmt.Sprintf("%s by %s points each time the tool count doubles%s.", change, render.PercentNumber(math.Abs(*e.Difference)), lists)
+	}
+	return fmt.Sprintf("%s from %s with %s to %s with %s%s.", change,
+		render.Percent(e.totals[0].Rate()), c.levels[0].Describe(c.axis),
+		render.Percent(e.totals[1].Rate()), c.levels[1].Describe(c.axis), lists)
+}

@@ -11,15 +11,12 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// document lays the report out: the answer, then the evidence, then the detail.
+// document builds the text, Markdown and HTML report. The headline rates and
+// findings come first, then the evidence for them, and then the detail.
 func (a *analysis) document(s *summary) *render.Document {
 	d := &render.Document{Title: "Tool-selection sweep: " + a.Settings.Model, Subtitle: a.subtitle()}
-	var headline render.Headline
-	for _, rate := range Headline {
-		headline = append(headline, s.Metrics[rate.Name].Figure(rate.Label))
-	}
-	d.Add(headline)
-	if text := a.findings(s); text != "" {
+	d.Add(render.Headline(each(Headline, func(rate Rate) render.Figure { return s.Metrics[rate.Name].Figure(rate.Label) })))
+	if text := a.findings(s.Effects); text != "" {
 		d.Add(render.Paragraph{Text: text})
 	}
 	for _, warning := range s.Warnings {
@@ -27,7 +24,7 @@ func (a *analysis) document(s *summary) *render.Document {
 	}
 	if s.Metrics[callRate.Name].N > 0 && !a.ControlOnly {
 		d.Add(render.Heading("By tool count and similarity"))
-		d.Add(a.byCount()...)
+		d.Add(a.countBlocks()...)
 	}
 	if len(s.Effects) > 0 {
 		d.Add(render.Heading("Paired effects"))
@@ -62,7 +59,7 @@ func (a *analysis) subtitle() string {
 	return text
 }
 
-// label names a rate, with its caveat if it has one.
+// label returns a rate's label, followed by its note if it has one.
 func (a *analysis) label(rate Rate) string {
 	if note := a.note(rate); note != "" {
 		return fmt.Sprintf("%s (%s)", rate.Label, note)
@@ -70,91 +67,91 @@ func (a *analysis) label(rate Rate) string {
 	return rate.Label
 }
 
-// byCount shows each rate against the tool count, by tier, as charts and as a
-// table for each density and description. Cues are pooled.
-func (a *analysis) byCount() []render.Block {
-	var blocks []render.Block
-	splits := varied(a.headline, byDescription, byDensity)
-	for _, panel := range groupBy(a.headline, splits...) {
-		var names []string
-		for _, ax := range splits {
-			names = append(names, ax.level(panel.cell)+" "+strings.TrimSuffix(ax.name, "s")+"s")
-		}
-		counts, tiers := groupBy(panel.items, byCount), groupBy(panel.items, bySimilarity)
-		measured := map[sweep.Cell]metrics{}
-		for _, g := range groupBy(panel.items, byCount, bySimilarity) {
-			measured[g.cell] = a.measure(g.items, Headline...)
-		}
-		table := render.Table{Columns: render.Numbers("Tools")}
-		if len(names) > 0 {
-			table.Caption = "With " + strings.Join(names, " and ")
-		}
-		for _, g := range counts {
-			table.Add(render.Cell{Text: fmt.Sprint(g.cell.Count)})
-		}
-		for _, rate := range Headline {
-			chart := render.Chart{Title: strings.Join(append([]string{a.label(rate)}, names...), ", "), XLabel: "Tools offered"}
-			for _, tier := range tiers {
-				series := render.Series{Name: tier.cell.Similarity}
-				table.Columns = append(table.Columns, render.Column{Name: series.Name, Numeric: true, Group: a.label(rate)})
-				for row, g := range counts {
-					metric := measured[sweep.Cell{Count: g.cell.Count, Similarity: series.Name}][rate.Name]
-					table.Rows[row] = append(table.Rows[row], metric.Cell())
-					if e := metric.Estimate(); e != nil {
-						series.Points = append(series.Points, render.Point{X: g.cell.Count, Rate: *e})
-					}
-				}
-				if len(series.Points) > 0 {
-					chart.Series = append(chart.Series, series)
-				}
-			}
-			if len(chart.Series) > 0 {
-				blocks = append(blocks, chart)
-			}
-		}
-		blocks = append(blocks, table)
+// countBlocks shows the headline rates against the tool count. Each level of an
+// axis with [sweep.Axis.OwnCharts] gets its own charts and table. The levels of
+// the other axes, such as the cue, are pooled.
+func (a *analysis) countBlocks() (blocks []render.Block) {
+	axes := filter(varied(a.headline, cellOrder), func(axis *sweep.Axis) bool { return axis.OwnCharts })
+	for _, g := range groupBy(a.headline, axes...) {
+		blocks = append(blocks, a.chartsAndTable(g.items, each(axes, g.cell.Describe))...)
 	}
 	return append(blocks, render.Paragraph{Tone: render.Muted, Text: "Beside the target are three tools from its own family (near), " +
 		"its domain (related) or other domains (distinct). Ranges are 95% intervals."})
 }
 
-func (a *analysis) effectBlocks(effects []effect) []render.Block {
-	var pooled, sliced []render.Block
+// chartsAndTable returns a chart for each headline rate, with a line for each
+// similarity, and then a table of the same figures. levels names what the items
+// have in common, such as "bare descriptions".
+func (a *analysis) chartsAndTable(items []*Item, levels []string) (blocks []render.Block) {
+	measured := map[sweep.Cell]metrics{}
+	for _, g := range groupBy(items, sweep.Count, sweep.Similarity) {
+		measured[g.cell] = a.measure(g.items, Headline...)
+	}
+	table := render.Table{Columns: render.Numbers("Tools")}
+	if len(levels) > 0 {
+		table.Caption = "With " + strings.Join(levels, " and ")
+	}
+	counts, similarities := levelsOf(items, sweep.Count), levelsOf(items, sweep.Similarity)
+	for _, cell := range counts {
+		table.Add(render.Cell{Text: fmt.Sprint(cell.Count)})
+	}
 	for _, rate := range Headline {
-		main := render.Forest{Caption: a.label(rate)}
-		for _, e := range effects {
-			if e.table() == rate.Name {
-				main.Effects = append(main.Effects, render.Effect{Label: e.Axis + ": " + e.Contrast, Difference: result.Difference(e.estimate), Marked: e.Marked})
-			}
-		}
-		if !slices.ContainsFunc(main.Effects, func(e render.Effect) bool { return e.Difference != nil }) {
-			continue
-		}
-		pooled = append(pooled, main)
-		for _, ax := range axes {
-			forest := render.Forest{Caption: fmt.Sprintf("%s: the effect of %s", a.label(rate), axisNoun(ax.name))}
-			for _, e := range effects {
-				for name, level := range e.Slice {
-					if e.Metric == rate.Name && e.Axis == ax.name {
-						forest.Effects = append(forest.Effects, render.Effect{
-							Group: e.Contrast, Label: name + " " + level, Difference: result.Difference(e.estimate), Marked: e.Marked,
-						})
-					}
+		chart := render.Chart{Title: strings.Join(append([]string{a.label(rate)}, levels...), ", "), XLabel: "Tools offered"}
+		for _, level := range similarities {
+			series := render.Series{Name: level.Similarity}
+			table.Columns = append(table.Columns, render.Column{Name: level.Similarity, Numeric: true, Group: a.label(rate)})
+			for row, cell := range counts {
+				metric := measured[sweep.Cell{Count: cell.Count, Similarity: level.Similarity}][rate.Name]
+				table.Rows[row] = append(table.Rows[row], metric.Cell())
+				if e := metric.Estimate(); e != nil {
+					series.Points = append(series.Points, render.Point{X: cell.Count, Rate: *e})
 				}
 			}
-			if len(forest.Effects) > 0 {
-				sliced = append(sliced, forest)
+			if len(series.Points) > 0 {
+				chart.Series = append(chart.Series, series)
+			}
+		}
+		if len(chart.Series) > 0 {
+			blocks = append(blocks, chart)
+		}
+	}
+	return append(blocks, table)
+}
+
+// effectBlocks plots each rate's pooled effects, with the sliced effects in a
+// fold below. It leaves out a rate on which no effect could be estimated.
+func (a *analysis) effectBlocks(effects []*effect) []render.Block {
+	var blocks, sliced []render.Block
+	tables := byTable(effects)
+	for _, rate := range Headline {
+		pooled := tables[table{metric: rate.Name}]
+		if !slices.ContainsFunc(pooled, func(e *effect) bool { return e.estimate != nil }) {
+			continue
+		}
+		blocks = append(blocks, render.Forest{Caption: a.label(rate), Effects: each(pooled, plotRow)})
+		for _, axis := range axisOrder {
+			if members := tables[table{rate.Name, axis.Name}]; members != nil {
+				sliced = append(sliced, render.Forest{Caption: a.label(rate) + ": the effect of " + axis.Noun, Effects: each(members, plotRow)})
 			}
 		}
 	}
-	pooled = append(pooled, render.Paragraph{Tone: render.Muted,
+	blocks = append(blocks, render.Paragraph{Tone: render.Muted,
 		Text: "An effect with * is unlikely to be chance, after Holm's correction."})
 	if len(sliced) > 0 {
-		pooled = append(pooled, render.Fold{Summary: "Effects in each slice", Blocks: sliced})
+		blocks = append(blocks, render.Fold{Summary: "Effects in each slice", Blocks: sliced})
 	}
-	return pooled
+	return blocks
 }
 
+func plotRow(e *effect) render.Effect {
+	row := render.Effect{Label: e.Axis + ": " + e.Contrast, Difference: result.Difference(e.estimate), Marked: e.Marked}
+	for axis, level := range e.Slice { // a slice has one entry
+		row.Group, row.Label = e.Contrast, axis+" "+level
+	}
+	return row
+}
+
+// meanings says what the model did to get each outcome.
 var meanings = map[Outcome]string{
 	Correct:        "called the target first",
 	WrongNeighbour: "called one of the three neighbours",
@@ -170,9 +167,10 @@ func (a *analysis) outcomeTable(s *summary) render.Table {
 	t := render.Table{Columns: slices.Concat(render.Columns("Outcome"), render.Numbers("Items", "Share"), render.Columns("The model")), BarName: "Of all items"}
 	for _, outcome := range allOutcomes {
 		if n := s.Outcomes[outcome]; n > 0 {
-			t.Add(append(render.Cells(string(outcome), plain.Number(n), render.Percent(float64(n)/float64(len(a.headline)))),
+			share := float64(n) / float64(len(a.headline))
+			t.Add(append(render.Cells(string(outcome), plain.Number(n), render.Percent(share)),
 				render.Cell{Text: meanings[outcome], Tone: render.Muted})...)
-			t.Bars = append(t.Bars, float64(n)/float64(len(a.headline)))
+			t.Bars = append(t.Bars, share)
 		}
 	}
 	if s.BadArguments > 0 {
@@ -181,6 +179,7 @@ func (a *analysis) outcomeTable(s *summary) render.Table {
 	return t
 }
 
+// facts returns the closing section: the score, the control and how the sweep was run.
 func (a *analysis) facts(s *summary) render.Facts {
 	rate := func(m result.Metric) string {
 		if e := m.Estimate(); e != nil {
@@ -200,15 +199,16 @@ func (a *analysis) facts(s *summary) render.Facts {
 	if n := a.Settings.MaxTokens; n > 0 {
 		asked = append(asked, "at most "+plain.Count(n, "token"))
 	}
-	catalog := fmt.Sprintf("version %s, SHA-256 %.12s", a.version, a.CatalogSHA256)
+	catalog := fmt.Sprintf("version %s, SHA-256 %.12s", a.catalogVersion, a.CatalogSHA256)
 	if a.Withheld {
 		catalog = fmt.Sprintf("private, SHA-256 %.12s; `report --reveal` shows its text", a.CatalogSHA256)
 	}
-	facts = append(facts, render.Fact{Name: "Catalog", Value: catalog}, render.Fact{Name: "Asked for", Value: strings.Join(asked, ", ")})
-	facts = append(facts, result.UsageFacts(a.Usage)...)
+	facts = slices.Concat(facts,
+		render.Facts{{Name: "Catalog", Value: catalog}, {Name: "Asked for", Value: strings.Join(asked, ", ")}},
+		result.UsageFacts(a.Usage))
 	if s.Items.Runs > 1 {
 		facts = append(facts, render.Fact{Name: "Recorded", Value: fmt.Sprintf(
-			"in %d runs, so cells may differ by a change at the provider between them", s.Items.Runs)})
+			"in %d runs; if the provider changed between them, that may explain a difference between cells", s.Items.Runs)})
 	}
 	return facts
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
@@ -13,50 +14,77 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// mostListed bounds the tables of suspects and failed items.
-const mostListed = 100
+// maxListed is the most rows in the tables of suspect queries and failed items.
+const maxListed = 100
 
-// detail holds what the terminal leaves out.
+// detail returns the part of the report that the terminal does not show.
 func (a *analysis) detail(s *summary) render.ExceptTerminal {
-	d := render.ExceptTerminal{render.Heading("In detail")}
+	d := render.ExceptTerminal{a.targetGrid(), render.Heading("In detail")}
 	if len(s.Levels) > 0 {
-		t := render.Table{Caption: "By level", Columns: slices.Concat(render.Columns("Axis", "Level"), a.rateColumns())}
-		for _, l := range s.Levels {
-			t.Add(append(render.Cells(l.Axis, l.Level), rateCells(l.Metrics)...)...)
-		}
-		d = append(d, t)
+		d = append(d, render.Table{
+			Caption: "By level",
+			Columns: slices.Concat(render.Columns("Axis", "Level"), a.rateColumns()),
+			Rows: each(s.Levels, func(l levelRates) []render.Cell {
+				return slices.Concat(render.Cells(l.Axis, l.Level), rateCells(l.Metrics))
+			}),
+		})
 	}
 	if len(s.Positions) > 0 {
-		t := render.Table{Caption: "By the target's place in the list", Columns: slices.Concat(render.Columns("Third"), a.rateColumns())}
-		for _, p := range s.Positions {
-			t.Add(append(render.Cells(p.Third), rateCells(p.Metrics)...)...)
-		}
-		d = append(d, t)
+		d = append(d, render.Table{
+			Caption: "By the target's place in the list",
+			Columns: slices.Concat(render.Columns("Third"), a.rateColumns()),
+			Rows: each(s.Positions, func(p positionRates) []render.Cell {
+				return slices.Concat(render.Cells(p.Third), rateCells(p.Metrics))
+			}),
+		})
 	}
 	d = append(d,
 		render.Fold{Summary: "Every cell", Blocks: []render.Block{a.cellTable(s)}},
 		render.Fold{Summary: "Outcomes by tool count and similarity", Blocks: []render.Block{outcomeMix(s)}},
-		render.Fold{Summary: "Checks that the axes are what they claim", Blocks: checkTables(s.Checks)})
-	if n := len(s.Suspects); n > 0 {
-		t := render.Table{Columns: slices.Concat(render.Columns("Target", "Cue", "Query"), render.Numbers("Answers")), Note: listed(n)}
-		for _, q := range s.Suspects[:min(n, mostListed)] {
-			t.Add(render.Cells(q.Target, q.Cue, q.Query, plain.Number(q.Answers))...)
-		}
-		d = append(d, render.Fold{Summary: fmt.Sprintf("Suspect queries (%s)", plain.Number(n)), Blocks: []render.Block{
-			render.Paragraph{Text: "These never led to their target, even when it was offered alone. The fault may be the query's."}, t,
-		}})
+		render.Fold{Summary: "Checks that each axis varies what it should", Blocks: checkTables(s.Checks)})
+	if len(s.Suspects) > 0 {
+		d = append(d, suspectList(s.Suspects))
 	}
-	if n := len(s.Failures); n > 0 {
-		d = append(d, render.Fold{Summary: fmt.Sprintf("Failed items (%s)", plain.Number(n)), Blocks: []render.Block{a.failureTable(n)}})
+	if len(s.Failures) > 0 {
+		d = append(d, failureList(filter(a.all, (*Item).failed)))
 	}
-	return append(render.ExceptTerminal{a.targetGrid()}, d...)
+	return d
 }
 
-func listed(n int) string {
-	if n <= mostListed {
-		return ""
+func suspectList(suspects []suspect) render.Fold {
+	columns := slices.Concat(render.Columns("Target", "Cue", "Query"), render.Numbers("Answers"))
+	row := func(q suspect) []render.Cell { return render.Cells(q.Target, q.Cue, q.Query, plain.Number(q.Answers)) }
+	return render.Fold{Summary: fmt.Sprintf("Suspect queries (%s)", plain.Number(len(suspects))), Blocks: []render.Block{
+		render.Paragraph{Text: "The model never called the target for these queries, even when it was the only tool. The queries may be at fault."},
+		shortTable(columns, suspects, row),
+	}}
+}
+
+func failureList(failed []*Item) render.Fold {
+	columns := render.Columns("Target", "Cell", "Query", "Outcome", "What happened")
+	return render.Fold{
+		Summary: fmt.Sprintf("Failed items (%s)", plain.Number(len(failed))),
+		Blocks:  []render.Block{shortTable(columns, failed, failureRow)},
 	}
-	return fmt.Sprintf("The first %d of %s. The JSON report has them all.", mostListed, plain.Number(n))
+}
+
+func failureRow(it *Item) []render.Cell {
+	// The id "get_forecast.n8.near.literal" gives "8 near literal".
+	cell := strings.ReplaceAll(strings.TrimPrefix(it.Case(), it.Target+".n"), ".", " ")
+	if it.Key.Trial > 1 {
+		cell += ", trial " + it.Key.Rep()
+	}
+	return render.Cells(it.Target, cell, it.Query, string(it.Outcome), plain.Clip(it.Reason(), 160))
+}
+
+// shortTable returns a table of the first maxListed entries, with a note if
+// there are more.
+func shortTable[T any](columns []render.Column, entries []T, row func(T) []render.Cell) render.Table {
+	t := render.Table{Columns: columns, Rows: each(entries[:min(len(entries), maxListed)], row)}
+	if len(entries) > maxListed {
+		t.Note = fmt.Sprintf("The first %d of %s. The JSON report has them all.", maxListed, plain.Number(len(entries)))
+	}
+	return t
 }
 
 func (a *analysis) rateColumns() []render.Column {
@@ -67,44 +95,53 @@ func rateCells(m metrics) []render.Cell {
 	return []render.Cell{m[accuracy.Name].Cell(), m[callRate.Name].Cell()}
 }
 
-// tier names a cell's similarity, which the control lacks.
-func tier(similarity string) string { return cmp.Or(similarity, "alone") }
+// levelLabels returns a cell's level on each axis. The control has no
+// similarity, so its label there is "alone".
+func levelLabels(cell sweep.Cell, axes ...*sweep.Axis) []string {
+	return each(axes, func(axis *sweep.Axis) string { return cmp.Or(cell.Level(axis), "alone") })
+}
+
+func axisColumn(axis *sweep.Axis) render.Column {
+	return render.Column{Name: axis.Heading, Numeric: axis.Words == nil}
+}
 
 func (a *analysis) cellTable(s *summary) render.Table {
-	t := render.Table{Columns: slices.Concat(render.Numbers("Tools"), render.Columns("Similarity", "Cue", "Fillers", "Description"),
-		render.Numbers("Items"), a.rateColumns(), render.Numbers("Prompt tokens"))}
-	trials := slices.ContainsFunc(s.Cells, func(c cellRates) bool { return len(c.Spread) > 0 })
-	if trials {
+	axes := a.columnAxes()
+	t := render.Table{Columns: slices.Concat(each(axes, axisColumn), render.Numbers("Items"), a.rateColumns(), render.Numbers("Prompt tokens"))}
+	severalTrials := slices.ContainsFunc(s.Cells, func(c cellRates) bool { return len(c.Spread) > 0 })
+	if severalTrials {
 		t.Columns = append(t.Columns, render.Numbers("Accuracy over trials", "Call rate over trials")...)
 	}
 	if s.Items.Runs > 1 {
 		t.Columns = append(t.Columns, render.Columns("Runs")...)
 	}
 	for _, c := range s.Cells {
-		row := slices.Concat(render.Cells(fmt.Sprint(c.Count), tier(c.Similarity), c.Cue, c.Density, c.Description, plain.Number(c.Items)),
-			rateCells(c.Metrics), render.Cells(render.None))
+		tokens := render.None
 		if c.PromptTokens != nil {
-			row[len(row)-1].Text = plain.Number(int(math.Round(*c.PromptTokens)))
+			tokens = plain.Number(int(math.Round(*c.PromptTokens)))
 		}
+		row := slices.Concat(render.Cells(levelLabels(c.Cell, axes...)...), render.Cells(plain.Number(c.Items)),
+			rateCells(c.Metrics), render.Cells(tokens))
 		for _, rate := range Headline {
 			if spread, ok := c.Spread[rate.Name]; ok {
 				row = append(row, render.Cell{Text: render.Estimate{Low: spread[0], High: spread[1]}.Range()})
-			} else if trials {
+			} else if severalTrials {
 				row = append(row, render.Cell{Text: render.None})
 			}
 		}
 		if s.Items.Runs > 1 {
-			row = append(row, render.Cell{Text: strings.Trim(fmt.Sprint(c.Runs), "[]")})
+			row = append(row, render.Cell{Text: strings.Join(each(c.Runs, strconv.Itoa), " ")})
 		}
 		t.Add(row...)
 	}
 	return t
 }
 
+// outcomeMix returns a table with a column for each outcome that occurred.
 func outcomeMix(s *summary) render.Table {
-	t := render.Table{Columns: slices.Concat(render.Numbers("Tools"), render.Columns("Similarity"))}
+	t := render.Table{Columns: []render.Column{axisColumn(sweep.Count), axisColumn(sweep.Similarity)}}
 	for _, c := range s.OutcomeMix {
-		t.Add(render.Cells(fmt.Sprint(c.Count), tier(c.Similarity))...)
+		t.Add(render.Cells(levelLabels(c.Cell, sweep.Count, sweep.Similarity)...)...)
 	}
 	for _, outcome := range allOutcomes {
 		if slices.ContainsFunc(s.OutcomeMix, func(c cellOutcomes) bool { return c.Outcomes[outcome] > 0 }) {
@@ -117,31 +154,39 @@ func outcomeMix(s *summary) render.Table {
 	return t
 }
 
-func checkTables(c sweep.Checks) []render.Block {
+func checkTables(checks sweep.Checks) []render.Block {
 	cosine := func(x float64) string { return fmt.Sprintf("%.3f", x) }
-	tiers := render.Table{Caption: "The target and its neighbours", Note: "This should fall from near to distinct.",
-		Columns: slices.Concat(render.Columns("Similarity"), render.Numbers("Cosine"))}
-	for _, check := range c.Similarity {
-		tiers.Add(render.Cells(check.Similarity, cosine(check.Cosine))...)
-	}
-	nearest := render.Table{Caption: "The target and the closest other tool, on sparse lists",
-		Note:    "Where this rises with the count, the effect of count is partly one of similarity.",
-		Columns: slices.Concat(render.Columns("Similarity"), render.Numbers("Tools", "Cosine"))}
-	for _, check := range c.Nearest {
-		nearest.Add(render.Cells(check.Similarity, fmt.Sprint(check.Count), cosine(check.Cosine))...)
-	}
-	fillers := render.Table{Caption: "Each filler and the closest other filler, on the largest list", Note: "This should be far higher for crowded than for sparse.",
-		Columns: slices.Concat(render.Columns("Fillers"), render.Numbers("Tools", "Cosine"))}
-	for _, check := range c.Fillers {
-		fillers.Add(render.Cells(check.Density, fmt.Sprint(check.Count), cosine(check.Cosine))...)
-	}
-	cues := render.Table{Caption: "The query and its target, against the closest sibling", Note: "The target's lead should be smaller for implied than for literal.",
-		Columns: slices.Concat(render.Columns("Cue"), render.Numbers("Target", "Sibling"))}
-	for _, check := range c.Cues {
-		cues.Add(render.Cells(check.Cue, cosine(check.Target), cosine(check.Sibling))...)
-	}
+	tables := []render.Table{{
+		Caption: "The target and its neighbours",
+		Note:    "This should fall from near to distinct.",
+		Columns: slices.Concat(render.Columns("Similarity"), render.Numbers("Cosine")),
+		Rows: each(checks.Similarity, func(c sweep.SimilarityCheck) []render.Cell {
+			return render.Cells(c.Similarity, cosine(c.Cosine))
+		}),
+	}, {
+		Caption: "The target and the closest other tool, on sparse lists",
+		Note:    "If this rises with the tool count, part of the count's effect comes from similarity.",
+		Columns: slices.Concat(render.Columns("Similarity"), render.Numbers("Tools", "Cosine")),
+		Rows: each(checks.Nearest, func(c sweep.NearestCheck) []render.Cell {
+			return render.Cells(c.Similarity, strconv.Itoa(c.Count), cosine(c.Cosine))
+		}),
+	}, {
+		Caption: "Each filler and the closest other filler, on the largest list",
+		Note:    "This should be far higher for crowded than for sparse.",
+		Columns: slices.Concat(render.Columns("Fillers"), render.Numbers("Tools", "Cosine")),
+		Rows: each(checks.Fillers, func(c sweep.FillerCheck) []render.Cell {
+			return render.Cells(c.Density, strconv.Itoa(c.Count), cosine(c.Cosine))
+		}),
+	}, {
+		Caption: "The query and its target, against the closest sibling",
+		Note:    "The target's lead should be smaller for implied than for literal.",
+		Columns: slices.Concat(render.Columns("Cue"), render.Numbers("Target", "Sibling")),
+		Rows: each(checks.Cues, func(c sweep.CueCheck) []render.Cell {
+			return render.Cells(c.Cue, cosine(c.Target), cosine(c.Sibling))
+		}),
+	}}
 	blocks := []render.Block{render.Paragraph{Text: "Each figure is a mean TF-IDF cosine, from 0 (no words shared) to 1 (the same words)."}}
-	for _, t := range []render.Table{tiers, nearest, fillers, cues} {
+	for _, t := range tables {
 		if len(t.Rows) > 0 {
 			blocks = append(blocks, t)
 		}
@@ -149,44 +194,33 @@ func checkTables(c sweep.Checks) []render.Block {
 	return blocks
 }
 
-func (a *analysis) failureTable(failures int) render.Table {
-	t := render.Table{Columns: render.Columns("Target", "Cell", "Query", "Outcome", "What happened"), Note: listed(failures)}
-	for _, it := range a.all {
-		if it.Outcome != Correct && len(t.Rows) < mostListed {
-			cell := strings.ReplaceAll(strings.TrimPrefix(it.Case(), it.Target+".n"), ".", " ")
-			if it.Key.Trial > 1 {
-				cell += ", trial " + it.Key.Rep()
-			}
-			t.Add(render.Cells(it.Target, cell, it.Query, string(it.Outcome), plain.Clip(it.Reason(), 160))...)
-		}
-	}
-	return t
-}
-
-// targetGrid shows each target's correct answers by tier and count, the worst target first.
+// targetGrid shows each target's correct answers by similarity and tool count.
+// The target with the lowest share of correct answers comes first.
 func (a *analysis) targetGrid() render.Grid {
-	g := render.Grid{Caption: "Correct answers by target"}
-	rows, totals := make([]render.GridRow, a.targets), map[string]stats.Count{}
-	for _, similar := range groupBy(a.all, bySimilarity) {
-		for _, column := range groupBy(similar.items, byCount) {
-			g.Columns = append(g.Columns, render.Column{Name: fmt.Sprint(column.cell.Count), Group: tier(similar.cell.Similarity)})
-			for i, c := range a.counts(correctOfAnswered, column.items) {
-				rows[i].Scores = append(rows[i].Scores, c)
+	g := render.Grid{Caption: "Correct answers by target", Rows: make([]render.GridRow, a.targets)}
+	for _, it := range a.all {
+		g.Rows[it.targetIndex].Label = it.Target
+	}
+	for _, similar := range groupBy(a.all, sweep.Similarity) {
+		for _, column := range groupBy(similar.items, sweep.Count) {
+			g.Columns = append(g.Columns, render.Column{Name: strconv.Itoa(column.cell.Count), Group: levelLabels(similar.cell, sweep.Similarity)[0]})
+			for i, count := range a.countByTarget(correctOfAnswered, column.items) {
+				g.Rows[i].Scores = append(g.Rows[i].Scores, count)
 			}
 		}
 	}
-	for _, it := range a.all {
-		rows[it.cluster].Label = it.Target
-	}
-	for i, c := range a.counts(correctOfAnswered, a.all) {
-		totals[rows[i].Label] = stats.Count{K: c.K, N: max(c.N, 1)}
-	}
-	// Ties go by label: the clusters' order would hint at a private catalog's names.
-	g.Rows = slices.SortedFunc(slices.Values(rows), func(x, y render.GridRow) int {
-		p, q := totals[x.Label], totals[y.Label]
-		return cmp.Or(p.K*q.N-q.K*p.N, strings.Compare(x.Label, y.Label))
+	// Break ties by label. The rows start in the order of the real names, which
+	// would reveal something about a private catalog.
+	slices.SortFunc(g.Rows, func(x, y render.GridRow) int {
+		return cmp.Or(cmp.Compare(shareCorrect(x), shareCorrect(y)), strings.Compare(x.Label, y.Label))
 	})
 	return g
 }
 
-var correctOfAnswered = Rate{Of: func(it *Item) (bool, bool) { return it.Answered(), it.Outcome == Correct }}
+var correctOfAnswered = Rate{Of: func(it *Item) (bool, bool) { return it.Answered(), it.correct() }}
+
+// shareCorrect is 0 for a target that has no answers.
+func shareCorrect(row render.GridRow) float64 {
+	total := stats.Sum(row.Scores)
+	return float64(total.K) / float64(max(total.N, 1))
+}

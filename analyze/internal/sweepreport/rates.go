@@ -5,76 +5,77 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 )
 
-// A Rate is a way of counting items.
+// A Rate defines a metric: the share of some items that succeed.
 type Rate struct {
 	Name, Label string
-	// Of says whether an item is in the rate's denominator, and if so whether
-	// it is a success.
+	// Of reports whether the item counts towards the rate, and whether it succeeds.
 	Of func(*Item) (counts, success bool)
 }
 
 var (
-	accuracy = Rate{"accuracy_when_called", "Accuracy when called", func(it *Item) (bool, bool) { return it.called(), it.Outcome == Correct }}
+	accuracy = Rate{"accuracy_when_called", "Accuracy when called", func(it *Item) (bool, bool) { return it.called(), it.correct() }}
 	callRate = Rate{"call_rate", "Call rate", func(it *Item) (bool, bool) { return it.Answered(), it.called() }}
-	score    = Rate{"score", "Score", func(it *Item) (bool, bool) { return true, it.Outcome == Correct }}
+	score    = Rate{"score", "Score", func(it *Item) (bool, bool) { return true, it.correct() }}
 )
 
-// Headline holds the two rates that are always shown together: a model that
-// seldom calls a tool can be very accurate when it does.
+// Headline holds the two main rates. They are always shown together, because a
+// model that seldom calls a tool can still be very accurate when it does.
 var Headline = []Rate{accuracy, callRate}
 
-// ForcedNote goes beside the call rate of a sweep that is [Sweep.Forced].
+// ForcedNote is shown beside the call rate when [Sweep.Forced] is set.
 const ForcedNote = "forced by tool_choice"
 
-// InHeadline reports whether the headline rates count the item: they leave out
-// the control, unless it is all there is.
+// InHeadline reports whether the headline rates include the item. They leave
+// out the control, unless the sweep has nothing else.
 func (s *Sweep) InHeadline(it *Item) bool { return it.Key.Count > 1 || s.ControlOnly }
 
-// counts returns the rate's count for each target.
-func (s *Sweep) counts(rate Rate, items []*Item) []stats.Count {
+// countByTarget counts the rate's successes separately for each target.
+func (s *Sweep) countByTarget(rate Rate, items []*Item) []stats.Count {
 	counts := make([]stats.Count, s.targets)
 	for _, it := range items {
 		if counted, success := rate.Of(it); counted {
-			counts[it.cluster].Add(success)
+			counts[it.targetIndex].Add(success)
 		}
 	}
 	return counts
 }
 
-// An analysis is a sweep with the one set of weights behind all its intervals.
+// An analysis is a graded sweep that is ready to be measured. All its intervals
+// use the same bootstrap, so they are consistent with each other.
 type analysis struct {
 	*Sweep
-	bootstrap         *stats.Bootstrap
-	all               []*Item
+	bootstrap *stats.Bootstrap
+	all       []*Item
+	// Each item is in exactly one of these two.
 	headline, control []*Item
 }
 
 func (s *Sweep) analyze() *analysis {
-	a := &analysis{Sweep: s, bootstrap: stats.NewBootstrap(s.targets)}
+	var all []*Item
 	for i := range s.Items {
-		it := &s.Items[i]
-		if a.all = append(a.all, it); s.InHeadline(it) {
-			a.headline = append(a.headline, it)
-		} else {
-			a.control = append(a.control, it)
-		}
+		all = append(all, &s.Items[i])
 	}
-	return a
+	return &analysis{
+		Sweep: s, bootstrap: stats.NewBootstrap(s.targets), all: all,
+		headline: filter(all, s.InHeadline),
+		control:  filter(all, func(it *Item) bool { return !s.InHeadline(it) }),
+	}
 }
 
-// metrics are rates by name.
+// metrics holds measured rates by name.
 type metrics = map[string]result.Metric
 
 func (a *analysis) measure(items []*Item, rates ...Rate) metrics {
 	m := metrics{}
 	for _, rate := range rates {
-		metric := result.Measure(a.bootstrap, a.counts(rate, items))
+		metric := result.Measure(a.bootstrap, a.countByTarget(rate, items))
 		metric.Note = a.note(rate)
 		m[rate.Name] = metric
 	}
 	return m
 }
 
+// note returns the caveat to show beside a rate, or "" if there is none.
 func (s *Sweep) note(rate Rate) string {
 	if s.Forced && rate.Name == callRate.Name {
 		return ForcedNote
@@ -82,7 +83,8 @@ func (s *Sweep) note(rate Rate) string {
 	return ""
 }
 
-func outcomesOf(items []*Item) map[Outcome]int {
+// countOutcomes counts the items with each outcome, including outcomes that none has.
+func countOutcomes(items []*Item) map[Outcome]int {
 	counts := map[Outcome]int{}
 	for _, outcome := range allOutcomes {
 		counts[outcome] = 0

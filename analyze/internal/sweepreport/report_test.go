@@ -55,7 +55,7 @@ func TestEffectsPairItems(t *testing.T) {
 		}
 		return reply{call: l.Names[l.Neighbours[0]]}
 	}, levels(20, 4), levels(5, 16)).grade(t, Options{}))
-	if !slices.ContainsFunc(s.Effects, func(e effect) bool { return e.Contrast == "4 − 16 tools" && e.Pairs == 30 }) {
+	if !slices.ContainsFunc(s.Effects, func(e *effect) bool { return e.Contrast == "4 − 16 tools" && e.Pairs == 30 }) {
 		t.Error("the effect of count is not on 30 pairs")
 	}
 	for _, e := range s.Effects {

@@ -2,7 +2,6 @@ package sweepreport
 
 import (
 	"encoding/json"
-	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -21,15 +20,16 @@ func (s *Sweep) Report() *result.Report {
 	summarize := sync.OnceValue(func() *summary { return a.summarize(headline) })
 	return &result.Report{
 		Metrics: headline,
-		Gaps:    s.gaps(),
+		Gaps:    a.gaps(),
 		Page:    func() *render.Document { return a.document(summarize()) },
 		JSON:    func() any { return summarize() },
-		CSV:     s.rows,
-		JUnit:   a.tests,
+		CSV:     a.csv,
+		JUnit:   a.junit,
 	}
 }
 
-// A summary is the JSON report, and what the page is drawn from.
+// A summary is the JSON report. The text, Markdown and HTML reports are built
+// from it too.
 type summary struct {
 	Kind     string          `json:"kind"`
 	Settings settings        `json:"settings"`
@@ -37,13 +37,13 @@ type summary struct {
 	Items    itemCounts      `json:"items"`
 	Warnings []string        `json:"warnings"`
 
-	tally
-	Control *tally       `json:"control"`
+	totals
+	Control *totals      `json:"control"`
 	Usage   usage.Totals `json:"usage"`
 
 	Levels     []levelRates    `json:"levels"`
 	Cells      []cellRates     `json:"cells"`
-	Effects    []effect        `json:"effects"`
+	Effects    []*effect       `json:"effects"`
 	OutcomeMix []cellOutcomes  `json:"outcome_mix"`
 	Positions  []positionRates `json:"positions"`
 	Checks     sweep.Checks    `json:"checks"`
@@ -75,7 +75,8 @@ type itemCounts struct {
 	Runs    int `json:"runs"`
 }
 
-type tally struct {
+// totals are the results of a set of items: the headline items or the control.
+type totals struct {
 	Metrics      metrics         `json:"metrics"`
 	Outcomes     map[Outcome]int `json:"outcomes"`
 	BadArguments int             `json:"invalid_arguments"`
@@ -88,27 +89,18 @@ type levelRates struct {
 	Metrics metrics `json:"metrics"`
 }
 
-// cell is [sweep.Cell] with its JSON names.
-type cell struct {
-	Count       int    `json:"count"`
-	Similarity  string `json:"similarity,omitempty"`
-	Cue         string `json:"cue,omitempty"`
-	Density     string `json:"fillers,omitempty"`
-	Description string `json:"description,omitempty"`
-}
-
 type cellRates struct {
-	cell
+	sweep.Cell
 	Items        int      `json:"items"`
 	Metrics      metrics  `json:"metrics"`
 	PromptTokens *float64 `json:"mean_prompt_tokens"`
-	// Spread is each rate's lowest and highest value in any one trial.
+	// Spread holds each rate's lowest and highest value over the trials.
 	Spread map[string][2]float64 `json:"trial_spread,omitempty"`
 	Runs   []int                 `json:"runs"`
 }
 
 type cellOutcomes struct {
-	cell
+	sweep.Cell
 	Outcomes map[Outcome]int `json:"outcomes"`
 }
 
@@ -124,119 +116,125 @@ func (a *analysis) summarize(headline metrics) *summary {
 			API: a.Settings.API, Model: a.Settings.Model, Temperature: a.Settings.Temperature,
 			MaxTokens: a.Settings.MaxTokens, CallForced: a.Forced,
 		},
-		Catalog:  catalogIdentity{a.version, a.CatalogSHA256, a.Withheld},
-		Items:    itemCounts{a.planned(), len(a.Items), len(a.Missing), a.staleItems(), a.targets, len(runsOf(a.all))},
+		Catalog: catalogIdentity{a.catalogVersion, a.CatalogSHA256, a.Withheld},
+		Items: itemCounts{
+			Planned: a.planned(), Graded: len(a.Items), Missing: len(a.Missing), Stale: a.stale,
+			Targets: a.targets, Runs: len(runsOf(a.all)),
+		},
 		Warnings: a.warnings(),
-		tally:    tallyOf(a.headline, headline),
+		totals:   totalsOf(a.headline, headline),
 		Usage:    a.Usage,
 
-		Levels: []levelRates{}, Cells: []cellRates{}, OutcomeMix: []cellOutcomes{},
-		Effects: a.effects(), Positions: a.positions(), Suspects: a.suspects(), Failures: a.failures(),
+		Levels:     a.levelRates(),
+		Cells:      each(groupBy(a.all, sweep.Axes...), a.cellRates),
+		Effects:    a.effects(),
+		OutcomeMix: each(groupBy(a.all, sweep.Count, sweep.Similarity), outcomesOfCell),
+		Positions:  a.positionRates(),
+		Checks:     a.grid.Checks(each(a.all, func(it *Item) sweep.Item { return it.Key })),
+		Suspects:   a.suspects(),
+		Failures:   each(filter(a.all, (*Item).failed), failureOf),
 	}
-	if !a.Withheld { // it may name a tool
+	if !a.Withheld { // the extra body may name a private tool
 		s.Settings.ExtraBody = a.Settings.ExtraBody
 	}
 	if len(a.control) > 0 {
-		s.Control = new(tallyOf(a.control, a.measure(a.control, accuracy, callRate, score)))
+		s.Control = new(totalsOf(a.control, a.measure(a.control, accuracy, callRate, score)))
 	}
-	for _, ax := range varied(a.headline, axes...) {
-		for _, g := range groupBy(a.headline, ax) {
-			s.Levels = append(s.Levels, levelRates{ax.name, ax.level(g.cell), a.measure(g.items, Headline...)})
-		}
-	}
-	for _, g := range groupBy(a.all, axes...) {
-		s.Cells = append(s.Cells, cellRates{
-			cell(g.cell), len(g.items), a.measure(g.items, Headline...), meanPromptTokens(g.items), spread(g.items), runsOf(g.items),
-		})
-	}
-	for _, g := range groupBy(a.all, byCount, bySimilarity) {
-		s.OutcomeMix = append(s.OutcomeMix, cellOutcomes{cell(g.cell), outcomesOf(g.items)})
-	}
-	keys := make([]sweep.Item, len(a.Items))
-	for i, it := range a.all {
-		keys[i] = it.Key
-	}
-	s.Checks = a.grid.Checks(keys)
 	return s
 }
 
-func (s *Sweep) planned() int { return len(s.Items) + len(s.Missing) + s.staleItems() }
+func (s *Sweep) planned() int { return len(s.Items) + len(s.Missing) + s.stale }
 
-func tallyOf(items []*Item, m metrics) tally {
-	return tally{
+func totalsOf(items []*Item, m metrics) totals {
+	return totals{
 		Metrics:      m,
-		Outcomes:     outcomesOf(items),
-		BadArguments: count(items, func(it *Item) bool { return it.BadArguments != "" }),
-		CallsInText:  count(items, func(it *Item) bool { return it.CallInText }),
+		Outcomes:     countOutcomes(items),
+		BadArguments: len(filter(items, func(it *Item) bool { return it.BadArguments != "" })),
+		CallsInText:  countCallsInText(items),
 	}
 }
 
-func count(items []*Item, is func(*Item) bool) (n int) {
-	for _, it := range items {
-		if is(it) {
-			n++
+func countCallsInText(items []*Item) int {
+	return len(filter(items, func(it *Item) bool { return it.CallInText }))
+}
+
+// levelRates measures the headline rates at each level of each axis that varies.
+func (a *analysis) levelRates() []levelRates {
+	levels := []levelRates{}
+	for _, axis := range varied(a.headline, axisOrder) {
+		for _, g := range groupBy(a.headline, axis) {
+			levels = append(levels, levelRates{axis.Name, g.cell.Level(axis), a.measure(g.items, Headline...)})
 		}
 	}
-	return n
+	return levels
 }
 
+func (a *analysis) cellRates(g group) cellRates {
+	return cellRates{
+		Cell: g.cell, Items: len(g.items), Metrics: a.measure(g.items, Headline...),
+		PromptTokens: meanPromptTokens(g.items), Spread: a.spreadOverTrials(g.items), Runs: runsOf(g.items),
+	}
+}
+
+func outcomesOfCell(g group) cellOutcomes { return cellOutcomes{g.cell, countOutcomes(g.items)} }
+
+// runsOf returns the numbers of the runs that recorded items, in order.
 func runsOf(items []*Item) []int {
-	runs := map[int]bool{}
-	for _, it := range items {
-		runs[it.Run] = true
-	}
-	return slices.Sorted(maps.Keys(runs))
+	runs := each(items, func(it *Item) int { return it.Run })
+	return slices.Compact(slices.Sorted(slices.Values(runs)))
 }
 
+// meanPromptTokens returns the mean to one decimal place, or nil if no answer
+// reported its usage.
 func meanPromptTokens(items []*Item) *float64 {
-	sum, n := 0, 0
-	for _, it := range items {
-		if it.Answered() && it.Usage.Input != nil {
-			sum, n = sum+it.Usage.Prompt, n+1
-		}
-	}
-	if n == 0 {
+	reported := filter(items, func(it *Item) bool { return it.Answered() && it.Usage.Input != nil })
+	if len(reported) == 0 {
 		return nil
 	}
-	return new(math.Round(float64(10*sum)/float64(n)) / 10)
+	sum := 0
+	for _, it := range reported {
+		sum += it.Usage.Prompt
+	}
+	return new(math.Round(float64(10*sum)/float64(len(reported))) / 10)
 }
 
-func spread(items []*Item) map[string][2]float64 {
+// spreadOverTrials returns the lowest and highest value of each headline rate.
+// It leaves out a rate that fewer than two trials measured. Trials with
+// different seeds count as different trials.
+func (a *analysis) spreadOverTrials(items []*Item) map[string][2]float64 {
+	trials := map[sweep.Item][]*Item{}
+	for _, it := range items {
+		trial := sweep.Item{Trial: it.Key.Trial, Seed: it.Key.Seed}
+		trials[trial] = append(trials[trial], it)
+	}
 	spreads := map[string][2]float64{}
 	for _, rate := range Headline {
-		trials := map[[2]int64]stats.Count{}
-		for _, it := range items {
-			if counted, success := rate.Of(it); counted {
-				key := [2]int64{it.Key.Seed, int64(it.Key.Trial)}
-				c := trials[key]
-				c.Add(success)
-				trials[key] = c
+		var values []float64
+		for _, members := range trials {
+			if count := stats.Sum(a.countByTarget(rate, members)); count.N > 0 {
+				values = append(values, stats.Round(count.Rate()))
 			}
 		}
-		var rates []float64
-		for _, c := range trials {
-			rates = append(rates, stats.Round(float64(c.K)/float64(c.N)))
-		}
-		if len(rates) > 1 {
-			spreads[rate.Name] = [2]float64{slices.Min(rates), slices.Max(rates)}
+		if len(values) > 1 {
+			spreads[rate.Name] = [2]float64{slices.Min(values), slices.Max(values)}
 		}
 	}
 	return spreads
 }
 
-func (a *analysis) positions() []positionRates {
-	var thirds [3][]*Item
-	for _, it := range a.headline {
-		if n := it.Key.Count; n > 1 {
-			third := 3 * (2*it.Position + 1) / (2 * n) // by the middle of its slot
-			thirds[third] = append(thirds[third], it)
-		}
-	}
+// positionRates measures the headline rates by which third of the list holds
+// the target.
+func (a *analysis) positionRates() []positionRates {
 	positions := []positionRates{}
-	for i, name := range []string{"first", "middle", "last"} {
-		if len(thirds[i]) > 0 {
-			positions = append(positions, positionRates{name, a.measure(thirds[i], Headline...)})
+	for third, name := range []string{"first", "middle", "last"} {
+		items := filter(a.headline, func(it *Item) bool { return it.Key.Count > 1 && thirdOfList(it) == third })
+		if len(items) > 0 {
+			positions = append(positions, positionRates{name, a.measure(items, Headline...)})
 		}
 	}
 	return positions
 }
+
+// thirdOfList returns 0, 1 or 2. It goes by the middle of the target's slot, so
+// a list of 4 splits evenly about its centre, as 1, 2 and 1.
+func thirdOfList(it *Item) int { return 3 * (2*it.Position + 1) / (2 * it.Key.Count) }

@@ -1,8 +1,8 @@
 // Package sweepreport grades a recorded sweep and reports on it.
 //
-// [Grade] turns each exchange into an [Item]. A private catalog's text is
-// withheld at that point, so no format has any to leak. [Sweep.Report] then
-// works from the items alone.
+// [Grade] turns each exchange into an [Item]. [Sweep.Report] then works from
+// the items alone. A private catalog's text is removed during grading, so no
+// report format can leak it.
 package sweepreport
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
@@ -23,40 +24,43 @@ import (
 
 // Options change how a sweep is graded.
 type Options struct {
-	// Catalog replaces the recorded one. Answers to requests that it would not
-	// have made are stale, and are not graded.
+	// Catalog replaces the recorded catalog. If it would build a different
+	// request for an item, that item is stale and is not graded.
 	Catalog *catalog.Catalog
 	Price   *plan.Price
-	// Reveal keeps the text of a private catalog.
+	// Reveal shows the text of a private catalog.
 	Reveal bool
 }
 
 // A Sweep is a graded recording.
 type Sweep struct {
 	Settings plan.Settings
-	// CatalogSHA256 is the hash of the catalog that it was graded by.
+	// CatalogSHA256 is the hash of the catalog used for grading.
 	CatalogSHA256 string
-	// Withheld means that the items hold none of the catalog's or the model's text.
+	// Withheld means that the text of the catalog and the model is hidden.
 	Withheld bool
 	// Forced means that the requests made the model call a tool.
 	Forced bool
-	// ControlOnly means that nothing but the control was planned.
+	// ControlOnly means that the plan has only control items.
 	ControlOnly bool
 
-	// Items are the graded items in plan order, the control's included.
+	// Items are the graded items in plan order, including the control.
 	Items []Item
 	// Missing are the planned items that have no exchange.
 	Missing []sweep.Item
 	Usage   usage.Totals
 
-	grid     *sweep.Grid
-	version  string         // of the catalog
-	stale    map[string]int // by what has changed
-	unplaced int            // exchanges that are no planned item's
-	repeats  int            // further exchanges of an item that has one
-	targets  int
+	grid           *sweep.Grid
+	catalogVersion string
+	targets        int // how many targets the graded items have
+
+	stale        int            // items that [Options.Catalog] would ask differently
+	staleReasons map[string]int // the stale items, counted by what differs
+	unplanned    int            // exchanges that belong to no planned item
+	repeats      int            // exchanges for an item that already had one
 }
 
+// tags identify an item in a recording.
 type tags struct{ caseID, rep string }
 
 // Grade reads the recording of the sweep that p describes.
@@ -67,39 +71,43 @@ func Grade(r *cassettes.Recording, p *plan.Plan, o Options) (*Sweep, error) {
 	}
 	s := &Sweep{
 		Settings: p.Settings, CatalogSHA256: c.SHA256(), Withheld: p.Sweep.Private && !o.Reveal,
-		Forced: forcesCall(p.Settings), stale: map[string]int{},
+		Forced: forcesCall(p.Settings), staleReasons: map[string]int{},
 	}
-	changed := o.Catalog != nil && o.Catalog.SHA256() != s.CatalogSHA256
-	if changed {
+	otherCatalog := o.Catalog != nil && o.Catalog.SHA256() != s.CatalogSHA256
+	if otherCatalog {
 		c, s.CatalogSHA256 = o.Catalog, o.Catalog.SHA256()
 	}
-	s.grid, s.version = sweep.New(c), s.shown(c.Version)
+	s.grid = sweep.New(c)
+	s.catalogVersion = s.shownText(c.Version)
 	planned, err := s.grid.Items(p.Sweep.Grids...)
 	switch {
-	case err != nil && changed:
-		return nil, fmt.Errorf("--catalog: this is not the catalog that was recorded, and it cannot make the recorded grid (%w)", err)
+	case err != nil && otherCatalog:
+		return nil, exitcode.WithHint(fmt.Errorf("the given catalog is not the recorded one, and cannot fill the recorded levels (%w)", err),
+			"leave out --catalog")
 	case err != nil:
 		return nil, fmt.Errorf("the plan in the manifest is damaged: %w", err)
 	}
-	if err := s.read(r, planned, changed, o.Price); err != nil {
+	if err := s.read(r, planned, otherCatalog, o.Price); err != nil {
 		return nil, err
 	}
-	if changed && len(s.Items) == 0 {
-		return nil, errors.New("--catalog: this is not the catalog that was recorded, and it makes none of the recorded requests, " +
-			"so nothing can be graded by it; leave out --catalog, or record it with `tooltape sweep --catalog FILE --approve`")
+	if otherCatalog && len(s.Items) == 0 {
+		return nil, exitcode.WithHint(errors.New("the given catalog builds none of the recorded requests, so it can grade nothing"),
+			"leave out --catalog, or record it with `tooltape sweep --catalog FILE --approve`")
 	}
 	s.ControlOnly = !slices.ContainsFunc(planned, func(it sweep.Item) bool { return it.Count > 1 })
 	s.numberTargets()
 	return s, nil
 }
 
-func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, changed bool, price *plan.Price) error {
-	places := make(map[tags]int, len(planned))
+// read grades each planned item on its first answer, or on its last failure if
+// it has no answer. Every exchange counts towards the usage.
+func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog bool, price *plan.Price) error {
+	indexOf := make(map[tags]int, len(planned))
 	for i, it := range planned {
-		places[tags{it.Case(), it.Rep()}] = i
+		indexOf[tags{it.Case(), it.Rep()}] = i
 	}
 	var (
-		meter   usage.Counter
+		counter usage.Counter
 		checker arguments.Checker
 		items   = make([]Item, len(planned))
 		changes = map[int]string{}
@@ -109,35 +117,37 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, changed bool,
 			return err
 		}
 		_, turn := modelcall.Of(e)
-		meter.Add(e, turn)
+		counter.Add(e, turn)
 		if e.Superseded {
 			continue
 		}
-		i, ok := places[tags{e.Case, e.Rep}]
+		i, ok := indexOf[tags{e.Case, e.Rep}]
 		if !ok {
-			s.unplaced++
+			s.unplanned++
 			continue
 		}
-		if changed {
+		if otherCatalog {
 			if change := s.change(planned[i], modelcall.PromptOf(e)); change != "" {
 				changes[i] = change
 				continue
 			}
 		}
-		if items[i].Outcome != "" {
+		if items[i].Outcome != notGraded {
 			s.repeats++
 		}
 		if !items[i].Answered() {
 			items[i] = s.grade(planned[i], e, turn, &checker)
 		}
 	}
-	s.Usage, s.Items = meter.Totals(price), items[:0]
+	s.Usage = counter.Totals(price)
+	s.Items = items[:0] // reuse the memory
 	for i, it := range items {
 		switch {
-		case it.Outcome != "":
+		case it.Outcome != notGraded:
 			s.Items = append(s.Items, it)
 		case changes[i] != "":
-			s.stale[changes[i]]++
+			s.stale++
+			s.staleReasons[changes[i]]++
 		default:
 			s.Missing = append(s.Missing, planned[i])
 		}
@@ -145,31 +155,22 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, changed bool,
 	return nil
 }
 
-// numberTargets gives each item its cluster, in the order of the targets' true
-// names, so that withholding them changes no interval.
+// numberTargets sets each item's targetIndex. It orders the targets by their
+// real names, so the intervals are the same whether or not names are withheld.
 func (s *Sweep) numberTargets() {
-	clusters := map[string]int{}
+	seen := map[string]bool{}
 	for _, it := range s.Items {
-		clusters[it.Key.Target] = 0
+		seen[it.Key.Target] = true
 	}
-	for i, name := range slices.Sorted(maps.Keys(clusters)) {
-		clusters[name] = i
+	names := slices.Sorted(maps.Keys(seen))
+	for i, it := range s.Items {
+		s.Items[i].targetIndex, _ = slices.BinarySearch(names, it.Key.Target)
 	}
-	for i := range s.Items {
-		s.Items[i].cluster = clusters[s.Items[i].Key.Target]
-	}
-	s.targets = len(clusters)
+	s.targets = len(names)
 }
 
-// staleItems returns the number of answers to requests that the catalog given in
-// [Options] would not have made.
-func (s *Sweep) staleItems() (n int) {
-	for _, count := range s.stale {
-		n += count
-	}
-	return n
-}
-
+// forcesCall reports whether the extra body has a tool_choice that makes the
+// model call a tool.
 func forcesCall(settings plan.Settings) bool {
 	dialect := wire.Chat
 	if settings.API == "anthropic" {

@@ -110,8 +110,8 @@ func TestSupersededAttemptsAreCountedButNotGraded(t *testing.T) {
 	attempt.Superseded, attempt.Response = true, cassettes.Response{Status: 429, Body: []byte(`{"error":{"message":"slow down"}}`)}
 	f.exchanges = append(f.exchanges, &attempt)
 	s := f.grade(t, Options{})
-	if m := s.Report().Metrics["score"]; m.K != 6 || m.N != 6 || s.Usage.Requests != 7 || s.Usage.FailedAttempts != 1 || s.gaps() != "" {
-		t.Errorf("score %d/%d, usage %+v, gaps %q", m.K, m.N, s.Usage, s.gaps())
+	if m := s.Report().Metrics["score"]; m.K != 6 || m.N != 6 || s.Usage.Requests != 7 || s.Usage.FailedAttempts != 1 || s.analyze().gaps() != "" {
+		t.Errorf("score %d/%d, usage %+v, gaps %q", m.K, m.N, s.Usage, s.analyze().gaps())
 	}
 }
 
@@ -150,8 +150,8 @@ func TestAnotherCatalog(t *testing.T) {
 		}
 		return c
 	}
-	if s := f.grade(t, Options{Catalog: small()}); len(s.Items) != 32 || s.staleItems() != 0 {
-		t.Errorf("the same catalog: %d graded, %d stale", len(s.Items), s.staleItems())
+	if s := f.grade(t, Options{Catalog: small()}); len(s.Items) != 32 || s.stale != 0 {
+		t.Errorf("the same catalog: %d graded, %d stale", len(s.Items), s.stale)
 	}
 
 	s := f.grade(t, Options{Catalog: edited(func(v *catalog.Variant) {
@@ -159,8 +159,8 @@ func TestAnotherCatalog(t *testing.T) {
 			v.QueryImplied += " Please."
 		}
 	})})
-	if len(s.Items) != 28 || s.stale["the query"] != 4 || len(s.Missing) != 0 || !strings.Contains(s.gaps(), "4 stale") {
-		t.Errorf("one query mended: %d graded, stale %v, gaps %q", len(s.Items), s.stale, s.gaps())
+	if len(s.Items) != 28 || s.staleReasons["the query"] != 4 || len(s.Missing) != 0 || !strings.Contains(s.analyze().gaps(), "4 stale") {
+		t.Errorf("one query edited: %d graded, stale %v, gaps %q", len(s.Items), s.staleReasons, s.analyze().gaps())
 	}
 
 	for what, edit := range map[string]func(*catalog.Variant){
@@ -217,7 +217,7 @@ func TestPrivateTextIsInNoFormat(t *testing.T) {
 		}
 	}
 	a, b := summaryOf(private), summaryOf(revealed)
-	if !bytes.Equal(marshal([]any{a.tally, a.Cells, a.Effects}), marshal([]any{b.tally, b.Cells, b.Effects})) {
+	if !bytes.Equal(marshal([]any{a.totals, a.Cells, a.Effects}), marshal([]any{b.totals, b.Cells, b.Effects})) {
 		t.Error("withholding changed a number")
 	}
 }

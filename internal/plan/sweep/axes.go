@@ -19,7 +19,8 @@ type Axis struct {
 	Flag    string // the flag that chooses levels, without its dashes
 	Help    string // the flag's help text
 	Heading string // above a column of levels in a table
-	Noun    string // in a sentence such as "Call rate depends on the cue."
+	Noun    string // in a phrase such as "the effect of the cue"
+	Plural  string // after a level, as in "16 tools" or "near neighbours"
 
 	// Words are the valid levels, in the order in which reports show them. They
 	// are nil if the levels are numbers.
@@ -56,35 +57,35 @@ var (
 // The axes.
 var (
 	Count = &Axis{
-		Name: "count", Heading: "Tools", Noun: "tool count",
+		Name: "count", Heading: "Tools", Noun: "tool count", Plural: "tools",
 		Flag: "counts", Help: "a `LIST` of tool counts: 1 (the control) or at least 4",
 		idPrefix: "n",
 		number:   func(c *Cell) *int { return &c.Count },
 		numbers:  func(l *Levels) *[]int { return &l.Counts },
 	}
 	Similarity = &Axis{
-		Name: "similarity", Heading: "Similarity", Noun: "similarity",
+		Name: "similarity", Heading: "Similarity", Noun: "similarity", Plural: "neighbours",
 		Flag: "similarity", Help: "a `LIST` of how alike the target and its neighbours are",
 		Words: Similarities, EasiestLast: true, notInControl: true,
 		word:  func(c *Cell) *string { return &c.Similarity },
 		words: func(l *Levels) *[]string { return &l.Similarities },
 	}
 	Cue = &Axis{
-		Name: "cue", Heading: "Cue", Noun: "the cue",
+		Name: "cue", Heading: "Cue", Noun: "the cue", Plural: "cues",
 		Flag: "cues", Help: "a `LIST` of ways to word the query",
 		Words: Cues,
 		word:  func(c *Cell) *string { return &c.Cue },
 		words: func(l *Levels) *[]string { return &l.Cues },
 	}
 	Density = &Axis{
-		Name: "fillers", Heading: "Fillers", Noun: "filler density",
+		Name: "fillers", Heading: "Fillers", Noun: "filler density", Plural: "fillers",
 		Flag: "fillers", Help: "a `LIST` of filler densities: sparse, crowded",
 		Words: Densities, OwnCharts: true, notInControl: true,
 		word:  func(c *Cell) *string { return &c.Density },
 		words: func(l *Levels) *[]string { return &l.Densities },
 	}
 	Description = &Axis{
-		Name: "description", Heading: "Description", Noun: "the descriptions",
+		Name: "description", Heading: "Description", Noun: "the descriptions", Plural: "descriptions",
 		Flag: "descriptions", Help: "a `LIST` of description styles: clean, terse, bare",
 		Words: Descriptions, OwnCharts: true,
 		word:  func(c *Cell) *string { return &c.Description },

@@ -16,6 +16,9 @@ func (c *Cell) Level(a *Axis) string {
 	return strconv.Itoa(*a.number(c))
 }
 
+// Describe returns the cell's level of an axis in words, such as "16 tools".
+func (c *Cell) Describe(a *Axis) string { return c.Level(a) + " " + a.Plural }
+
 // Uses reports whether the axis applies to the cell. Only an optional axis at
 // level 0 does not.
 func (c *Cell) Uses(a *Axis) bool { return !a.Optional || *a.number(c) != 0 }

@@ -1,8 +1,12 @@
-// Package tfidf measures how alike tools read.
+// Package tfidf measures how similar the wording of tools is.
 //
-// A tool's terms come from its name, its description and its parameters'
-// names. A term weighs count × (ln((1+n)/(1+df)) + 1), where df of the n tools
-// have it. Vectors are sparse, so memory is linear in the text.
+// [Fit] turns each tool into a vector of the terms in its name, description and
+// parameter names. [Dot] and [Pairs] give the cosine of two vectors, from 0 (no
+// terms shared) to 1 (the same terms).
+//
+// A term's weight is count × (ln((1+n)/(1+df)) + 1), where df of the n tools
+// contain it. A vector stores only the terms that it has, so memory grows in
+// proportion to the text.
 package tfidf
 
 import (
@@ -17,24 +21,26 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 )
 
-// A Vector holds the weights of some terms, in the order of their ids.
+// A Vector holds the weights of the terms in one text, sorted by term id.
 type Vector struct {
 	ids     []int
 	weights []float64
 }
 
-// A Space is the term weights of one set of tools.
+// A Space holds the vectors of one set of tools, and how rare each term is
+// among them.
 type Space struct {
-	// Tools has a vector for each tool: of length 1, or empty if it has no terms.
+	// Tools has a unit vector for each tool. It is empty for a tool with no terms.
 	Tools []Vector
 
-	ids map[string]int
-	idf []float64
+	ids map[string]int // the id of each term
+	idf []float64      // the inverse document frequency of each term, by id
 }
 
-// Fit weighs the terms of tools.
+// Fit builds the space of tools.
 func Fit(tools []catalog.Tool) *Space {
 	s := &Space{ids: map[string]int{}}
+	toolsWithTerm := map[int]float64{}
 	for _, tool := range tools {
 		terms := append(Terms(tool.Name), Terms(tool.Description)...)
 		for name := range gjson.GetBytes(tool.Parameters, "properties").ForEach {
@@ -42,17 +48,17 @@ func Fit(tools []catalog.Tool) *Space {
 		}
 		for _, term := range terms {
 			if _, known := s.ids[term]; !known {
-				s.ids[term], s.idf = len(s.idf), append(s.idf, 0)
+				s.ids[term] = len(s.ids)
 			}
 		}
 		counts := s.count(terms)
 		for _, id := range counts.ids {
-			s.idf[id]++
+			toolsWithTerm[id]++
 		}
 		s.Tools = append(s.Tools, counts)
 	}
-	for id, df := range s.idf {
-		s.idf[id] = math.Log(float64(1+len(tools))/(1+df)) + 1
+	for id := range len(s.ids) {
+		s.idf = append(s.idf, math.Log(float64(1+len(tools))/(1+toolsWithTerm[id]))+1)
 	}
 	for _, counts := range s.Tools {
 		s.weigh(counts)
@@ -60,14 +66,15 @@ func Fit(tools []catalog.Tool) *Space {
 	return s
 }
 
-// Vector places other text, such as a query, among the tools. Terms that no
-// tool has are left out.
+// Vector returns the unit vector of other text, such as a query. It ignores
+// terms that no tool has.
 func (s *Space) Vector(text string) Vector {
 	v := s.count(Terms(text))
 	s.weigh(v)
 	return v
 }
 
+// count returns how often each known term occurs in terms.
 func (s *Space) count(terms []string) Vector {
 	counts := map[int]float64{}
 	for _, term := range terms {
@@ -78,6 +85,7 @@ func (s *Space) count(terms []string) Vector {
 	return vectorOf(counts)
 }
 
+// weigh turns counts into a unit vector of TF-IDF weights, in place.
 func (s *Space) weigh(counts Vector) {
 	for i, id := range counts.ids {
 		counts.weights[i] *= s.idf[id]
@@ -93,8 +101,8 @@ func vectorOf(weights map[int]float64) Vector {
 	return v
 }
 
-// Sum adds vectors. The [Dot] of a vector with a sum is the sum of its cosines
-// with the parts, which gives a mean over a group without visiting each member.
+// Sum adds vectors. Dot(v, Sum(group)) is the sum of v's cosines with the
+// members of group, so their mean takes only one [Dot].
 func Sum(vectors []Vector) Vector {
 	sum := map[int]float64{}
 	for _, v := range vectors {
@@ -105,7 +113,7 @@ func Sum(vectors []Vector) Vector {
 	return vectorOf(sum)
 }
 
-// Dot returns the dot product, which for two vectors from a [Space] is their cosine.
+// Dot returns the dot product of a and b. For unit vectors, that is their cosine.
 func Dot(a, b Vector) float64 {
 	if len(a.ids) > len(b.ids) {
 		a, b = b, a
@@ -119,21 +127,22 @@ func Dot(a, b Vector) float64 {
 	return dot
 }
 
-// A Pair is two indexes, A before B, and the cosine of their vectors.
+// A Pair is the cosine of the vectors at indexes A and B, where A < B.
 type Pair struct {
 	A, B   int
 	Cosine float64
 }
 
-// Pairs yields every pair of vectors. It multiplies only weights of terms that
-// a pair shares, and holds one row of the matrix at a time.
+// Pairs yields the cosine of every pair of vectors. To save time it visits only
+// the terms that a pair shares. To save memory it holds the cosines of one
+// vector at a time.
 func Pairs(vectors []Vector) iter.Seq[Pair] {
 	type posting struct {
 		vector int
 		weight float64
 	}
 	return func(yield func(Pair) bool) {
-		earlier := map[int][]posting{}
+		earlier := map[int][]posting{} // by term id: the earlier vectors that have the term
 		row := make([]float64, len(vectors))
 		for b, v := range vectors {
 			clear(row[:b])

@@ -1,7 +1,6 @@
 package tfidf
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 
@@ -9,11 +8,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Words returns the words of prose, without case. In a script that does not
-// put spaces between words, each character is a word.
+// Words splits text into case-folded words. In a script that has no spaces
+// between words, such as Chinese, each character counts as a word.
 func Words(text string) []string {
 	var words []string
-	for run := range runs(text) {
+	for _, run := range runs(text) {
 		if unspaced(run[0]) {
 			words = append(words, characters(run)...)
 		} else {
@@ -23,67 +22,76 @@ func Words(text string) []string {
 	return words
 }
 
-// Terms is [Words] for measuring similarity: camelCase is split, and a script
-// without spaces gives each pair of adjacent characters, which stands in for
-// a dictionary of its words.
+// Terms splits text into the terms by which similarity is measured. Unlike
+// [Words], it splits camelCase. In a script without spaces, each pair of adjacent
+// characters is a term, because finding the real words would need a dictionary.
 func Terms(text string) []string {
 	var terms []string
-	for run := range runs(text) {
+	for _, run := range runs(text) {
 		if unspaced(run[0]) {
 			terms = append(terms, bigrams(characters(run))...)
 			continue
 		}
-		start := 0
-		for i := 1; i <= len(run); i++ {
-			if i == len(run) || startsHump(run, i) {
-				terms, start = append(terms, fold(run[start:i])), i
-			}
+		for _, word := range splitBefore(run, startsCamelWord) {
+			terms = append(terms, fold(word))
 		}
 	}
 	return terms
 }
 
-// runs yields the stretches of letters, digits and marks in text, and cuts them
-// where a script with spaces meets one without.
-func runs(text string) iter.Seq[[]rune] {
-	return func(yield func([]rune) bool) {
-		for field := range strings.FieldsFuncSeq(norm.NFKC.String(text), isSeparator) {
-			runes, start := []rune(field), 0
-			for i := 1; i <= len(runes); i++ {
-				if i == len(runes) || unspaced(runes[i]) != unspaced(runes[start]) && !unicode.IsMark(runes[i]) {
-					if !yield(runes[start:i]) {
-						return
-					}
-					start = i
-				}
+// runs returns each unbroken run of letters, digits and combining marks in text.
+// A run also ends where a script with spaces meets one without.
+func runs(text string) (all [][]rune) {
+	for field := range strings.FieldsFuncSeq(norm.NFKC.String(text), isSeparator) {
+		runes := []rune(field)
+		inUnspaced := unspaced(runes[0])
+		changesScript := func(runes []rune, i int) bool {
+			if unicode.IsMark(runes[i]) || unspaced(runes[i]) == inUnspaced {
+				return false
 			}
+			inUnspaced = !inUnspaced
+			return true
+		}
+		all = append(all, splitBefore(runes, changesScript)...)
+	}
+	return all
+}
+
+// splitBefore cuts runes before each index at which startsPart is true. It asks
+// about each index from 1 upwards, once.
+func splitBefore(runes []rune, startsPart func(runes []rune, i int) bool) (parts [][]rune) {
+	start := 0
+	for i := 1; i < len(runes); i++ {
+		if startsPart(runes, i) {
+			parts = append(parts, runes[start:i])
+			start = i
 		}
 	}
+	return append(parts, runes[start:])
 }
 
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
 }
 
-// unspaced includes Korean, which has spaces but joins particles to its words.
+// unspaced reports whether r belongs to a script that has no spaces between
+// words. Korean has spaces, but is included because it attaches particles to words.
 func unspaced(r rune) bool {
-	const longVowel = 'ー' // shared by the two kana, so in neither's table
+	const longVowel = 'ー' // Hiragana and Katakana share it, so neither table lists it
 	return r > unicode.MaxLatin1 && (r == longVowel || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
-// characters keeps each letter with the marks that follow it.
-func characters(run []rune) []string {
-	var list []string
-	start := 0
-	for i := 1; i <= len(run); i++ {
-		if i == len(run) || !unicode.IsMark(run[i]) {
-			list, start = append(list, string(run[start:i])), i
-		}
+// characters splits a run into letters, each with the combining marks after it.
+func characters(run []rune) (list []string) {
+	startsLetter := func(runes []rune, i int) bool { return !unicode.IsMark(runes[i]) }
+	for _, character := range splitBefore(run, startsLetter) {
+		list = append(list, string(character))
 	}
 	return list
 }
 
+// bigrams returns each pair of adjacent characters, or the only character.
 func bigrams(characters []string) []string {
 	if len(characters) == 1 {
 		return characters
@@ -95,16 +103,17 @@ func bigrams(characters []string) []string {
 	return pairs
 }
 
-// startsHump finds the capitals that begin words in getHTTPResponse and listURLs.
-func startsHump(run []rune, i int) bool {
-	lower := func(i int) bool { return i < len(run) && unicode.IsLower(run[i]) }
+// startsCamelWord reports whether run[i] is a capital that starts a word. So
+// getHTTPResponse splits into get, HTTP and Response, and listURLs into list and URLs.
+func startsCamelWord(run []rune, i int) bool {
 	if !unicode.IsUpper(run[i]) {
 		return false
 	}
-	plural := lower(i+1) && run[i+1] == 's' && !lower(i+2)
-	return lower(i-1) || lower(i+1) && !plural
+	isLower := func(i int) bool { return i < len(run) && unicode.IsLower(run[i]) }
+	beforePluralS := isLower(i+1) && run[i+1] == 's' && !isLower(i+2)
+	return isLower(i-1) || (isLower(i+1) && !beforePluralS)
 }
 
-var folder = cases.Fold() // has no state, unlike other casers
+var folder = cases.Fold() // unlike other casers, it is safe for concurrent use
 
 func fold(word []rune) string { return folder.String(string(word)) }

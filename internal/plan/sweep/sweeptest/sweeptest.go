@@ -13,8 +13,9 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 )
 
-// Catalog returns a catalog with that many domains (at least 2), families in
-// each domain and variants in each family (at least 4). A tool's name, such as
+// Catalog returns a catalog of the given size. It needs at least 2 domains, 4
+// families in each domain and 4 variants in each family.
+// A tool's name, such as
 // d2_f5_v3, gives its domain, family and variant.
 func Catalog(domains, families, variants int) *catalog.Catalog {
 	return build(domains, func() int { return families }, func() int { return variants })
