@@ -2,7 +2,6 @@ package cassettes
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,11 +9,6 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/wire"
 )
-
-// endpoint matches the end of a path that an SDK adds to its base URL.
-var endpoint = regexp.MustCompile(`/(chat/completions|responses|v1/messages|messages|v1(beta\d*|alpha)?/(models|projects|publishers)/.*)$`)
-
-var providerOf = map[wire.Dialect]string{wire.Chat: "openai", wire.Responses: "openai", wire.Anthropic: "anthropic", wire.Gemini: "gemini"}
 
 // An origin is a scheme and host to which another recorder's file holds requests.
 type origin struct {
@@ -48,12 +42,12 @@ func scrubAndAssignUpstreams(exchanges []*Exchange) []Upstream {
 			byURL[o.url], origins = o, append(origins, o)
 		}
 		if o.provider == "" {
-			o.provider = providerOf[wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body)]
+			o.provider = wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body).Provider()
 			switch {
 			case o.provider == "openai" && strings.HasPrefix(u.Path, "/openai/deployments/"):
 				o.provider = "azure"
 			case o.provider != "":
-				o.basePath = endpoint.ReplaceAllString(s.URL(u).EscapedPath(), "")
+				o.basePath = wire.BasePath(s.URL(u).EscapedPath())
 			}
 		}
 	}

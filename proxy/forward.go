@@ -50,6 +50,7 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 		proxy: p, request: r, earlier: earlier, cancel: cancel, began: p.tick(), start: time.Now(), length: -1,
 		dialect: wire.Detect(r.Method, r.address.String(), r.scrubbed.Body),
 	}
+	s.finder = wire.NewEndFinder(s.dialect)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.unwatch = []func() bool{context.AfterFunc(r.Context(), s.abandon), context.AfterFunc(p.closing, s.abandon)}

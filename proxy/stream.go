@@ -44,7 +44,7 @@ type stream struct {
 	firstByte  time.Duration
 
 	body     []byte
-	scanned  int // up to where lines have been checked for the last event
+	finder   wire.EndFinder
 	released int // up to where the client may read
 	sent     int
 	complete bool  // the last event has arrived
@@ -91,7 +91,7 @@ func (s *stream) fill() {
 	if s.body = s.body[:old+n]; old == 0 && n > 0 {
 		s.firstByte = time.Since(s.start)
 	}
-	if !s.complete && s.sawLastEvent(old) {
+	if !s.complete && s.finder.SawLastEvent(s.body) {
 		s.complete = true
 		if err == nil {
 			timer := time.AfterFunc(grace, s.cancel)
@@ -105,35 +105,12 @@ func (s *stream) fill() {
 		s.conclude(err)
 	case int64(len(s.body)) == s.length:
 		s.conclude(io.EOF)
-	case s.complete || s.mayBeWholeObject():
+	case s.complete || s.finder.MayBeWhole(s.body):
 	case s.abandoned.Load() && len(bytes.TrimSpace(s.body[old:])) > 0:
 		s.conclude(errAbandoned)
 	default:
 		s.released = len(s.body)
 	}
-}
-
-// sawLastEvent checks the lines that the bytes from old on have completed.
-func (s *stream) sawLastEvent(old int) bool {
-	end := bytes.LastIndexByte(s.body[old:], '\n')
-	if s.dialect == "" || end < 0 {
-		return false
-	}
-	lines := s.body[s.scanned : old+end+1]
-	s.scanned += len(lines)
-	for line := range bytes.Lines(lines) {
-		if wire.IsLastEvent(bytes.TrimRight(line, "\r\n")) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayBeWholeObject holds for a model's answer that is not a stream, at each
-// point where a JSON decoder might be done with it.
-func (s *stream) mayBeWholeObject() bool {
-	text := bytes.TrimSpace(s.body)
-	return s.dialect != "" && len(text) > 0 && text[0] == '{' && text[len(text)-1] == '}'
 }
 
 // conclude commits the answer, given the error that ended it.

@@ -1,4 +1,5 @@
-// Package modelcall reads a recorded exchange as a model call.
+// Package modelcall says what a recorded exchange was. [Classify] gives its kind
+// and whether to send it again. [Of] and [PromptOf] decode its two halves.
 package modelcall
 
 import (
@@ -8,43 +9,42 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// Of returns the dialect of e and the model's turn. The turn's Failure covers
-// a cut response, and is meaningful for traffic that is not a model call too.
-func Of(e *cassettes.Exchange) (wire.Dialect, wire.Turn) {
-	d := dialectOf(e)
-	t := wire.DecodeTurn(d, e.Response.Status, e.Response.Body)
-	cut := e.Response.Cut
-	if cut == "" || t.Rejected {
-		return d, t
-	}
-	t.Unfinished = cut != cassettes.CutUnreached
-	t.Error = strings.TrimPrefix(t.Error, "tooltape: ") // the proxy signs its errors for an SDK's sake
-	// Under an error status the body gives the reason. Otherwise the cut does,
-	// rather than what it made of the body.
-	if e.Response.Status < 400 {
-		switch cut {
-		case cassettes.CutByProvider:
-			t.Error = "the connection to the provider broke in mid-answer"
-		case cassettes.CutByClient:
-			t.Error = "the client hung up or timed out in mid-answer"
-		case cassettes.CutUnreached:
-			t.Error = "the provider could not be reached"
-		}
-	}
-	return d, t
+// cutReasons explain the ways in which a connection can fail.
+var cutReasons = map[cassettes.Cut]string{
+	cassettes.CutByProvider: "the connection to the provider broke in mid-answer",
+	cassettes.CutByClient:   "the client hung up or timed out in mid-answer",
+	cassettes.CutUnreached:  "the provider could not be reached",
 }
 
-// PromptOf returns what e asked of the model: nothing, if it is not a model call.
+// Of returns the dialect of e and the model's turn. If the response was cut off
+// or has an error status, the turn's Failure says so, even if e is not a model call.
+func Of(e *cassettes.Exchange) (wire.Dialect, wire.Turn) {
+	dialect := dialectOf(e)
+	turn := wire.DecodeTurn(dialect, e.Response.Status, e.Response.Body)
+	cut := e.Response.Cut
+	if cut == "" || turn.Rejected {
+		return dialect, turn
+	}
+	turn.Unfinished = cut != cassettes.CutUnreached
+	// The proxy puts its name on its own errors, for those who see them through an SDK.
+	turn.Error = strings.TrimPrefix(turn.Error, "tooltape: ")
+	// With an error status, the body explains the failure. Without one, the cut is
+	// the real cause, and any complaint about the broken body would mislead.
+	if reason, known := cutReasons[cut]; known && e.Response.Status < 400 {
+		turn.Error = reason
+	}
+	return dialect, turn
+}
+
+// PromptOf returns what e asked of the model. It is empty if e is not a model call.
 func PromptOf(e *cassettes.Exchange) wire.Prompt {
-	d := dialectOf(e)
-	if d == "" {
-		return wire.Prompt{}
+	dialect := dialectOf(e)
+	prompt := wire.DecodePrompt(dialect, e.Request.URL, e.Request.Body)
+	// If the request's body was not recorded, only the response shows whether it streamed.
+	if prompt.Messages == nil {
+		prompt.Stream = prompt.Stream || wire.IsStream(dialect, e.Response.Body)
 	}
-	p := wire.DecodePrompt(d, e.Request.URL, e.Request.Body)
-	if p.Messages == nil { // the recorder did not keep the request, so only the answer can tell
-		p.Stream = p.Stream || wire.IsStream(e.Response.Body)
-	}
-	return p
+	return prompt
 }
 
 func dialectOf(e *cassettes.Exchange) wire.Dialect {

@@ -35,6 +35,8 @@ type Outcome struct {
 	// Retryable reports whether the exchange is a failure that the providers'
 	// SDKs send again. They go by the status and the X-Should-Retry header.
 	Retryable bool
+
+	worthRetrying bool
 }
 
 // Classify returns the outcome of e. The proxy, the runner and the analyzer
@@ -42,7 +44,14 @@ type Outcome struct {
 func Classify(e *cassettes.Exchange) Outcome {
 	dialect, turn := Of(e)
 	o := Outcome{Kind: kindOf(e.Response, dialect, turn), Dialect: dialect, Turn: turn}
-	o.Retryable = !o.Answered() && o.Kind != Redirect && sdksRetry(e.Response)
+	if o.Answered() || o.Kind == Redirect {
+		return o
+	}
+	o.Retryable = sdksRetry(e.Response)
+	o.worthRetrying = o.Retryable
+	if e.Response.Cut != "" { // the server sent its advice before the response broke off
+		o.worthRetrying = isRetryableStatus(e.Response.Status)
+	}
 	return o
 }
 
@@ -52,7 +61,7 @@ func (o Outcome) Answered() bool { return o.Kind == Answer || o.Kind == BadCall 
 
 // WorthRetrying reports whether the same request could succeed after a short
 // wait. OpenAI reports an empty account with a 429, which SDKs retry in vain.
-func (o Outcome) WorthRetrying() bool { return o.Retryable && o.Kind != NoCredit }
+func (o Outcome) WorthRetrying() bool { return o.worthRetrying && o.Kind != NoCredit }
 
 // MayBeRetried reports whether a later copy of the request should be read as
 // a second try. This is wider than Retryable, because clients also follow

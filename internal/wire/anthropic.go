@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -8,65 +9,90 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// anthropicDecoder reads Anthropic's Messages.
+// Anthropic is Anthropic's Messages API, which Vertex AI and Bedrock also serve.
+const Anthropic Dialect = "anthropic"
+
+var anthropic = descriptor{
+	name:        Anthropic,
+	provider:    "anthropic",
+	matches:     isAnthropic,
+	sdkPath:     `/(v1/)?messages`,
+	streamPaths: []string{":streamRawPredict"},
+	readPrompt:  readAnthropicPrompt,
+	framings:    sseOrArray,
+	isLastEvent: isLastAnthropicEvent,
+	newDecoder:  func() decoder { return &anthropicDecoder{blockByIndex: map[int64]*block{}} },
+}
+
+func isAnthropic(p post) bool {
+	if p.isRawPredict() || p.verb == "invoke" { // Vertex AI or Bedrock
+		return p.has("anthropic_version")
+	}
+	return p.verb == "messages" && (p.bodyWasDropped() || p.has("model") || p.has("max_tokens"))
+}
+
+// isLastAnthropicEvent searches for the word first, which is faster than parsing every event.
+func isLastAnthropicEvent(data []byte) bool {
+	return bytes.Contains(data, []byte(`"message_stop"`)) && gjson.GetBytes(data, "type").Str == "message_stop"
+}
+
+// An anthropicDecoder reads a response from the Messages API.
 type anthropicDecoder struct {
-	id, model, stop string
-	usage           draft
-	blocks          []*block
-	byIndex         map[int64]*block
-	stopped         bool
+	id, model, stopReason string
+	usage                 accumulator
+	blocks                []*block
+	blockByIndex          map[int64]*block
+	sawMessageStop        bool
 }
 
-// A block is one piece of a message's content.
+// A block is one piece of a message's content, such as some text or a call.
 type block struct {
-	draft
-	input []byte // the JSON of a call as it is streamed, which need not be valid
+	accumulator
+	input []byte // a call's arguments as they were streamed, which may not be valid JSON
 }
 
-func (a *anthropicDecoder) whole(doc gjson.Result) bool {
-	a.id, a.model, a.stop = doc.Get("id").Str, doc.Get("model").Str, doc.Get("stop_reason").Str
+func (a *anthropicDecoder) readWhole(doc gjson.Result) bool {
+	a.id, a.model, a.stopReason = doc.Get("id").Str, doc.Get("model").Str, doc.Get("stop_reason").Str
 	a.usage.addAll(doc.Get("usage"))
 	content := doc.Get("content")
 	for part := range elements(content) {
-		a.blocks = append(a.blocks, &block{draft: draft{raw: part.Raw}})
+		a.blocks = append(a.blocks, &block{accumulator: accumulator{raw: part.Raw}})
 	}
-	return content.IsArray() || a.stop != ""
+	return content.IsArray() || a.stopReason != ""
 }
 
-func (a *anthropicDecoder) event(e gjson.Result) {
+func (a *anthropicDecoder) readEvent(e gjson.Result) {
 	switch e.Get("type").Str {
 	case "message_start":
-		a.whole(e.Get("message"))
+		a.readWhole(e.Get("message"))
 	case "content_block_start":
-		a.begin(e.Get("index").Int()).addAll(e.Get("content_block"))
+		a.startBlock(e.Get("index").Int()).addAll(e.Get("content_block"))
 	case "content_block_delta":
-		a.delta(e.Get("index").Int(), e.Get("delta"))
+		a.readDelta(e.Get("index").Int(), e.Get("delta"))
 	case "message_delta":
-		a.stop = cmp.Or(e.Get("delta.stop_reason").Str, a.stop)
+		a.stopReason = cmp.Or(e.Get("delta.stop_reason").Str, a.stopReason)
 		a.usage.addAll(e.Get("usage"))
 	case "message_stop":
-		a.stopped = true
+		a.sawMessageStop = true
 	}
 }
 
-func (a *anthropicDecoder) begin(index int64) *block {
-	if a.byIndex == nil {
-		a.byIndex = map[int64]*block{}
-	}
+func (a *anthropicDecoder) startBlock(index int64) *block {
 	b := new(block)
-	a.blocks, a.byIndex[index] = append(a.blocks, b), b
+	a.blocks = append(a.blocks, b)
+	a.blockByIndex[index] = b
 	return b
 }
 
-func (a *anthropicDecoder) delta(index int64, delta gjson.Result) {
-	b := a.byIndex[index]
-	if b == nil {
-		b = a.begin(index)
+func (a *anthropicDecoder) readDelta(index int64, delta gjson.Result) {
+	b := a.blockByIndex[index]
+	if b == nil { // the server left out content_block_start
+		b = a.startBlock(index)
 		b.set("type", `"text"`)
 	}
 	for key, value := range members(delta) {
 		switch key {
-		case "type":
+		case "type": // this is the type of the delta, not of the block
 		case "partial_json":
 			b.input = append(b.input, value.Str...)
 		case "citation":
@@ -77,59 +103,56 @@ func (a *anthropicDecoder) delta(index int64, delta gjson.Result) {
 	}
 }
 
-func (a *anthropicDecoder) finished(done bool) bool { return a.stopped || done && a.stop != "" }
+func (a *anthropicDecoder) finished(sawDone bool) bool {
+	return a.sawMessageStop || sawDone && a.stopReason != ""
+}
 
-// echo leaves out what the API sends but would refuse to take back: empty text,
-// and a call's input that is not an object.
+// echo leaves out two things that the API sends but refuses to take back: an
+// empty text block, and a call's input that is not a JSON object.
 func (a *anthropicDecoder) echo() []json.RawMessage {
-	var content draft
+	var content []*accumulator
 	for _, b := range a.blocks {
-		if input := string(b.input); valid(input) && gjson.Parse(input).IsObject() {
+		if input := string(b.input); isJSON(input) && gjson.Parse(input).IsObject() {
 			b.set("input", input)
 		}
-		if v := b.value(); v.IsObject() && (v.Get("type").Str != "text" || v.Get("text").Str != "") {
-			content.elements = append(content.elements, &b.draft)
+		value := b.value()
+		isEmptyText := value.Get("type").Str == "text" && value.Get("text").Str == ""
+		if value.IsObject() && !isEmptyText {
+			content = append(content, &b.accumulator)
 		}
 	}
-	if content.empty() {
-		return nil
-	}
-	return []json.RawMessage{append(content.appendTo([]byte(`{"role":"assistant","content":`)), '}')}
+	return historyEntry("assistant", "content", content)
+}
+
+var anthropicStops = map[string]Stop{
+	"tool_use":                      StopCalls,
+	"max_tokens":                    StopLength,
+	"model_context_window_exceeded": StopLength,
+	"refusal":                       StopRefusal,
+	"pause_turn":                    StopPause,
 }
 
 func (a *anthropicDecoder) turn() Turn {
 	b := turnBuilder{Turn: Turn{ID: a.id, Model: a.model}}
 	for _, block := range a.blocks {
-		b.anthropicBlock(block.value(), string(block.input))
+		b.addAnthropicBlock(block.value(), string(block.input))
 	}
 	usage := a.usage.value()
 	b.Usage = Usage{
-		Input:      count(usage.Get("input_tokens")),
-		Output:     count(usage.Get("output_tokens")),
+		Input:      tokenCount(usage.Get("input_tokens")),
+		Output:     tokenCount(usage.Get("output_tokens")),
 		Prompt:     sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
 		Cached:     sum(usage, "cache_read_input_tokens"),
 		Completion: sum(usage, "output_tokens"),
 	}
-	switch a.stop {
-	case "":
-	case "tool_use":
-		b.Stop = StopCalls
-	case "max_tokens", "model_context_window_exceeded":
-		b.Stop = StopLength
-	case "refusal":
-		b.Stop = StopRefusal
-	case "pause_turn":
-		b.Stop = StopPause
-	default:
-		b.Stop = StopEnd
-	}
+	b.Stop = stopFor(a.stopReason, anthropicStops, StopEnd)
 	return b.turn()
 }
 
-func (b *turnBuilder) anthropicBlock(block gjson.Result, streamedInput string) {
+func (b *turnBuilder) addAnthropicBlock(block gjson.Result, streamedInput string) {
 	switch kind := block.Get("type").Str; kind {
 	case "text", "":
-		b.text.WriteString(cmp.Or(block.Str, block.Get("text").Str))
+		b.text.WriteString(textOfPart(block))
 	case "thinking":
 		b.reasoning.WriteString(block.Get("thinking").Str)
 	case "tool_use", "server_tool_use", "mcp_tool_use":
@@ -145,43 +168,43 @@ func (b *turnBuilder) anthropicBlock(block gjson.Result, streamedInput string) {
 	}
 }
 
-func (b *promptBuilder) anthropicMember(key string, value gjson.Result) {
+func readAnthropicPrompt(b *promptBuilder, key string, value gjson.Result) {
 	switch key {
 	case "system":
 		b.addSystem(value)
 	case "messages":
 		for message := range elements(value) {
-			b.anthropicMessage(message.Get("role").Str, message.Get("content"))
+			b.addAnthropicMessage(message.Get("role").Str, message.Get("content"))
 		}
 	case "tools":
-		for tool := range elements(value) {
-			b.Tools = append(b.Tools, toolOf(tool))
-		}
+		b.addTools(value)
 	case "tool_choice":
-		if b.ToolChoice = first(value, "name", "type").Str; value.Get("type").Str == "any" {
+		b.ToolChoice = firstOf(value, "name", "type").Str
+		if value.Get("type").Str == "any" {
 			b.ToolChoice = "required"
 		}
 	}
 }
 
-func (b *promptBuilder) anthropicMessage(role string, content gjson.Result) {
+func (b *promptBuilder) addAnthropicMessage(role string, content gjson.Result) {
 	switch role {
 	case "system":
 		b.addSystem(content)
 	case "assistant":
 		for block := range elements(content) {
-			b.assistant().anthropicBlock(block, "")
+			b.assistant().addAnthropicBlock(block, "")
 		}
 		b.endAssistant()
 	default:
-		before := len(b.Messages)
+		hasResults := false
 		for block := range elements(content) {
 			if block.Get("type").Str == "tool_result" {
-				b.add(Message{Role: ToolResult, Text: textOf(block.Get("content"), "\n"), CallID: block.Get("tool_use_id").Str})
+				hasResults = true
+				b.addMessage(Message{Role: ToolResult, Text: textOf(block.Get("content"), "\n"), CallID: block.Get("tool_use_id").Str})
 			}
 		}
-		if text := textOf(content, "\n"); text != "" || len(b.Messages) == before {
-			b.add(Message{Role: User, Text: text})
+		if text := textOf(content, "\n"); text != "" || !hasResults {
+			b.addMessage(Message{Role: User, Text: text})
 		}
 	}
 }

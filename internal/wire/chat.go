@@ -8,29 +8,49 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// chatDecoder reads OpenAI's Chat Completions, as the many servers that imitate
-// it really send them.
-type chatDecoder struct {
-	id, model, finish string
-	message, usage    draft
+// Chat is OpenAI's Chat Completions API, which many other servers imitate.
+const Chat Dialect = "openai-chat"
 
-	streamed bool
-	calls    []*draft
-	byIndex  map[int64]*draft
-	ended    map[int64]bool // whether each choice after the first has its finish_reason
-	tallied  bool           // the latest event had usage and no choice
+var chat = descriptor{
+	name:        Chat,
+	provider:    "openai",
+	matches:     isChat,
+	sdkPath:     `/chat/completions`,
+	streamPaths: []string{":streamRawPredict"},
+	readPrompt:  readChatPrompt,
+	framings:    sseOrArray,
+	newDecoder:  func() decoder { return new(chatDecoder) },
 }
 
-func (c *chatDecoder) whole(doc gjson.Result) bool {
+func isChat(p post) bool {
+	onVertex := p.isRawPredict() && p.has("messages") && !p.has("anthropic_version")
+	return onVertex || strings.HasSuffix(p.path, "/chat/completions")
+}
+
+// A chatDecoder reads a Chat response. It also accepts the many ways in which
+// compatible servers depart from OpenAI's format.
+type chatDecoder struct {
+	id, model, finishReason string
+	message, usage          accumulator
+
+	// The rest are used only for a stream.
+	sawChoice     bool
+	calls         []*accumulator
+	callByIndex   map[int64]*accumulator
+	otherChoices  map[int64]bool // for each choice after the first, whether it has finished
+	endsWithUsage bool           // the latest event had usage and no choice
+}
+
+func (c *chatDecoder) readWhole(doc gjson.Result) bool {
 	c.id, c.model = doc.Get("id").Str, doc.Get("model").Str
 	c.usage.addAll(doc.Get("usage"))
 	choice := doc.Get("choices.0")
-	c.finish = choice.Get("finish_reason").Str
+	c.finishReason = choice.Get("finish_reason").Str
 	c.message.addAll(choice.Get("message"))
-	return !c.message.empty() || c.finish != ""
+	return !c.message.isEmpty() || c.finishReason != ""
 }
 
-func (c *chatDecoder) event(e gjson.Result) {
+func (c *chatDecoder) readEvent(e gjson.Result) {
 	hasUsage, hasChoice := false, false
 	for key, value := range members(e) {
 		switch key {
@@ -46,14 +66,14 @@ func (c *chatDecoder) event(e gjson.Result) {
 		case "choices":
 			for choice := range elements(value) {
 				hasChoice = true
-				c.choice(choice)
+				c.readChoice(choice)
 			}
 		}
 	}
-	c.tallied = hasUsage && !hasChoice
+	c.endsWithUsage = hasUsage && !hasChoice
 }
 
-func (c *chatDecoder) choice(choice gjson.Result) {
+func (c *chatDecoder) readChoice(choice gjson.Result) {
 	var index int64
 	var finish string
 	var delta, message gjson.Result
@@ -71,26 +91,26 @@ func (c *chatDecoder) choice(choice gjson.Result) {
 			c.usage.addAll(value)
 		}
 	}
-	if !c.streamed {
-		c.streamed, c.byIndex, c.ended = true, map[int64]*draft{}, map[int64]bool{}
+	if !c.sawChoice {
+		c.sawChoice, c.callByIndex, c.otherChoices = true, map[int64]*accumulator{}, map[int64]bool{}
 		c.message.set("role", `"assistant"`)
 		c.message.set("content", "null")
 	}
-	if index > 0 {
-		c.ended[index] = c.ended[index] || finish != ""
+	if index > 0 { // only the first choice is read, but the stream is not over until all finish
+		c.otherChoices[index] = c.otherChoices[index] || finish != ""
 		return
 	}
-	c.finish = cmp.Or(finish, c.finish)
-	if !delta.Exists() && c.message.members["content"].raw == "null" && c.calls == nil {
-		delta = message // a whole answer sent as one event
+	c.finishReason = cmp.Or(finish, c.finishReason)
+	if !delta.Exists() && c.hasNoContent() {
+		delta = message // some servers send the whole answer as one event
 	}
 	for key, value := range members(delta) {
 		switch {
 		case value.Type == gjson.Null:
-		case key == "role", key == "index", key == "token_id", key == "channel": // about the stream, not the message
+		case key == "role", key == "index", key == "token_id", key == "channel": // these describe the stream, not the message
 		case key == "tool_calls":
 			for fragment := range elements(value) {
-				c.addToCall(fragment)
+				c.readCallFragment(fragment)
 			}
 		default:
 			c.message.add(key, value)
@@ -98,117 +118,127 @@ func (c *chatDecoder) choice(choice gjson.Result) {
 	}
 }
 
-func (c *chatDecoder) addToCall(fragment gjson.Result) {
+// hasNoContent reports whether the stream has given neither text nor calls.
+func (c *chatDecoder) hasNoContent() bool {
+	return c.message.members["content"].raw == "null" && c.calls == nil
+}
+
+// readCallFragment adds a piece of a tool call to the call with its index, or
+// to the latest call if it has no index.
+func (c *chatDecoder) readCallFragment(fragment gjson.Result) {
 	index := fragment.Get("index")
-	call := c.byIndex[index.Int()]
+	call := c.callByIndex[index.Int()]
 	indexed := index.Type == gjson.Number && index.Int() >= 0
 	if !indexed && c.calls != nil {
 		call = c.calls[len(c.calls)-1]
 	}
-	if call == nil || beginsAnother(call, fragment, indexed) {
-		call = &draft{raw: `{"id":"","type":"function"}`}
+	if call == nil || startsNewCall(call, fragment, indexed) {
+		call = &accumulator{raw: `{"id":"","type":"function"}`}
 		c.calls = append(c.calls, call)
 	}
-	c.byIndex[index.Int()] = call
+	c.callByIndex[index.Int()] = call
 	for key, value := range members(fragment) {
-		if key != "index" && value.Type != gjson.Null && (key != "id" || call.label("id") == "") {
+		secondID := key == "id" && call.rawMember("id") != "" // a call keeps its first ID
+		if key != "index" && value.Type != gjson.Null && !secondID {
 			call.add(key, value)
 		}
 	}
 }
 
-// beginsAnother reports whether fragment is a new call although its index does
-// not say so: some servers give every call the index 0, or none. Others repeat
-// the id or the name on each fragment, or invent a new id for each.
-func beginsAnother(call *draft, fragment gjson.Result, indexed bool) bool {
+// startsNewCall reports whether fragment starts a new call, although its index
+// points to an existing one. Some servers give every call the index 0, or no
+// index. A name or an ID alone proves nothing, because other servers repeat
+// them on every fragment, or make up a new ID for each.
+func startsNewCall(call *accumulator, fragment gjson.Result, indexed bool) bool {
 	name := fragment.Get("function.name")
 	if name.Str == "" {
 		return false
 	}
-	if id, was := fragment.Get("id"), call.label("id"); id.String() != "" && was != "" {
-		return id.Raw != was
+	id, oldID := fragment.Get("id"), call.rawMember("id")
+	if id.String() != "" && oldID != "" {
+		return id.Raw != oldID
 	}
 	function := call.member("function")
-	if was := function.label("name"); !indexed && was != "" && was != name.Raw {
+	oldName := function.rawMember("name")
+	if !indexed && oldName != "" && oldName != name.Raw {
 		return true
 	}
-	// Otherwise a new call shows by following arguments that came whole.
-	return strings.HasSuffix(strings.TrimSuffix(function.label("arguments"), `"`), "}") &&
-		strings.HasPrefix(fragment.Get("function.arguments").String(), "{")
+	// The last sign is a new "{" after arguments that arrived whole.
+	oldArguments := strings.TrimSuffix(function.rawMember("arguments"), `"`)
+	return strings.HasSuffix(oldArguments, "}") && strings.HasPrefix(fragment.Get("function.arguments").String(), "{")
 }
 
-// finished accepts any sign of the end, as there are servers that leave out
-// each of them.
-func (c *chatDecoder) finished(done bool) bool {
-	ended := c.finish != ""
-	for _, e := range c.ended {
-		ended = ended && e
+// finished accepts any one of three signs: [DONE], a finish reason for every
+// choice, or a final event with only usage. For each, some server omits it.
+func (c *chatDecoder) finished(sawDone bool) bool {
+	allFinished := c.finishReason != ""
+	for _, finished := range c.otherChoices {
+		allFinished = allFinished && finished
 	}
-	return c.streamed && (done || ended || c.tallied)
+	return c.sawChoice && (sawDone || allFinished || c.endsWithUsage)
 }
 
-// rebuilt returns the message as it would have been had it not been streamed.
-func (c *chatDecoder) rebuilt() gjson.Result {
+// wholeMessage returns the message as the server would have sent it without streaming.
+func (c *chatDecoder) wholeMessage() gjson.Result {
 	for _, call := range c.calls {
-		if call.label("type") != `"custom"` {
-			if arguments := call.member("function").member("arguments"); arguments.value().String() == "" {
-				*arguments = draft{raw: `"{}"`}
-			}
+		isFunction := call.rawMember("type") != `"custom"`
+		if isFunction && call.member("function").member("arguments").value().String() == "" {
+			call.member("function").set("arguments", `"{}"`)
 		}
 	}
 	if c.calls != nil {
-		*c.message.member("tool_calls") = draft{elements: c.calls}
-	} else if c.streamed && c.message.members["content"].raw == "null" {
-		c.message.set("content", `""`) // null goes only with calls
+		*c.message.member("tool_calls") = accumulator{elements: c.calls}
+	} else if c.sawChoice && c.hasNoContent() {
+		c.message.set("content", `""`) // the API accepts null content only beside calls
 	}
 	return c.message.value()
 }
 
 func (c *chatDecoder) echo() []json.RawMessage {
-	if c.message.empty() {
+	if c.message.isEmpty() {
 		return nil
 	}
-	return []json.RawMessage{raw(c.rebuilt())}
+	return []json.RawMessage{json.RawMessage(c.wholeMessage().Raw)}
+}
+
+var chatStops = map[string]Stop{
+	"length": StopLength, "model_length": StopLength, "max_tokens": StopLength,
+	"content_filter": StopRefusal, "refusal": StopRefusal,
+	"tool_calls": StopCalls, "function_call": StopCalls,
 }
 
 func (c *chatDecoder) turn() Turn {
 	b := turnBuilder{Turn: Turn{ID: c.id, Model: c.model}}
-	b.chatMessage(c.rebuilt())
+	b.addChatMessage(c.wholeMessage())
 	b.Usage = openAIUsage(c.usage.value(), "prompt_tokens", "completion_tokens")
-	switch c.finish {
-	case "":
-	case "length", "model_length", "max_tokens":
-		b.Stop = StopLength
-	case "content_filter", "refusal":
-		b.Stop = StopRefusal
-	case "tool_calls", "function_call":
-		b.Stop = StopCalls
+	switch c.finishReason {
 	case "error", "abort", "insufficient_system_resource":
-		b.Error = "the provider gave up with the finish_reason " + c.finish
+		b.Error = "the provider gave up with the finish_reason " + c.finishReason
 	default:
-		b.Stop = StopEnd
+		b.Stop = stopFor(c.finishReason, chatStops, StopEnd)
 	}
 	return b.turn()
 }
 
-// openAIUsage reads the usage of Chat or Responses, which differ in two names.
+// openAIUsage reads the usage of Chat or Responses. input and output are the
+// names of the two main counts, which is all that differs between those APIs.
 func openAIUsage(usage gjson.Result, input, output string) Usage {
 	u := Usage{
-		Input:      count(usage.Get(input)),
-		Output:     count(usage.Get(output)),
+		Input:      tokenCount(usage.Get(input)),
+		Output:     tokenCount(usage.Get(output)),
 		Prompt:     sum(usage, input),
-		Cached:     int(first(usage, input+"_details.cached_tokens", "prompt_cache_hit_tokens", "cached_tokens").Int()),
+		Cached:     int(firstOf(usage, input+"_details.cached_tokens", "prompt_cache_hit_tokens", "cached_tokens").Int()),
 		Completion: sum(usage, output),
 	}
-	if u.Input != nil { // xAI and Gemini count reasoning in the total alone
+	if u.Input != nil { // xAI and Gemini count reasoning tokens only in the total
 		u.Completion = max(u.Completion, sum(usage, "total_tokens")-u.Prompt)
 	}
 	return u
 }
 
-func (b *turnBuilder) chatMessage(message gjson.Result) {
+func (b *turnBuilder) addChatMessage(message gjson.Result) {
 	for part := range elements(message.Get("content")) {
-		b.text.WriteString(cmp.Or(part.Str, part.Get("text").Str))
+		b.text.WriteString(textOfPart(part))
 		b.refusal.WriteString(part.Get("refusal").Str)
 		b.reasoning.WriteString(textOf(part.Get("thinking"), ""))
 	}
@@ -216,53 +246,51 @@ func (b *turnBuilder) chatMessage(message gjson.Result) {
 	b.reasoning.WriteString(cmp.Or(message.Get("reasoning_content").Str, message.Get("reasoning").Str,
 		textOf(message.Get("reasoning_details"), "")))
 	for call := range elements(message.Get("tool_calls")) {
-		b.chatCall(call.Get("id").String(), first(call, "function", "custom"))
+		b.addChatCall(call.Get("id").String(), firstOf(call, "function", "custom"))
 	}
-	if b.Calls == nil {
-		b.chatCall("", message.Get("function_call"))
+	if b.Calls == nil { // function_call is the older form, for a single call
+		b.addChatCall("", message.Get("function_call"))
 	}
 }
 
-func (b *turnBuilder) chatCall(id string, function gjson.Result) {
+func (b *turnBuilder) addChatCall(id string, function gjson.Result) {
 	if name := function.Get("name").Str; name != "" || id != "" {
-		b.Calls = append(b.Calls, newCall(id, name, first(function, "arguments", "input")))
+		b.Calls = append(b.Calls, newCall(id, name, firstOf(function, "arguments", "input")))
 	}
 }
 
-func (b *promptBuilder) chatMember(key string, value gjson.Result) {
+func readChatPrompt(b *promptBuilder, key string, value gjson.Result) {
 	switch key {
 	case "messages":
 		for message := range elements(value) {
-			b.chatMessage(message)
+			b.addChatMessage(message)
 		}
 	case "tools", "functions":
-		for tool := range elements(value) {
-			b.Tools = append(b.Tools, toolOf(tool))
-		}
+		b.addTools(value)
 	case "tool_choice", "function_call":
 		b.ToolChoice = openAIToolChoice(value)
 	}
 }
 
-func (b *promptBuilder) chatMessage(message gjson.Result) {
+func (b *promptBuilder) addChatMessage(message gjson.Result) {
 	content := message.Get("content")
 	switch message.Get("role").Str {
 	case "system", "developer":
 		b.addSystem(content)
 	case "assistant":
-		b.assistant().chatMessage(message)
+		b.assistant().addChatMessage(message)
 		b.endAssistant()
 	case "tool", "function":
-		b.add(Message{Role: ToolResult, Text: textOf(content, "\n"), CallID: message.Get("tool_call_id").String(), Name: message.Get("name").Str})
+		b.addMessage(Message{Role: ToolResult, Text: textOf(content, "\n"), CallID: message.Get("tool_call_id").String(), Name: message.Get("name").Str})
 	default:
-		b.add(Message{Role: User, Text: textOf(content, "\n")})
+		b.addMessage(Message{Role: User, Text: textOf(content, "\n")})
 	}
 }
 
+// openAIToolChoice reads the tool_choice of Chat or Responses.
 func openAIToolChoice(choice gjson.Result) string {
-	name := cmp.Or(choice.Str, first(choice, "function.name", "custom.name", "name", "allowed_tools.mode", "mode", "type").Str)
-	if choice.Str == "any" { // Mistral's word
+	if choice.Str == "any" { // Mistral's word for "required"
 		return "required"
 	}
-	return name
+	return cmp.Or(choice.Str, firstOf(choice, "function.name", "custom.name", "name", "allowed_tools.mode", "mode", "type").Str)
 }

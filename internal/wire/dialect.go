@@ -1,195 +1,140 @@
+// Package wire reads each provider's requests and responses into the same types:
+// a [Prompt] for a request and a [Turn] for a response.
+//
+// It works only on recorded bytes, so a live run and an offline report read an
+// answer in the same way. Decoding never returns an error. If a response cannot
+// be understood, the Turn says so and holds whatever could be read.
+//
+// To add a dialect, write a file like gemini.go, with a descriptor and the
+// functions that it names, and list the descriptor in dialects.
 package wire
 
 import (
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
-// Detect returns the dialect of a request, or "" if it is not a model call.
-// It reads the body only where other APIs use the same path.
-func Detect(method, url string, requestBody []byte) Dialect {
-	if !strings.EqualFold(method, http.MethodPost) {
-		return ""
-	}
-	has := func(key string) bool { return gjson.GetBytes(requestBody, key).Exists() }
-	path := pathOf(url)
-	verb := path[strings.LastIndexAny(path, "/:")+1:]
-	// A recorder may have dropped the body, or put a note in its place.
-	unknown := len(requestBody) == 0 || requestBody[0] != '{' && strings.HasSuffix(path, "/v1/"+verb)
-	switch {
-	case strings.HasSuffix(path, "/chat/completions"):
-		return Chat
-	case verb == "generateContent", verb == "streamGenerateContent":
-		return Gemini
-	case verb == "responses" && (unknown || has("model") || has("input")):
-		return Responses
-	case verb == "messages" && (unknown || has("model") || has("max_tokens")):
-		return Anthropic
-	case verb == "rawPredict", verb == "streamRawPredict", verb == "invoke": // Vertex and Bedrock
-		if has("anthropic_version") {
-			return Anthropic
-		}
-		if verb != "invoke" && has("messages") {
-			return Chat
-		}
-	}
-	return ""
+// A Dialect names one API's request and response format. Traffic that is not a
+// model call has the empty Dialect.
+type Dialect string
+
+// dialects lists every dialect that tooltape can read.
+var dialects = []*descriptor{&chat, &responses, &anthropic, &gemini}
+
+// A descriptor holds everything that is particular to one dialect.
+type descriptor struct {
+	name Dialect
+	// provider is the name, in package providers, of the company that defines the API.
+	provider string
+
+	// matches reports whether a POST request is in this dialect.
+	matches func(post) bool
+	// sdkPath is a regular expression for the path that an SDK adds to its base URL.
+	sdkPath string
+	// streamPaths are the endings of the paths that ask for a streamed answer.
+	streamPaths []string
+	// readPrompt reads one top-level member of a request's body.
+	readPrompt func(b *promptBuilder, key string, value gjson.Result)
+
+	// framings are the ways in which a stream may be split into events. The
+	// usual one comes first, and the proxy uses it to watch a live stream.
+	framings []*framing
+	// isLastEvent reports whether an SDK may stop reading after the event with
+	// this data. It is nil if only [DONE] or the end of the body stops one.
+	isLastEvent func(data []byte) bool
+	newDecoder  func() decoder
 }
 
-// pathOf returns url up to the end of its path, without a closing slash.
-func pathOf(url string) string {
-	path, _, _ := strings.Cut(url, "?")
-	return strings.TrimSuffix(strings.ReplaceAll(path, "%3A", ":"), "/")
-}
-
-// A decoder gathers one answer in one dialect, from either whole or event.
+// A decoder reads one response. It is given either the whole body or each of
+// the stream's events, and is then asked for the result.
 type decoder interface {
-	// whole takes a body that was not streamed, and reports whether it is an answer.
-	whole(doc gjson.Result) bool
-	event(e gjson.Result)
-	// finished reports whether the events so far are all that there will be.
-	// done is whether [DONE] followed them.
-	finished(done bool) bool
+	// readWhole reads a body that was not streamed, and reports whether it is an answer.
+	readWhole(body gjson.Result) bool
+	// readEvent reads the data of one event.
+	readEvent(event gjson.Result)
+	// finished reports whether the events read so far make a complete answer.
+	// sawDone says whether [DONE] followed them.
+	finished(sawDone bool) bool
 	turn() Turn
+	// echo returns the result of [Echo].
 	echo() []json.RawMessage
 }
 
-func newDecoder(d Dialect) decoder {
-	switch d {
-	case Chat:
-		return new(chatDecoder)
-	case Responses:
-		return new(responsesDecoder)
-	case Anthropic:
-		return new(anthropicDecoder)
-	case Gemini:
-		return new(geminiDecoder)
+// descriptor returns the descriptor of d, or nil for the empty Dialect.
+func (d Dialect) descriptor() *descriptor {
+	for _, candidate := range dialects {
+		if candidate.name == d {
+			return candidate
+		}
 	}
 	return nil
 }
 
-// DecodeTurn reads a response. It tells a stream from a whole answer by the
-// bytes, because headers and the request are often wrong about that. In the
-// empty dialect, only a status of 400 or above gives anything: an Error.
-func DecodeTurn(d Dialect, status int, body []byte) Turn {
-	dec := newDecoder(d)
-	if dec == nil && status < http.StatusBadRequest {
-		return Turn{}
+// Provider returns the name of the provider that defines d, such as "openai".
+// It returns "" for the empty Dialect.
+func (d Dialect) Provider() string {
+	if d == "" {
+		return ""
 	}
-	text := trim(body)
-	if status >= http.StatusMultipleChoices {
-		f := statusFailure(status, text)
-		return Turn{Error: f.reason, Rejected: f.rejected}
-	}
-	f, unfinished := feed(dec, text)
-	t := dec.turn()
-	t.ID, t.Model = strings.Clone(t.ID), strings.Clone(t.Model) // lest they keep the body alive
-	if f.reason != "" {
-		t.Error, t.Rejected = f.reason, f.rejected
-	}
-	t.Unfinished = unfinished && t.Error == ""
-	switch {
-	case t.Stop == StopEnd && len(t.Calls) > 0:
-		t.Stop = StopCalls
-	case t.Stop == StopEnd && t.Refusal != "":
-		t.Stop = StopRefusal
-	}
-	return t
+	return d.descriptor().provider
 }
 
-// Echo returns the assistant's turn in a response as the history entries that
-// the next request must carry, with signatures, reasoning and fields that this
-// package does not know. It returns nothing if the turn is empty.
-func Echo(d Dialect, body []byte) []json.RawMessage {
-	dec := newDecoder(d)
-	if dec == nil {
-		return nil
-	}
-	feed(dec, trim(body))
-	return dec.echo()
-}
-
-// IsStream reports whether a response's body is server-sent events.
-func IsStream(body []byte) bool { return isEventStream(trim(body)) }
-
-func trim(body []byte) string {
-	return strings.TrimLeft(string(body), "\ufeff \t\r\n")
-}
-
-// feed hands a body to dec, and returns the first error in it.
-func feed(dec decoder, body string) (f failure, unfinished bool) {
-	events := serverSentEvents
-	switch {
-	case strings.HasPrefix(body, "["):
-		events = arrayEvents
-	case !isEventStream(body):
-		if doc := gjson.Parse(body); valid(body) {
-			if f = failureIn(doc); dec.whole(doc) || f.reason != "" {
-				return f, false
-			}
-		}
-		return failure{reason: "the body is not a model's answer: " + excerpt(body)}, false
-	}
-	for e := range events(body) {
-		switch {
-		case e.data == doneMark:
-			return f, !dec.finished(true)
-		case e.torn:
-			return f, true
-		case f.reason == "":
-			f = e.failure()
-		}
-		if e.valid {
-			dec.event(gjson.Parse(e.data))
-		}
-	}
-	return f, !dec.finished(false)
-}
-
-// DecodePrompt reads a request. Some dialects name the model, and ask for a
-// stream, in the URL.
-func DecodePrompt(d Dialect, url string, body []byte) Prompt {
-	var b promptBuilder
-	// One pass over the members, since tool lists are long.
-	for key, value := range members(gjson.Parse(trim(body))) {
-		switch {
-		case key == "model":
-			b.Model = value.Str
-		case key == "stream":
-			b.Stream = value.Bool()
-		case d == Chat:
-			b.chatMember(key, value)
-		case d == Responses:
-			b.responsesMember(key, value)
-		case d == Anthropic:
-			b.anthropicMember(key, value)
-		case d == Gemini:
-			b.geminiMember(key, value)
-		}
+// Detect returns the dialect of a request, or "" if it is not a model call.
+// The path decides. The body is read only if other APIs use the same path.
+func Detect(method, url string, requestBody []byte) Dialect {
+	if !strings.EqualFold(method, http.MethodPost) {
+		return ""
 	}
 	path := pathOf(url)
-	if b.Model == "" {
-		b.Model = modelIn(path)
-	}
-	if strings.HasSuffix(path, ":streamGenerateContent") || strings.HasSuffix(path, ":streamRawPredict") {
-		b.Stream = true
-	}
-	return b.prompt()
-}
-
-// modelIn finds the model in a path of Google's, Bedrock's or Azure's.
-func modelIn(path string) string {
-	for _, marker := range []string{"/models/", "/model/", "/deployments/"} {
-		if _, rest, ok := strings.Cut(path, marker); ok {
-			name, _, more := strings.Cut(rest, "/")
-			if !more {
-				name, _, _ = strings.Cut(name, ":")
-			}
-			return name
+	request := post{path: path, verb: path[strings.LastIndexAny(path, "/:")+1:], body: requestBody}
+	for _, d := range dialects {
+		if d.matches(request) {
+			return d.name
 		}
 	}
 	return ""
+}
+
+// BasePath returns the part of a model call's path that comes from the SDK's
+// base URL. For "/openai/v1/chat/completions" it returns "/openai/v1".
+func BasePath(path string) string { return anySDKPath().ReplaceAllString(path, "") }
+
+// anySDKPath covers all the dialects at once, because Vertex AI serves other
+// providers' dialects under Gemini's paths.
+var anySDKPath = sync.OnceValue(func() *regexp.Regexp {
+	var paths []string
+	for _, d := range dialects {
+		paths = append(paths, d.sdkPath)
+	}
+	return regexp.MustCompile("(" + strings.Join(paths, "|") + ")$")
+})
+
+// A post is a POST request whose dialect is being detected.
+type post struct {
+	path string
+	verb string // the path's last word, such as "messages" or "generateContent"
+	body []byte
+}
+
+func (p post) has(key string) bool { return gjson.GetBytes(p.body, key).Exists() }
+
+// bodyWasDropped reports whether the tool that recorded the request left out
+// its body, or put a note such as "<removed>" in its place.
+func (p post) bodyWasDropped() bool {
+	return len(p.body) == 0 || p.body[0] != '{' && strings.HasSuffix(p.path, "/v1/"+p.verb)
+}
+
+// isRawPredict reports whether the request goes to Vertex AI's endpoint for
+// other companies' models, which takes each model's own request format.
+func (p post) isRawPredict() bool { return p.verb == "rawPredict" || p.verb == "streamRawPredict" }
+
+// pathOf removes the query and any trailing slash from url.
+func pathOf(url string) string {
+	path, _, _ := strings.Cut(url, "?")
+	return strings.TrimSuffix(strings.ReplaceAll(path, "%3A", ":"), "/")
 }

@@ -3,28 +3,47 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// geminiDecoder reads Google's generateContent, where each event of a stream
-// has the shape of a whole answer. Requests may spell names in either of
-// protobuf's ways, functionCall or function_call.
+// Gemini is Google's generateContent API.
+const Gemini Dialect = "gemini"
+
+var gemini = descriptor{
+	name:        Gemini,
+	provider:    "gemini",
+	matches:     isGemini,
+	sdkPath:     `/v1(beta\d*|alpha)?/(models|projects|publishers)/.*`,
+	streamPaths: []string{":streamGenerateContent"},
+	readPrompt:  readGeminiPrompt,
+	framings:    sseOrArray,
+	newDecoder:  func() decoder { return new(geminiDecoder) },
+}
+
+func isGemini(p post) bool { return p.verb == "generateContent" || p.verb == "streamGenerateContent" }
+
+// A geminiDecoder reads a generateContent response. Each event of a stream has
+// the same shape as a whole answer.
+//
+// The API is defined in protobuf, so a key may be spelled functionCall or
+// function_call, and gRPC-based clients get an enum as its number.
 type geminiDecoder struct {
-	id, model       string
-	finish, message string // finishReason and finishMessage
-	answered        bool
-	usage           draft
-	parts           []gjson.Result
+	id, model                   string
+	finishReason, finishMessage string
+	isAnswer                    bool // something that only an answer has was seen
+	usage                       accumulator
+	parts                       []*accumulator // kept separate, because a thought signature belongs to one part
 }
 
-func (g *geminiDecoder) whole(doc gjson.Result) bool {
-	g.event(doc)
-	return g.answered
+func (g *geminiDecoder) readWhole(doc gjson.Result) bool {
+	g.readEvent(doc)
+	return g.isAnswer
 }
 
-func (g *geminiDecoder) event(e gjson.Result) {
+func (g *geminiDecoder) readEvent(e gjson.Result) {
 	for key, value := range members(e) {
 		switch key {
 		case "responseId":
@@ -32,84 +51,81 @@ func (g *geminiDecoder) event(e gjson.Result) {
 		case "modelVersion":
 			g.model = value.Str
 		case "usageMetadata":
-			g.answered = true
+			g.isAnswer = true
 			g.usage.addAll(value)
 		case "promptFeedback":
 			if value.Get("blockReason").Type != gjson.Null {
-				g.answered, g.finish = true, "SAFETY"
+				g.isAnswer, g.finishReason = true, "SAFETY"
 			}
 		case "candidates":
 			for candidate := range elements(value) {
-				g.candidate(candidate)
+				g.readCandidate(candidate)
 			}
-		case "response": // the envelope of Code Assist, which Gemini CLI talks to
+		case "response": // Code Assist, the service behind Gemini CLI, wraps each event once
 			if !value.Get("response").Exists() {
-				g.event(value)
+				g.readEvent(value)
 			}
 		}
 	}
 }
 
-func (g *geminiDecoder) candidate(candidate gjson.Result) {
+func (g *geminiDecoder) readCandidate(candidate gjson.Result) {
 	if candidate.Get("index").Int() != 0 {
 		return
 	}
-	g.answered = true
-	if finish := candidate.Get("finishReason").String(); finish != "" && finish != "0" && finish != "FINISH_REASON_UNSPECIFIED" {
-		g.finish, g.message = finish, candidate.Get("finishMessage").Str
+	g.isAnswer = true
+	reason := candidate.Get("finishReason").String()
+	if reason != "" && reason != "0" && reason != "FINISH_REASON_UNSPECIFIED" {
+		g.finishReason, g.finishMessage = reason, candidate.Get("finishMessage").Str
 	}
 	for part := range elements(candidate.Get("content.parts")) {
-		g.parts = append(g.parts, part)
+		g.parts = append(g.parts, &accumulator{raw: part.Raw})
 	}
 }
 
-func (g *geminiDecoder) finished(done bool) bool { return g.finish != "" || done && g.answered }
+func (g *geminiDecoder) finished(sawDone bool) bool {
+	return g.finishReason != "" || sawDone && g.isAnswer
+}
 
-// echo keeps the parts apart, because a thought signature belongs to one.
-func (g *geminiDecoder) echo() []json.RawMessage {
-	var parts draft
-	for _, part := range g.parts {
-		parts.elements = append(parts.elements, &draft{raw: part.Raw})
-	}
-	if parts.empty() {
-		return nil
-	}
-	return []json.RawMessage{append(parts.appendTo([]byte(`{"role":"model","parts":`)), '}')}
+func (g *geminiDecoder) echo() []json.RawMessage { return historyEntry("model", "parts", g.parts) }
+
+// geminiStops leaves out the many reasons that each name a safety filter.
+var geminiStops = map[string]Stop{
+	"STOP": StopEnd, "1": StopEnd,
+	"OTHER": StopEnd, "5": StopEnd,
+	"MAX_TOKENS": StopLength, "2": StopLength,
+}
+
+// rejectedCall reports whether the provider rejected the model's tool call.
+// Vertex AI and the Gemini API use different numbers for a malformed call, so
+// the message is checked too.
+func (g *geminiDecoder) rejectedCall() bool {
+	reasons := []string{"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS"}
+	return slices.Contains(reasons, g.finishReason) || strings.HasPrefix(g.finishMessage, "Malformed function call")
 }
 
 func (g *geminiDecoder) turn() Turn {
 	b := turnBuilder{Turn: Turn{ID: g.id, Model: g.model}}
 	for _, part := range g.parts {
-		b.geminiPart(part)
+		b.addGeminiPart(part.value())
 	}
 	usage := g.usage.value()
 	b.Usage = Usage{
-		Input:      count(usage.Get("promptTokenCount")),
-		Output:     count(usage.Get("candidatesTokenCount")),
+		Input:      tokenCount(usage.Get("promptTokenCount")),
+		Output:     tokenCount(usage.Get("candidatesTokenCount")),
 		Prompt:     sum(usage, "promptTokenCount", "toolUsePromptTokenCount"),
 		Cached:     sum(usage, "cachedContentTokenCount"),
 		Completion: sum(usage, "candidatesTokenCount", "thoughtsTokenCount"),
 	}
-	// Google's gRPC-based clients ask for enums as numbers. Vertex and the
-	// Gemini API number a malformed call differently, so its message tells.
-	if strings.HasPrefix(g.message, "Malformed function call") {
-		g.finish = "MALFORMED_FUNCTION_CALL"
-	}
-	switch g.finish {
-	case "":
-	case "STOP", "1", "OTHER", "5":
-		b.Stop = StopEnd
-	case "MAX_TOKENS", "2":
-		b.Stop = StopLength
-	case "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS":
-		b.Error, b.Rejected = cmp.Or(g.message, g.finish), true
-	default: // the rest name filters
-		b.Stop = StopRefusal
+	if g.rejectedCall() {
+		b.Error, b.Rejected = cmp.Or(g.finishMessage, g.finishReason), true
+	} else {
+		b.Stop = stopFor(g.finishReason, geminiStops, StopRefusal)
 	}
 	return b.turn()
 }
 
-func (b *turnBuilder) geminiPart(part gjson.Result) {
+func (b *turnBuilder) addGeminiPart(part gjson.Result) {
 	for key, value := range members(part) {
 		switch key {
 		case "text":
@@ -130,20 +146,20 @@ func (b *turnBuilder) geminiPart(part gjson.Result) {
 	}
 }
 
-func (b *promptBuilder) geminiMember(key string, value gjson.Result) {
+func readGeminiPrompt(b *promptBuilder, key string, value gjson.Result) {
 	switch key {
 	case "systemInstruction", "system_instruction":
 		b.addSystem(value.Get("parts"))
 	case "contents":
 		for content := range elements(value) {
-			b.geminiContent(content.Get("role").Str, content.Get("parts"))
+			b.addGeminiContent(content.Get("role").Str, content.Get("parts"))
 		}
 	case "tools":
 		for group := range elements(value) {
-			b.geminiTools(group)
+			b.addGeminiTools(group)
 		}
 	case "toolConfig", "tool_config":
-		config := first(value, "functionCallingConfig", "function_calling_config")
+		config := firstOf(value, "functionCallingConfig", "function_calling_config")
 		switch config.Get("mode").String() {
 		case "AUTO", "auto", "1", "VALIDATED":
 			b.ToolChoice = "auto"
@@ -151,38 +167,37 @@ func (b *promptBuilder) geminiMember(key string, value gjson.Result) {
 			b.ToolChoice = "none"
 		case "ANY", "any", "2":
 			b.ToolChoice = "required"
-			if names := first(config, "allowedFunctionNames", "allowed_function_names").Array(); len(names) == 1 {
+			if names := firstOf(config, "allowedFunctionNames", "allowed_function_names").Array(); len(names) == 1 {
 				b.ToolChoice = names[0].Str
 			}
 		}
 	}
 }
 
-func (b *promptBuilder) geminiTools(group gjson.Result) {
+func (b *promptBuilder) addGeminiTools(group gjson.Result) {
 	for key, value := range members(group) {
 		if key == "functionDeclarations" || key == "function_declarations" {
-			for tool := range elements(value) {
-				b.Tools = append(b.Tools, toolOf(tool))
-			}
-		} else if value.IsObject() {
+			b.addTools(value)
+		} else if value.IsObject() { // a built-in tool, such as {"googleSearch": {}}
 			b.Tools = append(b.Tools, serverTool(key))
 		}
 	}
 }
 
-// geminiContent joins the model's consecutive entries, as the SDKs' chats keep
-// one for each event of a stream.
-func (b *promptBuilder) geminiContent(role string, parts gjson.Result) {
-	results := 0
+// addGeminiContent reads one history entry. Consecutive entries from the model
+// become one message, because Google's SDKs store an entry for each streamed event.
+func (b *promptBuilder) addGeminiContent(role string, parts gjson.Result) {
+	hasResults := false
 	for part := range elements(parts) {
-		if result := first(part, "functionResponse", "function_response"); result.Exists() {
-			results++
-			b.add(Message{Role: ToolResult, Text: result.Get("response").Raw, CallID: result.Get("id").Str, Name: result.Get("name").Str})
+		if result := firstOf(part, "functionResponse", "function_response"); result.Exists() {
+			hasResults = true
+			b.addMessage(Message{Role: ToolResult, Text: result.Get("response").Raw, CallID: result.Get("id").Str, Name: result.Get("name").Str})
 		} else if role == "model" {
-			b.assistant().geminiPart(part)
+			b.assistant().addGeminiPart(part)
 		}
 	}
-	if text := textOf(parts, "\n"); role != "model" && (text != "" || results == 0) {
-		b.add(Message{Role: User, Text: text})
+	text := textOf(parts, "\n")
+	if role != "model" && (text != "" || !hasResults) {
+		b.addMessage(Message{Role: User, Text: text})
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// valid reports whether s is JSON. gjson is the faster judge, but it recurses
-// without limit, so it gets only text too short to exhaust the stack.
-func valid(s string) bool {
+// isJSON reports whether s is valid JSON. gjson checks faster than encoding/json,
+// but it has no depth limit, so it only gets text too short to overflow the stack.
+func isJSON(s string) bool {
 	if len(s) > 64<<10 {
 		return json.Valid([]byte(s))
 	}
@@ -27,8 +27,8 @@ func members(v gjson.Result) iter.Seq2[string, gjson.Result] {
 	}
 }
 
-// elements yields the elements of an array. Any other value but null stands
-// for an array of one, as it does in Google's APIs.
+// elements yields the elements of an array, and nothing for null. Any other
+// value counts as an array of one element, as it does in Google's APIs.
 func elements(v gjson.Result) iter.Seq[gjson.Result] {
 	return func(yield func(gjson.Result) bool) {
 		if v.IsArray() {
@@ -39,8 +39,8 @@ func elements(v gjson.Result) iter.Seq[gjson.Result] {
 	}
 }
 
-// first returns the first of v's paths that leads to something other than null.
-func first(v gjson.Result, paths ...string) gjson.Result {
+// firstOf returns the value at the first of the paths that is present and not null.
+func firstOf(v gjson.Result, paths ...string) gjson.Result {
 	for _, path := range paths {
 		if found := v.Get(path); found.Type != gjson.Null {
 			return found
@@ -49,100 +49,35 @@ func first(v gjson.Result, paths ...string) gjson.Result {
 	return gjson.Result{}
 }
 
-// raw returns a value's JSON, or nil for null.
-func raw(v gjson.Result) json.RawMessage {
-	if v.Type == gjson.Null {
-		return nil
-	}
-	return json.RawMessage(v.Raw)
-}
-
-// count returns a number of tokens, or nil if none was reported. Protobuf's
-// JSON may write one as a string.
-func count(v gjson.Result) *int {
-	if v.Type != gjson.Number && (v.Str == "" || strings.Trim(v.Str, "0123456789") != "") {
+// tokenCount returns a number of tokens, or nil if v is not one. It accepts a
+// string of digits, which is how protobuf may write a number in JSON.
+func tokenCount(v gjson.Result) *int {
+	isDigits := v.Str != "" && strings.Trim(v.Str, "0123456789") == ""
+	if v.Type != gjson.Number && !isDigits {
 		return nil
 	}
 	return new(int(v.Int()))
 }
 
-// sum adds up the numbers at v's paths.
-func sum(v gjson.Result, paths ...string) (n int) {
+// sum adds up the numbers at the paths. A missing number counts as 0.
+func sum(v gjson.Result, paths ...string) (total int) {
 	for _, path := range paths {
-		n += int(v.Get(path).Int())
+		total += int(v.Get(path).Int())
 	}
-	return n
+	return total
 }
 
-// newCall makes a call whose arguments are either JSON or a string that holds it.
-func newCall(id, name string, arguments gjson.Result) Call {
-	text := arguments.String()
-	if strings.TrimSpace(text) == "" {
-		text = ""
-	}
-	return Call{ID: id, Name: name, Arguments: cmp.Or(text, "{}")}
-}
-
-// textOf returns content that is a string, or joins the text of its parts.
+// textOf returns the text of a message's content, which may be a string or an
+// array of parts. The separator goes between parts.
 func textOf(content gjson.Result, separator string) string {
 	var texts []string
 	for part := range elements(content) {
-		if text := cmp.Or(part.Str, part.Get("text").Str); text != "" {
+		if text := textOfPart(part); text != "" {
 			texts = append(texts, text)
 		}
 	}
 	return strings.Join(texts, separator)
 }
 
-// A turnBuilder collects the parts of an answer.
-type turnBuilder struct {
-	Turn
-	text, reasoning, refusal strings.Builder
-}
-
-func (b *turnBuilder) turn() Turn {
-	b.Text, b.Reasoning, b.Refusal = b.text.String(), b.reasoning.String(), b.refusal.String()
-	return b.Turn
-}
-
-// A promptBuilder collects the parts of a request.
-type promptBuilder struct {
-	Prompt
-	system []string
-	// open is the assistant's message under way, in the dialects that spread
-	// one over several entries.
-	open *turnBuilder
-}
-
-func (b *promptBuilder) addSystem(content gjson.Result) {
-	if text := textOf(content, "\n\n"); text != "" {
-		b.system = append(b.system, text)
-	}
-}
-
-// assistant returns the assistant's message under way, beginning one if need be.
-func (b *promptBuilder) assistant() *turnBuilder {
-	if b.open == nil {
-		b.open = new(turnBuilder)
-	}
-	return b.open
-}
-
-// endAssistant adds the assistant's message under way to the history.
-func (b *promptBuilder) endAssistant() {
-	if b.open != nil {
-		b.Messages = append(b.Messages, Message{Role: Assistant, Text: b.open.text.String(), Calls: b.open.Calls})
-		b.open = nil
-	}
-}
-
-func (b *promptBuilder) add(m Message) {
-	b.endAssistant()
-	b.Messages = append(b.Messages, m)
-}
-
-func (b *promptBuilder) prompt() Prompt {
-	b.endAssistant()
-	b.System = strings.Join(b.system, "\n\n")
-	return b.Prompt
-}
+// textOfPart returns the text of a part that is a string or has a "text" member.
+func textOfPart(part gjson.Result) string { return cmp.Or(part.Str, part.Get("text").Str) }

@@ -3,41 +3,64 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// responsesDecoder reads OpenAI's Responses.
+// Responses is OpenAI's Responses API.
+const Responses Dialect = "openai-responses"
+
+var responses = descriptor{
+	name:        Responses,
+	provider:    "openai",
+	matches:     isResponses,
+	sdkPath:     `/responses`,
+	readPrompt:  readResponsesPrompt,
+	framings:    sseOrArray,
+	isLastEvent: isLastResponsesEvent,
+	newDecoder:  func() decoder { return &responsesDecoder{itemByKey: map[string]*accumulator{}} },
+}
+
+func isResponses(p post) bool {
+	return p.verb == "responses" && (p.bodyWasDropped() || p.has("model") || p.has("input"))
+}
+
+// lastResponsesEvents are the types of event that end a stream.
+var lastResponsesEvents = []string{"response.completed", "response.incomplete", "response.failed"}
+
+func isLastResponsesEvent(data []byte) bool {
+	return slices.Contains(lastResponsesEvents, gjson.GetBytes(data, "type").Str)
+}
+
+// A responsesDecoder reads a response from the Responses API.
 type responsesDecoder struct {
-	response gjson.Result // the latest snapshot
-	ending   string       // the type of the last event, once it has come
+	response  gjson.Result // the latest copy of the response object
+	lastEvent string       // the type of the event that ended the stream, if one has
 
-	// The items as their own events gave them, for a stream that is cut or
-	// whose last event has no output. They are found by id or by position.
-	items []*draft
-	byKey map[string]*draft
+	// A stream's last event normally repeats the whole output. The items are
+	// also built from their own events, in case it is missing or has no output.
+	items     []*accumulator
+	itemByKey map[string]*accumulator // by the item's position or ID
 }
 
-func endsResponse(kind string) bool {
-	return kind == "response.completed" || kind == "response.incomplete" || kind == "response.failed"
-}
-
-func (r *responsesDecoder) whole(doc gjson.Result) bool {
+func (r *responsesDecoder) readWhole(doc gjson.Result) bool {
 	r.response = doc
 	return doc.Get("output").IsArray() || doc.Get("object").Str == "response"
 }
 
-func (r *responsesDecoder) event(e gjson.Result) {
+func (r *responsesDecoder) readEvent(e gjson.Result) {
+	// addPart adds the delta to one of the item's lists, as a part of the given kind.
 	addPart := func(list, kind, field string) {
 		if delta := e.Get("delta"); delta.Type == gjson.String {
-			r.item(e, false).add(list, gjson.Parse(`[{"type":"`+kind+`","`+field+`":`+delta.Raw+`}]`))
+			r.itemForDelta(e).add(list, gjson.Parse(`[{"type":"`+kind+`","`+field+`":`+delta.Raw+`}]`))
 		}
 	}
 	switch kind := e.Get("type").Str; kind {
 	case "response.output_item.added", "response.output_item.done":
 		if item := e.Get("item"); item.IsObject() {
-			*r.item(e, true) = draft{raw: item.Raw}
+			*r.item(e) = accumulator{raw: item.Raw}
 		}
 	case "response.output_text.delta":
 		addPart("content", "output_text", "text")
@@ -48,44 +71,56 @@ func (r *responsesDecoder) event(e gjson.Result) {
 	case "response.reasoning_summary_text.delta":
 		addPart("summary", "summary_text", "text")
 	case "response.function_call_arguments.delta":
-		r.item(e, false).add("arguments", e.Get("delta"))
+		r.itemForDelta(e).add("arguments", e.Get("delta"))
 	case "response.custom_tool_call_input.delta":
-		r.item(e, false).add("input", e.Get("delta"))
+		r.itemForDelta(e).add("input", e.Get("delta"))
 	default:
 		if response := e.Get("response"); response.IsObject() {
 			r.response = response
 		}
-		if endsResponse(kind) {
-			r.ending = kind
+		if slices.Contains(lastResponsesEvents, kind) {
+			r.lastEvent = kind
 		}
 	}
 }
 
-// item returns the item that e is about. whole is whether e carries all of it.
-func (r *responsesDecoder) item(e gjson.Result, whole bool) *draft {
-	key := first(e, "output_index", "item_id", "item.id", "item.call_id").Raw
-	item := r.byKey[key]
-	if item == nil && !whole && r.items != nil {
+// itemKey identifies the output item that an event is about.
+func itemKey(e gjson.Result) string {
+	return firstOf(e, "output_index", "item_id", "item.id", "item.call_id").Raw
+}
+
+// item returns the item that an event is about, and adds it if it is new.
+func (r *responsesDecoder) item(e gjson.Result) *accumulator {
+	key := itemKey(e)
+	if r.itemByKey[key] == nil {
+		r.itemByKey[key] = &accumulator{raw: `{"type":"message","role":"assistant"}`}
+		r.items = append(r.items, r.itemByKey[key])
+	}
+	return r.itemByKey[key]
+}
+
+// itemForDelta returns the item that a delta adds to. Some servers identify an
+// item differently in its deltas, so an unknown key means the latest item.
+func (r *responsesDecoder) itemForDelta(e gjson.Result) *accumulator {
+	if item := r.itemByKey[itemKey(e)]; item != nil {
+		return item
+	}
+	if len(r.items) > 0 {
 		return r.items[len(r.items)-1]
 	}
-	if item == nil {
-		if r.byKey == nil {
-			r.byKey = map[string]*draft{}
-		}
-		item = &draft{raw: `{"type":"message","role":"assistant"}`}
-		r.items, r.byKey[key] = append(r.items, item), item
-	}
-	return item
+	return r.item(e)
 }
 
-func (r *responsesDecoder) finished(bool) bool { return r.ending != "" }
+func (r *responsesDecoder) finished(bool) bool { return r.lastEvent != "" }
 
-func (r *responsesDecoder) output() []gjson.Result {
-	output := r.response.Get("output").Array()
-	if r.items == nil || r.ending != "" && len(output) > 0 {
-		return output
+// output returns the items of the answer. It prefers the provider's final list
+// to the items that were built from events.
+func (r *responsesDecoder) output() (output []gjson.Result) {
+	final := r.response.Get("output").Array()
+	hasFinal := r.lastEvent != "" && len(final) > 0
+	if hasFinal || r.items == nil {
+		return final
 	}
-	output = nil
 	for _, item := range r.items {
 		output = append(output, item.value())
 	}
@@ -95,7 +130,7 @@ func (r *responsesDecoder) output() []gjson.Result {
 func (r *responsesDecoder) echo() (items []json.RawMessage) {
 	for _, item := range r.output() {
 		if item.IsObject() {
-			items = append(items, raw(item))
+			items = append(items, json.RawMessage(item.Raw))
 		}
 	}
 	return items
@@ -104,10 +139,11 @@ func (r *responsesDecoder) echo() (items []json.RawMessage) {
 func (r *responsesDecoder) turn() Turn {
 	b := turnBuilder{Turn: Turn{ID: r.response.Get("id").Str, Model: r.response.Get("model").Str}}
 	for _, item := range r.output() {
-		b.responsesItem(item)
+		b.addResponsesItem(item)
 	}
 	b.Usage = openAIUsage(r.response.Get("usage"), "input_tokens", "output_tokens")
-	switch status := cmp.Or(strings.TrimPrefix(r.ending, "response."), r.response.Get("status").Str); {
+	status := cmp.Or(strings.TrimPrefix(r.lastEvent, "response."), r.response.Get("status").Str)
+	switch {
 	case status == "failed", status == "cancelled":
 		b.Error = "the response has the status " + status
 	case r.response.Get("incomplete_details.reason").Str == "content_filter":
@@ -120,7 +156,7 @@ func (r *responsesDecoder) turn() Turn {
 	return b.turn()
 }
 
-func (b *turnBuilder) responsesItem(item gjson.Result) {
+func (b *turnBuilder) addResponsesItem(item gjson.Result) {
 	kind := item.Get("type").Str
 	tool, isCall := strings.CutSuffix(kind, "_call")
 	switch {
@@ -132,11 +168,11 @@ func (b *turnBuilder) responsesItem(item gjson.Result) {
 		b.reasoning.WriteString(text)
 	case kind == "message", kind == "":
 		for part := range elements(item.Get("content")) {
-			b.text.WriteString(cmp.Or(part.Str, part.Get("text").Str))
+			b.text.WriteString(textOfPart(part))
 			b.refusal.WriteString(part.Get("refusal").Str)
 		}
 	case isCall:
-		call := newCall(first(item, "call_id", "id").Str, tool, first(item, "arguments", "input", "action", "operation", "queries", "code"))
+		call := newCall(firstOf(item, "call_id", "id").Str, tool, firstOf(item, "arguments", "input", "action", "operation", "queries", "code"))
 		if tool == "function" || tool == "custom_tool" {
 			call.Name = item.Get("name").Str
 		}
@@ -148,6 +184,8 @@ func (b *turnBuilder) responsesItem(item gjson.Result) {
 	}
 }
 
+// clientRuns reports whether the client must run a call to this kind of tool.
+// The provider runs the others, such as a web search, by itself.
 func clientRuns(tool string, item gjson.Result) bool {
 	switch tool {
 	case "function", "custom_tool", "computer", "local_shell", "apply_patch":
@@ -158,10 +196,10 @@ func clientRuns(tool string, item gjson.Result) bool {
 	return item.Get("execution").Str == "client"
 }
 
-func (b *promptBuilder) responsesMember(key string, value gjson.Result) {
+func readResponsesPrompt(b *promptBuilder, key string, value gjson.Result) {
 	switch key {
 	case "instructions":
-		if value.Str != "" { // they come first, wherever the member stands
+		if value.Str != "" { // instructions come before any system message in the input
 			b.system = append([]string{value.Str}, b.system...)
 		}
 	case "previous_response_id":
@@ -170,31 +208,30 @@ func (b *promptBuilder) responsesMember(key string, value gjson.Result) {
 		b.ToolChoice = openAIToolChoice(value)
 	case "input":
 		for item := range elements(value) {
-			b.responsesItem(item)
+			b.addResponsesItem(item)
 		}
 	case "tools":
 		for tool := range elements(value) {
-			if tool.Get("type").Str == "namespace" {
+			if tool.Get("type").Str == "namespace" { // a named group of tools
 				tool = tool.Get("tools")
 			}
-			for tool := range elements(tool) {
-				b.Tools = append(b.Tools, toolOf(tool))
-			}
+			b.addTools(tool)
 		}
 	}
 }
 
-func (b *promptBuilder) responsesItem(item gjson.Result) {
-	switch role, kind := item.Get("role").Str, item.Get("type").Str; {
+func (b *promptBuilder) addResponsesItem(item gjson.Result) {
+	role, kind := item.Get("role").Str, item.Get("type").Str
+	switch {
 	case item.Type == gjson.String:
-		b.add(Message{Role: User, Text: item.Str})
+		b.addMessage(Message{Role: User, Text: item.Str})
 	case role == "user":
-		b.add(Message{Role: User, Text: textOf(item.Get("content"), "\n")})
+		b.addMessage(Message{Role: User, Text: textOf(item.Get("content"), "\n")})
 	case role == "system", role == "developer":
 		b.addSystem(item.Get("content"))
 	case strings.HasSuffix(kind, "_call_output"), kind == "tool_search_output" && item.Get("execution").Str == "client":
-		b.add(Message{Role: ToolResult, Text: textOf(item.Get("output"), "\n"), CallID: item.Get("call_id").Str})
+		b.addMessage(Message{Role: ToolResult, Text: textOf(item.Get("output"), "\n"), CallID: item.Get("call_id").Str})
 	case role == "assistant", kind == "reasoning", strings.HasSuffix(kind, "_call"):
-		b.assistant().responsesItem(item)
+		b.assistant().addResponsesItem(item)
 	}
 }

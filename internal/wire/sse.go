@@ -3,50 +3,46 @@ package wire
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
-const doneMark = "[DONE]"
+// serverSentEvents is the framing of a text/event-stream body.
+var serverSentEvents = framing{matches: isSSE, events: sseEvents, nextFrame: nextSSELine}
 
-// An event is one piece of a streamed answer.
-type event struct {
-	name  string
-	data  string
-	valid bool // data is JSON
-	torn  bool // the body ends inside it
+// sseFields are the fields with which a stream may begin. The empty one is a
+// comment. "error" is not standard, but older versions of llama.cpp send it.
+var sseFields = []string{"", "data", "event", "id", "retry", "error"}
+
+func isSSE(body string) bool {
+	field, _, found := strings.Cut(body, ":")
+	return found && slices.Contains(sseFields, field)
 }
 
-// IsLastEvent reports whether line is the data line of an event after which an
-// SDK may stop reading: [DONE], message_stop, or response.completed,
-// response.incomplete or response.failed. The line may keep its ending.
-func IsLastEvent(line []byte) bool {
-	data, ok := bytes.CutPrefix(line, []byte("data:"))
-	if data = bytes.TrimSpace(data); !ok || string(data) == doneMark {
-		return ok
+// nextSSELine treats each line as a frame, because some clients act on a data
+// line without waiting for the blank line that ends its event.
+func nextSSELine(body []byte, searched int) (size int, data []byte) {
+	newline := bytes.IndexByte(body[searched:], '\n')
+	if newline < 0 {
+		return 0, nil
 	}
-	if !bytes.Contains(data, []byte(`"message_stop"`)) && !bytes.Contains(data, []byte(`"response.`)) {
-		return false
+	size = searched + newline + 1
+	if data, isData := bytes.CutPrefix(body[:size], []byte("data:")); isData {
+		return size, bytes.TrimSpace(data)
 	}
-	kind := gjson.GetBytes(data, "type").Str
-	return kind == "message_stop" || endsResponse(kind)
+	return size, nil
 }
 
-func isEventStream(body string) bool {
-	field, _, ok := strings.Cut(body, ":")
-	return ok && (field == "" || field == "data" || field == "event" || field == "id" || field == "retry" || field == "error")
-}
-
-// serverSentEvents splits a text/event-stream body. Data that is JSON by itself
-// is an event at once, since some servers leave out the blank line after it.
-func serverSentEvents(body string) iter.Seq[event] {
+// sseEvents splits a body into events. A data line that is valid JSON by itself
+// becomes an event at once, because some servers leave out the blank line.
+func sseEvents(body string) iter.Seq[event] {
 	return func(yield func(event) bool) {
-		if strings.Contains(body, "\r") {
-			body = strings.ReplaceAll(strings.ReplaceAll(body, "\r\n", "\n"), "\r", "\n")
-		}
-		var name string
-		var pending, stray []string
+		body = strings.ReplaceAll(strings.ReplaceAll(body, "\r\n", "\n"), "\r", "\n")
+		var (
+			name       string   // of the current event
+			dataLines  []string // of the current event, if its data spans several lines
+			otherLines []string // the lines that are not fields
+		)
 		for line := range strings.Lines(body) {
 			field, value, _ := strings.Cut(line, ":")
 			value = strings.TrimSpace(value)
@@ -54,50 +50,40 @@ func serverSentEvents(body string) iter.Seq[event] {
 			case "", "id", "retry":
 			case "event":
 				name = value
-			case "data", "error": // older llama.cpp reports errors in a field of that name
+			case "data", "error":
 				if field == "error" {
 					name = field
 				}
-				if pending == nil && (value == doneMark || valid(value)) {
-					if !yield(event{name: name, data: value, valid: value != doneMark}) {
-						return
-					}
-				} else if value != "" {
-					pending = append(pending, value)
-				}
-			case "\n":
-				if data := strings.Join(pending, "\n"); data != "" && !yield(event{name: name, data: data, valid: valid(data)}) {
+				isWhole := dataLines == nil && (value == doneMark || isJSON(value))
+				if isWhole && !yield(event{name: name, data: value, isJSON: value != doneMark}) {
 					return
 				}
-				name, pending = "", nil
+				if !isWhole && value != "" {
+					dataLines = append(dataLines, value)
+				}
+			case "\n": // a blank line ends the event
+				if dataLines != nil && !yield(joinLines(name, dataLines)) {
+					return
+				}
+				name, dataLines = "", nil
 			default:
-				stray = append(stray, line)
+				otherLines = append(otherLines, line)
 			}
 		}
-		// Gemini ends a stream that fails with a bare JSON error, outside any field.
-		if data := strings.Join(stray, ""); valid(data) && !yield(event{data: data, valid: true}) {
+		// When a Gemini stream fails, it ends with a JSON error that is in no field.
+		other := strings.Join(otherLines, "")
+		if isJSON(other) && !yield(event{data: other, isJSON: true}) {
 			return
 		}
-		if data := strings.Join(pending, "\n"); data != "" {
-			ok := valid(data)
-			yield(event{name: name, data: data, valid: ok, torn: !ok && name != "error"})
+		if dataLines != nil {
+			last := joinLines(name, dataLines)
+			last.truncated = !last.isJSON && name != "error" // an error may be plain text
+			yield(last)
 		}
 	}
 }
 
-// arrayEvents splits a stream sent as one JSON array, as Gemini's is without alt=sse.
-func arrayEvents(body string) iter.Seq[event] {
-	return func(yield func(event) bool) {
-		for element := range elements(gjson.Parse(body)) {
-			if !valid(element.Raw) {
-				break
-			}
-			if !yield(event{data: element.Raw, valid: true}) {
-				return
-			}
-		}
-		if !valid(body) {
-			yield(event{torn: true})
-		}
-	}
+func joinLines(name string, dataLines []string) event {
+	data := strings.Join(dataLines, "\n")
+	return event{name: name, data: data, isJSON: isJSON(data)}
 }

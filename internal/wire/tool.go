@@ -24,7 +24,8 @@ type Definition = struct {
 
 func serverTool(name string) Tool { return Tool{Definition: Definition{Name: name}, Server: true} }
 
-// toolOf reads a tool's definition in any dialect: their members do not clash.
+// toolOf reads a tool's definition. One function serves all the dialects,
+// because no key has different meanings in two of them.
 func toolOf(definition gjson.Result) Tool {
 	var t Tool
 	var kind string
@@ -38,18 +39,18 @@ func toolOf(definition gjson.Result) Tool {
 			t.Description = value.Str
 		case "parameters", "input_schema", "parametersJsonSchema", "parameters_json_schema":
 			if value.Type != gjson.Null {
-				t.Parameters = raw(value)
+				t.Parameters = json.RawMessage(value.Raw)
 			}
 		case "defer_loading":
 			t.Deferred = value.Bool()
 		}
 	}
 	for key, value := range members(definition) {
-		if key != "function" && key != "custom" {
-			read(key, value)
-			continue
-		}
-		for key, value := range members(value) {
+		if key == "function" || key == "custom" { // Chat nests the definition under its type
+			for key, value := range members(value) {
+				read(key, value)
+			}
+		} else {
 			read(key, value)
 		}
 	}

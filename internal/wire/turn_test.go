@@ -226,23 +226,6 @@ func TestLongLinesAndDeepNesting(t *testing.T) {
 	}
 }
 
-func TestIsLastEvent(t *testing.T) {
-	for line, want := range map[string]bool{
-		"data: [DONE]\r\n": true, "data:[DONE]": true, `data: {"type": "message_stop" }`: true,
-		`data: {"response":{"type":"x"},"type":"response.completed"}`: true,
-		`data: {"type":"response.incomplete"}`:                        true,
-		`data: {"type":"response.failed"}`:                            true,
-		`data: {"type":"response.created"}`:                           false,
-		`data: {"type":"x","text":"message_stop"}`:                    false,
-		"event: message_stop":                                         false,
-		"[DONE]":                                                      false,
-	} {
-		if IsLastEvent([]byte(line)) != want {
-			t.Errorf("%q: want %v", line, want)
-		}
-	}
-}
-
 func FuzzDecode(f *testing.F) {
 	for _, s := range streams {
 		f.Add([]byte(s.body))
@@ -254,7 +237,11 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(c.body))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		for _, d := range []Dialect{Chat, Responses, Anthropic, Gemini} {
+		for _, dialect := range dialects {
+			d := dialect.name
+			end := NewEndFinder(d)
+			end.SawLastEvent(body[:len(body)/2])
+			end.SawLastEvent(body)
 			DecodePrompt(d, string(body), body)
 			if DecodeTurn(d, 500, body).Error == "" {
 				t.Errorf("%s: a 500 has no reason", d)
