@@ -1,6 +1,7 @@
 package cassettes
 
 import (
+	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -59,11 +60,9 @@ var browserSchemes = map[string]bool{
 
 func harText(n *yaml.Node, key string) string { return scalarText(yamlfile.Get(n, key)) }
 
+// harList returns the items of the list under key, or none if the key is missing.
 func harList(n *yaml.Node, key string) []*yaml.Node {
-	if list := yamlfile.Get(n, key); list != nil {
-		return list.Content
-	}
-	return nil
+	return cmp.Or(yamlfile.Get(n, key), &yaml.Node{}).Content
 }
 
 // milliseconds reads a timing. HAR writes -1 for an unknown one, which becomes 0.

@@ -56,9 +56,6 @@ always failing.`,
 		if gate == "on" && slices.Contains(args, "strict") {
 			return errors.New("write --gate=strict, with the equals sign; for a cassette of that name, write strict.yaml")
 		}
-		if err := out.check(); err != nil {
-			return err
-		}
 		var recordings []*cassettes.Recording
 		for _, name := range args {
 			recording, err := openRecording(cmd, name)

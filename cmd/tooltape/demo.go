@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -36,8 +37,8 @@ you can try other commands on them.`,
 	}
 }
 
-func runDemo(cmd *cobra.Command, args []string) error {
-	dir := optionalArgument(args, "tooltape-demo")
+func runDemo(cmd *cobra.Command, _ []string) error {
+	dir := cmp.Or(cmd.Flags().Arg(0), "tooltape-demo")
 	if err := unpackDemo(dir); err != nil {
 		return fmt.Errorf("%w; to use another folder, run `tooltape demo DIR`", err)
 	}

@@ -58,7 +58,7 @@ or the suite has changed since the recording.`,
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(checkMetrics(least, &eval.Suite.Suite), out.check()); err != nil {
+		if err := checkMetrics(least, &eval.Suite.Suite); err != nil {
 			return err
 		}
 		ctx, stop := interruptible(cmd)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -40,8 +41,8 @@ environment and without a shell. A URL is reached over streamable HTTP.`,
 		Example: `  tooltape init --mcp 'node dist/server.js'
   tooltape init --mcp http://localhost:3000/mcp evals/suite.yaml \
       --header 'Authorization: Bearer ${TOKEN}'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			o.path = optionalArgument(args, "suite.yaml")
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.path = cmp.Or(cmd.Flags().Arg(0), "suite.yaml")
 			return runInit(cmd, o)
 		},
 	}

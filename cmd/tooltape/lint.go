@@ -55,7 +55,7 @@ The exit code is 1 if there are errors, or with --strict if there are warnings.`
 	out := addOutputFlags(cmd, "text", "markdown", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := cmp.Or(o.Check(), out.check()); err != nil {
+		if err := o.Check(); err != nil {
 			return err
 		}
 		report, err := o.run(cmd, args)

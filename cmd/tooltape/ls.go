@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -32,8 +33,8 @@ A take is in one of three states:
 		Args:    arguments(0, 1),
 	}
 	out := addOutputFlags(cmd, "text", "json")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		name := optionalArgument(args, ".")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		name := cmp.Or(cmd.Flags().Arg(0), ".")
 		takes, err := store.Store{Path: storePath(cmd)}.List(name)
 		if err != nil {
 			return err

@@ -103,14 +103,6 @@ func arguments(minCount, maxCount int) cobra.PositionalArgs {
 	}
 }
 
-// optionalArgument returns the first argument, or fallback if there is none.
-func optionalArgument(args []string, fallback string) string {
-	if len(args) == 0 {
-		return fallback
-	}
-	return args[0]
-}
-
 // interruptible returns a context that is cancelled by SIGINT or SIGTERM. A command
 // uses it when it must save work or stop other processes before it exits.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {

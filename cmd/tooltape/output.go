@@ -41,12 +41,13 @@ func addOutputFlags(cmd *cobra.Command, formats ...string) *output {
 	o := &output{formats: formats, cmd: cmd}
 	cmd.Flags().StringVar(&o.format, "format", "", "the output `FORMAT`: "+strings.Join(formats, ", "))
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE` instead of stdout; its extension sets the default format")
+	cmd.PreRunE = func(*cobra.Command, []string) error { return o.check() }
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return o
 }
 
-// check chooses the format and checks the output path. Commands call it first, so
-// that a mistake in either is reported before any request is paid for.
+// check chooses the format and checks the output path. It runs before the command
+// does, so that a mistake in either is reported before any request is paid for.
 func (o *output) check() error {
 	if o.path == "-" {
 		o.path = ""
@@ -114,9 +115,6 @@ func sameFile(a, b string) bool {
 // write calls render with the chosen format, and sends the result to stdout or
 // to the file. If render fails, the file is not touched.
 func (o *output) write(render func(w io.Writer, format string) error) error {
-	if err := o.check(); err != nil {
-		return err
-	}
 	if o.path == "" {
 		return render(o.cmd.OutOrStdout(), o.format)
 	}

@@ -46,9 +46,6 @@ below its threshold, or if a planned request is missing, stale or in error.`,
 				}
 				options.Price = (*analyze.Price)(p)
 			}
-			if err := out.check(); err != nil {
-				return err
-			}
 			recording, err := openRecording(cmd, args[0])
 			if err != nil {
 				return err

@@ -120,7 +120,7 @@ func testToolLoops(s *sdkSandbox, interpreter, program string) {
 
 	// Interpreters are slow to start, so one replay has both the hits and the misses.
 	stdout, stderr = s.exits(1, "replay", "run", "--", interpreter, program, "Oslo", "Bergen")
-	s.mentions(stderr, "8 replayed, 4 missed\n", "replay failed: 4 requests had no recorded answer")
+	s.mentions(stderr, "8 replayed, 4 missed\n", "replay failed: 4 requests did not get a recorded answer")
 	replayed := s.results(stdout)
 	for i, api := range []struct{ name, path string }{
 		{"chat", "$.messages[0].content"}, {"responses", "$.input[0].content"},

@@ -31,9 +31,6 @@ text and token counts. The text of a private catalog is hidden unless you give
 	cmd.Flags().BoolVar(&o.Reveal, "reveal", false, "show the text of a private catalog")
 	out := addOutputFlags(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := out.check(); err != nil {
-			return err
-		}
 		if len(args) == 2 {
 			index, err := strconv.Atoi(args[1])
 			if err != nil || index < 0 {

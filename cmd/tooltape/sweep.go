@@ -48,9 +48,6 @@ levels that you leave out keep their recorded values, except --upstream.`,
 		if sweep.Levels, err = levels(); err != nil {
 			return err
 		}
-		if err := out.check(); err != nil {
-			return err
-		}
 		ctx, stop := interruptible(cmd)
 		recording, unfinished := runner.Sweep(ctx, o, sweep)
 		stop()

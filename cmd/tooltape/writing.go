@@ -5,11 +5,11 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/term"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/text/newfile"
 )
 
 // checkWrites runs a command that prints to stdout. If a write fails, the command
@@ -50,19 +50,7 @@ func cannotWrite(what string, err error) error {
 	return exitcode.Unfinished("%s cannot be written: %w", what, err)
 }
 
-// createFile writes a new file, and makes its folder if need be. It never
-// overwrites a file, and leaves no partial file behind.
+// createFile writes a file that does not exist yet, with the usual permissions.
 func createFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return cannotWrite(path, err)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return cannotWrite(path, errors.Join(err, os.Remove(path)))
-	}
-	return nil
+	return cannotWrite(path, newfile.Write(path, data, 0o644, 0o755))
 }

@@ -14,6 +14,7 @@ import (
 	"filippo.io/age"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/text/newfile"
 )
 
 // Magic is the text with which all sealed data begins.
@@ -74,30 +75,14 @@ func Ensure(notes io.Writer) error {
 		return err
 	}
 	path, _ := keyFile() // Load would have returned this error.
-	if err := createKeyFile(path); err != nil {
-		return exitcode.Unfinished("the key for sealed recordings cannot be written: %w", err)
-	}
-	fmt.Fprintf(notes, "Made a key for sealed recordings: %s\nBack it up; without it they cannot be read. In CI, put it in %s.\n", path, keyVariable)
-	return nil
-}
-
-// createKeyFile writes a new key that only the user can read. It leaves no partial file behind.
-func createKeyFile(path string) error {
 	identity, err := age.GenerateX25519Identity()
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+	if err := newfile.Write(path, []byte(identity.String()+"\n"), 0o600, 0o700); err != nil {
+		return exitcode.Unfinished("the key for sealed recordings cannot be written: %w", err)
 	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(f, identity)
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
+	fmt.Fprintf(notes, "Made a key for sealed recordings: %s\nBack it up; without it they cannot be read. In CI, put it in %s.\n", path, keyVariable)
 	return nil
 }
 
