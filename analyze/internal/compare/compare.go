@@ -1,8 +1,9 @@
-// Package compare tests whether recordings of the same cases differ from a base.
+// Package compare tests whether recordings of the same cases differ from a base recording.
 //
-// Suites and sweeps are each turned into columns of units: the trials that
-// differ only in which recording they are in. Pairing, verdicts and reports
-// then work alike for both.
+// It first reduces each recording, whether of a suite or of a sweep, to a
+// column of units (suites.go, sweeps.go). From there both kinds are treated
+// alike: units are paired with the base's and tested (judge.go), the gate passes
+// or fails (gate.go), and the results become a report (page.go, json.go).
 package compare
 
 import (
@@ -18,10 +19,9 @@ import (
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/render"
-	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// Options are those of analyze.CompareOptions.
+// Options has the same fields as analyze.CompareOptions, which documents them.
 type Options struct {
 	Suite        string
 	Metrics      []string
@@ -30,103 +30,112 @@ type Options struct {
 	Gate, Strict bool
 }
 
-// A Comparison is recordings side by side, the base first.
+// A Comparison holds several recordings and the verdicts on how they differ.
 type Comparison struct {
 	kind
-	columns []*column
-	// shown are the metrics in the table, and judged those that get a verdict.
-	shown, judged []string
-	verdicts      []*verdict
-	warnings      []string
-	// gated means that the report says how the gate went, strict or not.
-	gated, strict bool
-	// withheld means that the catalog is private, and its text not to be shown.
+	options Options
+	columns []*column // the base comes first
+	// metrics all appear in the report's table. Those in judged also get a verdict.
+	metrics, judged []string
+	verdicts        []Verdict
+	warnings        []string
+	// withheld is true if the catalog is private and the report must not show its text.
 	withheld bool
 
-	clusters  map[string]int
+	clusters  map[string]int // each cluster's index in the bootstrap
 	bootstrap *stats.Bootstrap
 }
 
-// A kind is what differs between comparing suites and comparing sweeps.
+// A kind holds what differs between comparing suites and comparing sweeps.
 type kind struct {
 	name string
-	// The words for a cluster and for one trial.
+	// caseNoun and trialNoun are the report's words for a cluster and for one trial.
 	caseNoun, trialNoun string
-	// groupings name the two ways in which units are grouped.
+	// groupings name the two breakdowns in the report, such as by category and by mode.
 	groupings [2]string
-	// pairedBy, if set, is the metric in which a unit must have trials on both
-	// sides to be counted for any metric. Otherwise each metric decides for itself.
+	// pairedBy names the metric that must have trials in both recordings for a unit
+	// to be paired. If it is empty, each metric pairs the units where it has trials.
 	pairedBy string
+	// pairingRule tells the user what two recordings must have in common.
+	pairingRule string
 }
 
-// A column is one recording.
+// A column is one recording, reduced to what the comparison needs.
 type column struct {
 	label string
 	units []*unit
 	byKey map[string]*unit
-	// gaps says which planned work has no answer.
+	// gaps describes the planned work that has no answer, or is empty if there is none.
 	gaps string
-	// changes are its differences from the base that a model could see.
+	// changes lists how the text and settings given to the model differ from the base's.
 	changes []changes.Change
 	origin
-	settings    map[string]string
-	usage       usage.Totals
-	transcripts func() []render.Transcript // with the outcome and the first grouping as facets
+	settings map[string]string
+	usage    usage.Totals
+	// transcripts returns the conversations. Each has two filter values: its
+	// outcome, and its group in the first grouping.
+	transcripts func() []render.Transcript
 }
 
-// A unit is a stratum of the test: the reps of a case in one mode, or an item of a sweep.
+// A unit is the smallest thing that is paired between recordings: all reps of
+// one case in one mode, or one item of a sweep.
 type unit struct {
-	// key pairs units and cluster groups them for intervals. Neither is shown.
-	key, cluster string
-	// name is shared by the units that are listed together as one case.
+	// key identifies the same unit in another recording. It is never shown.
+	key string
+	// cluster is the id of the case or target. Intervals treat the units of one
+	// cluster as correlated. It is never shown.
+	cluster string
+	// name is what the report shows. Units that share a name are listed as one.
 	name   string
-	groups [2]string
-	counts map[string]stats.Count
-	// reasons says, for each metric, why its first failure failed.
+	groups [2]string              // the unit's group in each of the kind's groupings
+	counts map[string]stats.Count // by metric
+	// reasons holds the reason for the first failure of each metric.
 	reasons map[string]string
-	// lacks names the tools that its recording would have needed to pass. A unit
-	// of the base that has any could only show a gain, so it pairs with nothing.
-	lacks []string
+	// missingTools lists the tools that the base needed to pass this unit but did
+	// not have. Such a unit could only ever show a gain, so it is not paired.
+	missingTools []string
 }
 
 func (c *column) add(u *unit) {
-	if c.byKey == nil {
-		c.byKey = map[string]*unit{}
-	}
-	c.units, c.byKey[u.key] = append(c.units, u), u
+	c.units = append(c.units, u)
+	c.byKey[u.key] = u
 }
+
+func (c *column) has(u *unit) bool { return c.byKey[u.key] != nil }
+
+func (c *Comparison) base() *column { return c.columns[0] }
 
 // New compares each recording after the first with the first.
 func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 	if len(recordings) < 2 {
 		return nil, errors.New("a comparison needs a base and at least one other recording")
 	}
-	var names []string
-	var plans []*plan.Plan
-	for _, r := range recordings {
+	names, plans := make([]string, len(recordings)), make([]*plan.Plan, len(recordings))
+	for i, r := range recordings {
 		p, err := plan.Of(r.Manifest)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Name, err)
 		}
-		if names, plans = append(names, r.Name), append(plans, p); isSweep(p) != isSweep(plans[0]) {
-			return nil, fmt.Errorf("only one of %s and %s is a sweep, and a sweep compares only with another", names[0], r.Name)
+		names[i], plans[i] = r.Name, p
+		if isSweep(p) != isSweep(plans[0]) {
+			return nil, fmt.Errorf("only one of %s and %s is a sweep, and a sweep can only be compared with another sweep", names[0], r.Name)
 		}
 	}
-	c := &Comparison{gated: o.Gate, strict: o.Strict}
+	c := &Comparison{options: o, clusters: map[string]int{}}
 	for _, label := range labels(names) {
-		c.columns = append(c.columns, &column{label: label})
+		c.columns = append(c.columns, &column{label: label, byKey: map[string]*unit{}})
 	}
 	read := c.readSuites
 	if isSweep(plans[0]) {
 		read = c.readSweeps
 	}
-	if err := read(recordings, plans, o); err != nil {
+	if err := read(recordings, plans); err != nil {
 		return nil, err
 	}
-	if err := c.choose(o.Metrics); err != nil {
+	if err := c.chooseJudged(o.Metrics); err != nil {
 		return nil, err
 	}
-	if err := c.checkPairs(names, o.AcrossModels); err != nil {
+	if err := c.checkComparable(names); err != nil {
 		return nil, err
 	}
 	c.judge()
@@ -135,77 +144,50 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 
 func isSweep(p *plan.Plan) bool { return p != nil && p.Sweep != nil }
 
-// choose replaces the metrics that are judged by default, if any are named.
-func (c *Comparison) choose(metrics []string) error {
-	for _, name := range metrics {
-		if !slices.Contains(c.shown, name) {
-			return fmt.Errorf("--metric %s: these recordings can be judged on %s", name, strings.Join(c.shown, ", "))
+// chooseJudged makes the requested metrics the ones that get a verdict. If none
+// is requested, it keeps the default.
+func (c *Comparison) chooseJudged(requested []string) error {
+	for _, name := range requested {
+		if !slices.Contains(c.metrics, name) {
+			return fmt.Errorf("there is no metric %q; these recordings can be judged on %s", name, strings.Join(c.metrics, ", "))
 		}
 	}
-	if len(metrics) > 0 {
-		c.judged = slices.DeleteFunc(slices.Clone(c.shown), func(name string) bool { return !slices.Contains(metrics, name) })
+	if len(requested) > 0 {
+		c.judged = slices.DeleteFunc(slices.Clone(c.metrics), func(name string) bool { return !slices.Contains(requested, name) })
 	}
 	return nil
 }
 
-// checkPairs makes sure that each recording can be held against the base, and
-// notes what else sets them apart.
-func (c *Comparison) checkPairs(names []string, acrossModels bool) error {
-	base := c.columns[0]
-	for i, other := range c.columns {
-		if other.gaps != "" {
-			c.warn("%s has %s.", other.label, other.gaps)
+// checkComparable returns an error if a recording cannot be compared with the
+// base. Smaller problems become warnings, and changed settings join the
+// recording's list of changes.
+func (c *Comparison) checkComparable(names []string) error {
+	base := c.base()
+	for i, col := range c.columns {
+		if col.gaps != "" {
+			c.warn("%s has %s.", col.label, col.gaps)
 		}
-		if len(other.served) > 1 {
-			c.warn("%s mixes the answers of %s.", other.label, strings.Join(other.served, ", "))
+		if len(col.answeringModels) > 1 {
+			c.warn("%s mixes the answers of %s.", col.label, strings.Join(col.answeringModels, ", "))
 		}
-		if i == 0 {
+		if col == base {
 			continue
 		}
-		if difference := base.differsFrom(other.origin); difference != "" && !acrossModels {
-			return fmt.Errorf("%s and %s %s, which alone could change the results; to compare them anyway, add --across-models", names[0], names[i], difference)
-		} else if difference != "" {
-			c.warn("%s and %s %s.", base.label, other.label, difference)
-		}
-		if !slices.ContainsFunc(other.units, func(u *unit) bool { return base.byKey[u.key] != nil }) {
-			need := "rows pair by case id, mode and prompt"
-			if c.kind == sweepKind {
-				need = "items pair by target, levels, trial and seed"
+		if difference := base.describeDifference(col.origin); difference != "" {
+			if !c.options.AcrossModels {
+				err := fmt.Errorf("%s and %s %s, which alone could change the results", names[0], names[i], difference)
+				return exitcode.WithHint(err, "to compare them anyway, add --across-models")
 			}
-			return fmt.Errorf("%s and %s have no %s in common; %s", names[0], names[i], c.trialNoun, need)
+			c.warn("%s and %s %s.", base.label, col.label, difference)
 		}
-		other.changes = append(settingChanges(base.settings, other.settings, c.withheld), other.changes...)
+		if !slices.ContainsFunc(col.units, base.has) {
+			return fmt.Errorf("%s and %s have no %s in common; %s", names[0], names[i], c.trialNoun, c.pairingRule)
+		}
+		col.changes = append(settingChanges(base.settings, col.settings, c.withheld), col.changes...)
 	}
 	return nil
 }
 
 func (c *Comparison) warn(format string, args ...any) {
 	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
-}
-
-// Gate returns an error with the exit code of a failed check if a recording
-// regressed or lacks a planned answer or, if strict, broke a case.
-func (c *Comparison) Gate(strict bool) error {
-	if failures := c.failures(strict); len(failures) > 0 {
-		return exitcode.Check("the gate failed: %s", strings.Join(failures, "; "))
-	}
-	return nil
-}
-
-func (c *Comparison) failures(strict bool) []string {
-	failures := []string{}
-	for _, v := range c.verdicts {
-		if v.Verdict == stats.Regressed {
-			failures = append(failures, fmt.Sprintf("%s regressed on %s (%s)", v.Other, v.Metric, v.probability()))
-		}
-		if strict && len(v.Broken) > 0 {
-			failures = append(failures, fmt.Sprintf("%s broke %s on %s: %s", v.Other, plain.Count(len(v.Broken), c.caseNoun), v.Metric, plain.ShortList(v.Broken)))
-		}
-	}
-	for _, col := range c.columns {
-		if col.gaps != "" {
-			failures = append(failures, fmt.Sprintf("%s has %s", col.label, col.gaps))
-		}
-	}
-	return failures
 }

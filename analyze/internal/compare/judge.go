@@ -9,80 +9,129 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 )
 
+// A Verdict says how one recording did against the base on one metric.
+type Verdict struct {
+	Recording string        `json:"recording"`
+	Metric    string        `json:"metric"`
+	Verdict   stats.Verdict `json:"verdict"`
+	// P, Adjusted and SmallestDrop are those of [stats.Judgement].
+	P        float64 `json:"p"`
+	Adjusted float64 `json:"p_adjusted"`
+	Contrast
+	SmallestDrop int `json:"smallest_drop"`
+	// Broken names the cases that went from always passing to never passing.
+	Broken []string `json:"broken"`
+	// Moved lists the cases whose rate changed, starting with the largest drop.
+	Moved []Move `json:"moved"`
+
+	trials int // how many of the recording's trials were tested
+}
+
+// A Contrast compares one metric between the base and another recording.
+type Contrast struct {
+	// Difference is the other recording's rate minus the base's, and Low and High
+	// are its 95% interval. All three are nil if no pair has trials on both sides.
+	Difference *float64    `json:"difference"`
+	Low        *float64    `json:"low"`
+	High       *float64    `json:"high"`
+	Base       stats.Count `json:"base"`
+	Other      stats.Count `json:"other"`
+}
+
+// A Move is a case whose rate differs from its rate in the base.
+type Move struct {
+	Case  string      `json:"case"`
+	Base  stats.Count `json:"base"`
+	Other stats.Count `json:"other"`
+	// Reason says why the case fails in the recording where it does worse.
+	Reason string `json:"reason"`
+}
+
+func (m Move) change() float64 { return m.Other.Rate() - m.Base.Rate() }
+
+func (m Move) isBroken() bool { return m.Base.K == m.Base.N && m.Other.K == 0 }
+
+// Verdicts returns a verdict for each recording after the base and each judged
+// metric. The caller must not modify them.
+func (c *Comparison) Verdicts() []Verdict { return c.verdicts }
+
 // A pair is the same unit in the base and in another recording.
 type pair struct{ base, other *unit }
 
-// pairs returns the units of other that can be held against the base on a metric.
-func (c *Comparison) pairs(other *column, metric string) []pair {
-	by := cmp.Or(c.pairedBy, metric)
-	var pairs []pair
+// pairs returns the units of other that can be compared with the base on a metric.
+func (c *Comparison) pairs(other *column, metric string) (pairs []pair) {
+	pairedBy := cmp.Or(c.pairedBy, metric)
 	for _, u := range other.units {
-		if base := c.columns[0].byKey[u.key]; base != nil && len(base.lacks) == 0 && base.counts[by].N > 0 && u.counts[by].N > 0 {
+		base := c.base().byKey[u.key]
+		baseCounts := base != nil && len(base.missingTools) == 0 && base.counts[pairedBy].N > 0
+		if baseCounts && u.counts[pairedBy].N > 0 {
 			pairs = append(pairs, pair{base, u})
 		}
 	}
 	return pairs
 }
 
-// A contrast is a metric in the base and in another recording, over some pairs.
-type contrast struct {
-	base, other stats.Count
-	// effect is other minus base, with each pair weighing the same on both
-	// sides, or nil if no pair has trials on both.
-	effect *stats.Effect
+// strata returns each pair's counts for a metric, in the form that package stats takes.
+func (c *Comparison) strata(pairs []pair, metric string) []stats.Stratum {
+	strata := make([]stats.Stratum, len(pairs))
+	for i, p := range pairs {
+		strata[i] = stats.Stratum{Base: p.base.counts[metric], Other: p.other.counts[metric], Cluster: c.clusters[p.base.cluster]}
+	}
+	return strata
 }
 
-// arms sums a metric by cluster on each side of some pairs.
-func (c *Comparison) arms(pairs []pair, metric string) (base, other []stats.Count) {
+// countsByCluster adds up a metric for each cluster, on each side of the pairs.
+func (c *Comparison) countsByCluster(pairs []pair, metric string) (base, other []stats.Count) {
 	base, other = make([]stats.Count, len(c.clusters)), make([]stats.Count, len(c.clusters))
-	for _, p := range pairs {
-		i := c.clusters[p.base.cluster]
-		base[i], other[i] = plus(base[i], p.base.counts[metric]), plus(other[i], p.other.counts[metric])
+	for _, s := range c.strata(pairs, metric) {
+		base[s.Cluster] = base[s.Cluster].Plus(s.Base)
+		other[s.Cluster] = other[s.Cluster].Plus(s.Other)
 	}
 	return base, other
 }
 
-func (c *Comparison) contrast(pairs []pair, metric string) contrast {
-	base, other := c.arms(pairs, metric)
-	shares := make([]stats.Stratum, len(pairs))
-	for i, p := range pairs {
-		shares[i] = stats.Stratum{Cluster: c.clusters[p.base.cluster], Other: p.other.counts[metric], Base: p.base.counts[metric]}
+func (c *Comparison) contrast(pairs []pair, metric string) Contrast {
+	base, other := c.countsByCluster(pairs, metric)
+	contrast := Contrast{Base: stats.Sum(base), Other: stats.Sum(other)}
+	if effect := c.bootstrap.PairedDifference(c.strata(pairs, metric)); effect != nil {
+		contrast.Difference, contrast.Low, contrast.High = &effect.Value, &effect.Low, &effect.High
 	}
-	return contrast{stats.Sum(base), stats.Sum(other), c.bootstrap.PairedDifference(shares)}
+	return contrast
 }
 
-func plus(a, b stats.Count) stats.Count { return stats.Count{K: a.K + b.K, N: a.N + b.N} }
-
-// A verdict is the gate's judgement of one recording on one metric.
-type verdict struct {
-	Metric, Other string
-	stats.Judgement
-	contrast
-	// Moves are the worst first, and Broken has the names of those that are.
-	Moves  []move
-	Broken []string
-}
-
-// A move is a case whose rate differs from the base's.
-type move struct {
-	name        string
-	base, other stats.Count
-	// reason is why it fails in the recording where it does worse.
-	reason string
-}
-
-func (m move) change() float64 {
-	return float64(m.other.K)/float64(m.other.N) - float64(m.base.K)/float64(m.base.N)
-}
-
-func (m move) broken() bool { return m.base.K == m.base.N && m.other.K == 0 }
-
-// judge tests every other recording on every judged metric, all as one family.
+// judge tests each recording against the base on each judged metric. It passes
+// all the tests to [stats.Judge] at once, which corrects for how many there are.
 func (c *Comparison) judge() {
-	c.clusters = map[string]int{}
+	c.numberClusters()
+	c.bootstrap = stats.NewBootstrap(len(c.clusters))
+
+	var tests [][]stats.Stratum
+	for _, other := range c.columns[1:] {
+		for _, metric := range c.judged {
+			pairs := c.pairs(other, metric)
+			v := Verdict{Recording: other.label, Metric: metric, Contrast: c.contrast(pairs, metric), Broken: []string{}, Moved: moves(pairs, metric)}
+			for _, m := range v.Moved {
+				if m.isBroken() {
+					v.Broken = append(v.Broken, m.Case)
+				}
+			}
+			c.verdicts = append(c.verdicts, v)
+			tests = append(tests, c.strata(pairs, metric))
+		}
+	}
+	for i, j := range stats.Judge(tests...) {
+		v := &c.verdicts[i]
+		v.Verdict, v.P, v.Adjusted = j.Verdict, j.P, j.Adjusted
+		v.SmallestDrop, v.trials = j.SmallestDrop, j.Trials
+	}
+}
+
+// numberClusters gives an index to each cluster that the base shares with another
+// recording. It sorts them by id, so that the order of cases cannot change an interval.
+func (c *Comparison) numberClusters() {
 	for _, other := range c.columns[1:] {
 		for _, u := range other.units {
-			if c.columns[0].byKey[u.key] != nil {
+			if c.base().has(u) {
 				c.clusters[u.cluster] = 0
 			}
 		}
@@ -90,67 +139,57 @@ func (c *Comparison) judge() {
 	for i, id := range slices.Sorted(maps.Keys(c.clusters)) {
 		c.clusters[id] = i
 	}
-	c.bootstrap = stats.NewBootstrap(len(c.clusters))
-
-	var tests [][]stats.Stratum
-	for _, other := range c.columns[1:] {
-		for _, metric := range c.judged {
-			pairs := c.pairs(other, metric)
-			strata := make([]stats.Stratum, len(pairs))
-			for i, p := range pairs {
-				strata[i] = stats.Stratum{Base: p.base.counts[metric], Other: p.other.counts[metric]}
-			}
-			v := &verdict{Metric: metric, Other: other.label, contrast: c.contrast(pairs, metric), Moves: moves(pairs, metric)}
-			for _, m := range v.Moves {
-				if m.broken() {
-					v.Broken = append(v.Broken, m.name)
-				}
-			}
-			c.verdicts, tests = append(c.verdicts, v), append(tests, strata)
-		}
-	}
-	for i, judgement := range stats.Judge(tests...) {
-		c.verdicts[i].Judgement = judgement
-	}
 }
 
-func moves(pairs []pair, metric string) []move {
-	var all []move
-	var reasons [][2]string // of the base and the other
-	place := map[string]int{}
+// moves returns the cases whose rate changed, starting with the largest drop.
+func moves(pairs []pair, metric string) []Move {
+	var names []string
+	pairsOf := map[string][]pair{}
 	for _, p := range pairs {
-		i, seen := place[p.other.name]
-		if !seen {
-			i, place[p.other.name] = len(all), len(all)
-			all, reasons = append(all, move{name: p.other.name}), append(reasons, [2]string{})
+		if pairsOf[p.other.name] == nil {
+			names = append(names, p.other.name)
 		}
-		base, other := p.base.counts[metric], p.other.counts[metric]
-		all[i].base, all[i].other = plus(all[i].base, base), plus(all[i].other, other)
-		if base != other {
-			reasons[i] = [2]string{cmp.Or(reasons[i][0], p.base.reasons[metric]), cmp.Or(reasons[i][1], p.other.reasons[metric])}
+		pairsOf[p.other.name] = append(pairsOf[p.other.name], p)
+	}
+	moved := []Move{}
+	for _, name := range names {
+		m := newMove(pairsOf[name], metric)
+		// Cross-multiplying compares the rates exactly, and skips a case with no trials on one side.
+		if m.Base.K*m.Other.N != m.Other.K*m.Base.N {
+			moved = append(moved, m)
 		}
 	}
-	var moved []move
-	for i, m := range all {
-		if m.base.K*m.other.N == m.other.K*m.base.N { // which holds if either has no trials
-			continue
-		}
-		if m.reason = reasons[i][0]; m.change() < 0 {
-			m.reason = reasons[i][1]
-		}
-		moved = append(moved, m)
-	}
-	slices.SortStableFunc(moved, func(a, b move) int { return cmp.Compare(a.change(), b.change()) })
+	slices.SortStableFunc(moved, func(a, b Move) int { return cmp.Compare(a.change(), b.change()) })
 	return moved
 }
 
-// probability writes the p that the verdict went by.
-func (v *verdict) probability() string {
+// newMove adds up the pairs of one case. It takes the reason from a pair whose
+// counts differ, because a failure that both recordings share explains nothing.
+func newMove(pairs []pair, metric string) Move {
+	m := Move{Case: pairs[0].other.name}
+	var otherReason string
+	for _, p := range pairs {
+		m.Base = m.Base.Plus(p.base.counts[metric])
+		m.Other = m.Other.Plus(p.other.counts[metric])
+		if p.base.counts[metric] != p.other.counts[metric] {
+			m.Reason = cmp.Or(m.Reason, p.base.reasons[metric])
+			otherReason = cmp.Or(otherReason, p.other.reasons[metric])
+		}
+	}
+	if m.change() < 0 {
+		m.Reason = otherReason
+	}
+	return m
+}
+
+// pValueText returns the p-value that decided the verdict, as in "p = 0.012".
+func (v Verdict) pValueText() string {
 	text := fmt.Sprintf("p = %.2g", v.Adjusted)
 	if v.Adjusted < 0.0001 {
 		text = "p < 0.0001"
 	} else if text == fmt.Sprintf("p = %g", stats.Level) {
-		text = fmt.Sprintf("p = %.4g", v.Adjusted) // enough to show which side of the level it is on
+		// More digits show which side of the threshold the value is on.
+		text = fmt.Sprintf("p = %.4g", v.Adjusted)
 	}
 	if v.Adjusted != v.P {
 		text += " after Holm's correction"
@@ -158,7 +197,7 @@ func (v *verdict) probability() string {
 	return text
 }
 
-// outrunsInterval reports whether there is a verdict though the interval includes zero.
-func (v *verdict) outrunsInterval() bool {
-	return v.Verdict != stats.Inconclusive && v.effect.Low <= 0 && v.effect.High >= 0
+// looksContradictory reports whether the verdict is conclusive although its interval includes zero.
+func (v Verdict) looksContradictory() bool {
+	return v.Verdict != stats.Inconclusive && *v.Low <= 0 && *v.High >= 0
 }

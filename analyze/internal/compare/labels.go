@@ -10,17 +10,20 @@ import (
 )
 
 var (
+	// extension matches a file's extensions. Its fourth group is a take, as in "run.yaml@2".
 	extension = regexp.MustCompile(`(?i)(\.(ya?ml|json|har))?(\.zst)?(@\d+)?$`)
-	// pipe matches what a shell makes of <(command), which says nothing of its content.
-	pipe = regexp.MustCompile(`^(-|/dev/stdin|/dev/fd/\d+|/proc/[^/]+/fd/\d+)$`)
+	// pipeName matches stdin and the paths that a shell creates for <(command).
+	// Such names would mean nothing to a reader.
+	pipeName = regexp.MustCompile(`^(-|/dev/stdin|/dev/fd/\d+|/proc/[^/]+/fd/\d+)$`)
 )
 
-// labels returns a short label for each name, all different. A label is the
-// file's name and, only where that is not enough, the folders that tell it apart.
+// labels returns a short, unique label for each path. A label is the file's name
+// without its extension. Folders are added only where that is ambiguous:
+// "a/run.yaml", "b/run.yaml" and "other.har" become "a/run", "b/run" and "other".
 func labels(names []string) []string {
-	paths := make([][]string, len(names)) // each from its file upwards
+	paths := make([][]string, len(names)) // each path is reversed: the file, its folder, and so on
 	for i, name := range names {
-		if name = filepath.ToSlash(name); name == "" || pipe.MatchString(name) {
+		if name == "" || pipeName.MatchString(filepath.ToSlash(name)) {
 			name = "base"
 			if i > 0 {
 				name = "other"
@@ -33,18 +36,20 @@ func labels(names []string) []string {
 		}
 	}
 
+	// If all the files have the same name, the folders alone are enough.
 	sameFile := !slices.ContainsFunc(paths, func(p []string) bool { return p[0] != paths[0][0] })
 	labels := make([]string, len(names))
 	for i, path := range paths {
-		parts := tellApart(path, paths)
+		parts := distinguishingParts(path, paths)
 		if sameFile && len(parts) > 1 {
 			parts = parts[1:]
 		}
 		slices.Reverse(parts)
 		labels[i] = strings.Join(parts, "/")
 	}
-	trimPrefix(labels)
+	trimCommonPrefix(labels)
 
+	// Number the labels that are still the same.
 	taken := map[string]bool{}
 	for i, label := range labels {
 		for n := 2; taken[labels[i]]; n++ {
@@ -55,31 +60,35 @@ func labels(names []string) []string {
 	return labels
 }
 
-// tellApart returns the file's name and each folder that rules out another path.
-func tellApart(path []string, paths [][]string) []string {
+// distinguishingParts returns the file's name, followed by each folder that
+// distinguishes path from at least one more of the other paths.
+func distinguishingParts(path []string, paths [][]string) []string {
 	var parts []string
-	rivals := slices.Clone(paths)
+	similar := slices.Clone(paths)
 	for depth, part := range path {
-		before := len(rivals)
-		rivals = slices.DeleteFunc(rivals, func(p []string) bool { return depth >= len(p) || p[depth] != part })
-		if depth == 0 || len(rivals) < before {
+		before := len(similar)
+		similar = slices.DeleteFunc(similar, func(p []string) bool { return depth >= len(p) || p[depth] != part })
+		if depth == 0 || len(similar) < before {
 			parts = append(parts, part)
 		}
 	}
 	return parts
 }
 
-// trimPrefix drops the words that all labels start with, as long as each goes
-// on with a letter: routing-main and routing-pr, but not run-1 and run-2.
-func trimPrefix(labels []string) {
+// trimCommonPrefix removes leading words that all labels share, provided that each
+// label then starts with a letter. So "routing-main" and "routing-pr" become
+// "main" and "pr", but "run-1" and "run-2" do not change.
+func trimCommonPrefix(labels []string) {
 	for {
 		end := strings.IndexAny(labels[0], "-_.") + 1
-		if end == 0 || !slices.ContainsFunc(labels, func(l string) bool { return l != labels[0] }) {
+		allSame := !slices.ContainsFunc(labels, func(l string) bool { return l != labels[0] })
+		if end == 0 || allSame {
 			return
 		}
 		prefix := labels[0][:end]
 		for _, label := range labels {
-			if rest, ok := strings.CutPrefix(label, prefix); !ok || strings.IndexFunc(rest, unicode.IsLetter) != 0 {
+			rest, hasPrefix := strings.CutPrefix(label, prefix)
+			if !hasPrefix || strings.IndexFunc(rest, unicode.IsLetter) != 0 {
 				return
 			}
 		}

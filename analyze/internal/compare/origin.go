@@ -17,17 +17,19 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// An origin is who gave a recording's answers. Each list is sorted, and is
-// empty if the recording does not say.
+// An origin says where a recording's answers came from. Each list is sorted,
+// and is empty if the recording does not have that information.
 type origin struct {
-	asked, served, apis, hosts []string
+	requestedModels []string // the models that the requests named
+	answeringModels []string // the models that the responses named
+	apis, hosts     []string
 }
 
 func originOfSweep(m cassettes.Manifest, s plan.Settings, served map[string]int) origin {
-	o := origin{asked: []string{s.Model}, apis: []string{s.API}, served: slices.Sorted(maps.Keys(served))}
+	o := origin{requestedModels: []string{s.Model}, apis: []string{s.API}, answeringModels: slices.Sorted(maps.Keys(served))}
 	for _, upstream := range m.Upstreams {
 		if address, err := url.Parse(upstream.URL); err == nil {
-			o.hosts = include(o.hosts, provider(address.Hostname()))
+			o.hosts = addSorted(o.hosts, providerName(address.Hostname()))
 		}
 	}
 	return o
@@ -37,48 +39,53 @@ var apiNames = map[wire.Dialect]string{wire.Chat: "chat", wire.Responses: "respo
 
 func originOfSteps(steps []*conversation.Step) (o origin) {
 	for _, s := range steps {
-		o.asked, o.served = include(o.asked, s.Model), include(o.served, s.Turn.Model)
-		o.apis, o.hosts = include(o.apis, cmp.Or(apiNames[s.Dialect], string(s.Dialect))), include(o.hosts, provider(s.Host))
+		o.requestedModels = addSorted(o.requestedModels, s.Model)
+		o.answeringModels = addSorted(o.answeringModels, s.Turn.Model)
+		o.apis = addSorted(o.apis, cmp.Or(apiNames[s.Dialect], string(s.Dialect)))
+		o.hosts = addSorted(o.hosts, providerName(s.Host))
 	}
 	return o
 }
 
-func include(sorted []string, name string) []string {
-	if i, found := slices.BinarySearch(sorted, name); !found && name != "" {
+// addSorted inserts name into a sorted list, unless it is empty or already there.
+func addSorted(sorted []string, name string) []string {
+	i, found := slices.BinarySearch(sorted, name)
+	if !found && name != "" {
 		return slices.Insert(sorted, i, name)
 	}
 	return sorted
 }
 
-// provider gives all loopback addresses one name.
-func provider(host string) string {
+// providerName normalises a host name. All loopback addresses become "localhost".
+func providerName(host string) string {
 	if net.ParseIP(host).IsLoopback() {
 		return "localhost"
 	}
 	return strings.ToLower(host)
 }
 
-// differsFrom completes a sentence about two recordings, or returns "" if the
-// same model gave both.
-func (o origin) differsFrom(other origin) string {
-	both := func(what string, a, b []string) string {
+// describeDifference returns a phrase such as "use different APIs (chat against
+// responses)", or "" if the same model answered in both recordings.
+func (o origin) describeDifference(other origin) string {
+	describe := func(what string, a, b []string) string {
 		return fmt.Sprintf("%s (%s against %s)", what, strings.Join(a, ", "), strings.Join(b, ", "))
 	}
 	differ := func(a, b []string) bool { return len(a) > 0 && len(b) > 0 && !slices.Equal(a, b) }
+	otherAnsweredToo := func(model string) bool { return slices.Contains(other.answeringModels, model) }
 	switch {
-	case differ(o.asked, other.asked):
-		return both("ask for different models", o.asked, other.asked)
+	case differ(o.requestedModels, other.requestedModels):
+		return describe("ask for different models", o.requestedModels, other.requestedModels)
 	case differ(o.hosts, other.hosts):
-		return both("use different providers", o.hosts, other.hosts)
+		return describe("use different providers", o.hosts, other.hosts)
 	case differ(o.apis, other.apis):
-		return both("use different APIs", o.apis, other.apis)
-	case differ(o.served, other.served) && !slices.ContainsFunc(o.served, func(m string) bool { return slices.Contains(other.served, m) }):
-		return both("were answered by different models", o.served, other.served)
+		return describe("use different APIs", o.apis, other.apis)
+	case differ(o.answeringModels, other.answeringModels) && !slices.ContainsFunc(o.answeringModels, otherAnsweredToo):
+		return describe("were answered by different models", o.answeringModels, other.answeringModels)
 	}
 	return ""
 }
 
-// settingsOf returns, by flag, what else of a plan shapes the answers.
+// settingsOf returns the plan's other settings that can affect an answer, keyed by their flag.
 func settingsOf(p *plan.Plan) map[string]string {
 	if p == nil {
 		return nil
@@ -96,22 +103,26 @@ func settingsOf(p *plan.Plan) map[string]string {
 	return settings
 }
 
-// settingChanges lists the settings that differ. The extra body may name a tool,
-// so it is withheld if the catalog's text is.
-func settingChanges(before, after map[string]string, withheld bool) []changes.Change {
+// settingChanges lists the settings that differ. If withheld is true it hides
+// the extra body, which may name a tool from the private catalog.
+func settingChanges(before, after map[string]string, withheld bool) (list []changes.Change) {
 	if before == nil || after == nil {
 		return nil
 	}
-	var list []changes.Change
 	for _, flag := range []string{"--temperature", "--max-tokens", "--max-turns", "--extra-body"} {
-		was, now := before[flag], after[flag]
-		if was == now {
+		oldValue, newValue := before[flag], after[flag]
+		if oldValue == newValue {
 			continue
 		}
 		if withheld && flag == "--extra-body" {
-			was, now = withhold.Hide(was), withhold.Hide(now)
+			oldValue, newValue = withhold.Hide(oldValue), withhold.Hide(newValue)
 		}
-		list = append(list, changes.Change{Subject: changes.Subject{Part: changes.Setting, Name: flag}, Kind: changes.Changed, Before: cmp.Or(was, "unset"), After: cmp.Or(now, "unset")})
+		list = append(list, changes.Change{
+			Subject: changes.Subject{Part: changes.Setting, Name: flag},
+			Kind:    changes.Changed,
+			Before:  cmp.Or(oldValue, "unset"),
+			After:   cmp.Or(newValue, "unset"),
+		})
 	}
 	return list
 }

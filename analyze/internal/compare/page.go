@@ -11,22 +11,22 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
+// page builds the report for people: first the gate and the verdicts, then the evidence.
 func (c *Comparison) page() *render.Document {
-	base := c.columns[0]
 	d := &render.Document{
-		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), base.label),
+		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), c.base().label),
 		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.ShortList(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
 	}
-	if c.gated {
+	if c.options.Gate {
 		d.Add(c.gateLine())
 	}
 	for _, other := range c.columns[1:] {
 		for _, v := range c.verdicts {
-			if v.Other == other.label {
-				d.Add(c.sentences(v)...)
+			if v.Recording == other.label {
+				d.Add(c.verdictParagraphs(v)...)
 			}
 		}
-		if text := c.leftOut(other); text != "" {
+		if text := c.unpairedSentence(other); text != "" {
 			d.Add(render.Paragraph{Text: text})
 		}
 	}
@@ -36,40 +36,41 @@ func (c *Comparison) page() *render.Document {
 	for _, warning := range c.warnings {
 		d.Add(render.Paragraph{Text: warning, Tone: render.Warning})
 	}
-	metrics := c.metricLines()
+	metrics := c.metricRows()
 	d.Add(c.table("Metric", metrics))
-	if slices.ContainsFunc(c.verdicts, (*verdict).outrunsInterval) {
+	if slices.ContainsFunc(c.verdicts, Verdict.looksContradictory) {
 		d.Add(render.Paragraph{Tone: render.Muted, Text: fmt.Sprintf(
-			"A verdict is about these %ss. An interval is about others like them, so it can still include zero.", c.caseNoun)})
+			"A verdict is about these %ss. An interval is about others like them, so it can still addSorted zero.", c.caseNoun)})
 	}
-	lines, tables := metrics, []render.Block{}
+	rows, tables := metrics, []render.Block{}
 	for i, grouping := range c.groupings {
 		for _, metric := range c.judged {
-			if groups := c.groupLines(i, metric); len(groups) > 1 {
-				lines = append(lines, groups...)
-				tables = append(tables, aside(groups[0].section, c.table(grouping, groups))...)
+			if groups := c.groupRows(i, metric); len(groups) > 1 {
+				rows = append(rows, groups...)
+				tables = append(tables, collapsible(groups[0].section, c.table(grouping, groups))...)
 			}
 		}
 	}
-	d.Add(render.HTMLOnly{render.Heading("Paired differences"), c.forest(lines)})
+	d.Add(render.HTMLOnly{render.Heading("Paired differences"), c.forest(rows)})
 	for _, v := range c.verdicts {
-		d.Add(c.moveList(v)...)
+		d.Add(c.movesSection(v)...)
 	}
 	d.Add(c.unpairedList().Section("Not compared", 10)...)
 	for _, other := range c.columns[1:] {
-		d.Add(c.diffs(other)...)
+		d.Add(c.changeSection(other)...)
 	}
 	for _, metric := range c.judged {
 		d.Add(c.grid(metric))
 	}
 	d.Add(tables...)
-	d.Add(aside("Runs", c.runs())...)
+	d.Add(collapsible("Runs", c.usageTable())...)
 	d.Add(c.transcripts())
 	return d
 }
 
-// aside is a section in a terminal, and folded away in a pull request.
-func aside(heading string, blocks ...render.Block) []render.Block {
+// collapsible returns a section that Markdown collapses, to keep a pull request
+// comment short. The terminal and HTML show it open.
+func collapsible(heading string, blocks ...render.Block) []render.Block {
 	return []render.Block{append(render.TerminalOnly{render.Heading(heading)}, blocks...), render.Fold{Summary: heading, Blocks: blocks, Section: true}}
 }
 
@@ -82,79 +83,36 @@ func (c *Comparison) labels() (labels []string) {
 
 func (c *Comparison) models() (models []string) {
 	for _, col := range c.columns {
-		for _, model := range col.asked {
-			models = include(models, model)
+		for _, model := range col.requestedModels {
+			models = addSorted(models, model)
 		}
 	}
 	return models
 }
 
-// in names a recording in a heading, unless it is the only one beside the base.
-func (c *Comparison) in(label string) string {
+// inRecording returns " in LABEL", to say which recording a heading is about. It
+// returns "" if only one recording is compared with the base.
+func (c *Comparison) inRecording(label string) string {
 	if len(c.columns) == 2 {
 		return ""
 	}
 	return " in " + label
 }
 
-func ratio(count stats.Count) string {
+func ratioText(count stats.Count) string {
 	if count.N == 0 {
 		return render.None
 	}
 	return render.Ratio(count.K, count.N)
 }
 
-func (c *Comparison) gateLine() render.Paragraph {
-	name, found := "Gate", "no regression found"
-	if c.strict {
-		name, found = "Strict gate", "no regression or broken "+c.caseNoun+" found"
-	}
-	if failures := c.failures(c.strict); len(failures) > 0 {
-		return render.Paragraph{Text: fmt.Sprintf("%s failed: %s.", name, strings.Join(failures, "; ")), Tone: render.Bad}
-	}
-	if slices.ContainsFunc(c.verdicts, func(v *verdict) bool { return len(v.Broken) > 0 }) {
-		return render.Paragraph{Text: fmt.Sprintf("Gate passed: no verdict is a regression. --gate=strict would fail, since a %s broke.", c.caseNoun)}
-	}
-	return render.Paragraph{Text: fmt.Sprintf("%s passed: %s.", name, found), Tone: render.Good}
-}
-
-// sentences states a verdict and what it rests on.
-func (c *Comparison) sentences(v *verdict) []render.Block {
-	word := strings.ToUpper(string(v.Verdict[:1])) + string(v.Verdict[1:]) + c.in(v.Other)
-	clean := v.Verdict == stats.Inconclusive && v.effect != nil && v.effect.Value >= 0 && len(v.Broken) == 0 && v.SmallestDrop > 0
-	if clean {
-		word = "No regression found" + c.in(v.Other)
-	}
-	if v.effect == nil {
-		return []render.Block{render.Paragraph{Text: fmt.Sprintf("%s: %s has no %s that counts in both recordings.", word, v.Metric, c.trialNoun)}}
-	}
-	p := render.Paragraph{
-		Text: fmt.Sprintf("%s: %s went from %s to %s (%s).", word, v.Metric, ratio(v.base), ratio(v.other), v.probability()),
-		Tone: map[stats.Verdict]render.Tone{stats.Regressed: render.Bad, stats.Improved: render.Good}[v.Verdict],
-	}
-	switch {
-	case v.Verdict != stats.Inconclusive:
-	case clean:
-		p.Text += fmt.Sprintf(" The test is inconclusive about a drop of fewer than %s of %s.", plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
-	case v.SmallestDrop == 0:
-		p.Text += fmt.Sprintf(" With so few %ss, no drop could have shown; record more.", c.trialNoun)
-	default:
-		p.Text += fmt.Sprintf(" A verdict needs p ≤ %g; the smallest drop that could reach it is %s of %s.",
-			stats.Level, plain.Number(v.SmallestDrop), plain.Count(v.Trials, c.trialNoun))
-	}
-	if len(v.Broken) == 0 {
-		return []render.Block{p}
-	}
-	return []render.Block{p, render.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.ShortList(v.Broken))}}
-}
-
-// headline has the rates behind the verdicts on a metric. The base's is left
-// out if it differs between them, as it may when they share different units.
+// headline returns each recording's rate on a metric. It omits the base's rate if
+// there is no single one, which happens when the recordings share different units with it.
 func (c *Comparison) headline(metric string) render.Headline {
 	var bases, others render.Headline
 	for _, col := range c.columns[1:] {
-		base, other := c.arms(c.pairs(col, metric), metric)
-		bases = append(bases, result.Measure(c.bootstrap, base).Figure(metric+" in "+c.columns[0].label))
+		base, other := c.countsByCluster(c.pairs(col, metric), metric)
+		bases = append(bases, result.Measure(c.bootstrap, base).Figure(metric+" in "+c.base().label))
 		others = append(others, result.Measure(c.bootstrap, other).Figure(metric+" in "+col.label))
 	}
 	if slices.ContainsFunc(bases, func(f render.Figure) bool { return f.Count != bases[0].Count }) {
@@ -163,36 +121,38 @@ func (c *Comparison) headline(metric string) render.Headline {
 	return append(bases[:1], others...)
 }
 
-func (c *Comparison) moveList(v *verdict) []render.Block {
+// movesSection lists the cases whose rate changed, each with the reason for its failure.
+func (c *Comparison) movesSection(v Verdict) []render.Block {
 	var items render.List
-	for _, m := range v.Moves {
-		item := render.Item{Text: fmt.Sprintf("%s: %s → %s", m.name, ratio(m.base), ratio(m.other)), Tone: render.Bad, Lines: []string{m.reason}}
-		if m.broken() {
+	for _, m := range v.Moved {
+		item := render.Item{Text: fmt.Sprintf("%s: %s → %s", m.Case, ratioText(m.Base), ratioText(m.Other)), Tone: render.Bad, Lines: []string{m.Reason}}
+		if m.isBroken() {
 			item.Text += ", broken"
 		} else if m.change() > 0 {
-			item.Tone, item.Lines = render.Good, []string{"in " + c.columns[0].label + ", " + m.reason}
+			item.Tone, item.Lines = render.Good, []string{"in " + c.base().label + ", " + m.Reason}
 		}
 		items = append(items, item)
 	}
-	heading := fmt.Sprintf("%s moved on %s%s", plain.Count(len(items), c.caseNoun), v.Metric, c.in(v.Other))
+	heading := fmt.Sprintf("%s moved on %s%s", plain.Count(len(items), c.caseNoun), v.Metric, c.inRecording(v.Recording))
 	return items.Section(heading, 10)
 }
 
-func (c *Comparison) diffs(other *column) []render.Block {
+// changeSection shows a word diff of each change to what the model is given.
+func (c *Comparison) changeSection(other *column) []render.Block {
 	if len(other.changes) == 0 {
 		if c.kind == sweepKind {
 			return nil
 		}
-		return []render.Block{render.Paragraph{Text: fmt.Sprintf("No tool, instruction or prompt%s differs from those in %s.", c.in(other.label), c.columns[0].label), Tone: render.Muted}}
+		return []render.Block{render.Paragraph{Text: fmt.Sprintf("No tool, instruction or prompt%s differs from those in %s.", c.inRecording(other.label), c.base().label), Tone: render.Muted}}
 	}
 	var blocks []render.Block
 	for _, change := range other.changes {
 		blocks = append(blocks, change.Diff())
 	}
-	return aside(fmt.Sprintf("%s%s to what the model is given", plain.Count(len(blocks), "change"), c.in(other.label)), blocks...)
+	return collapsible(fmt.Sprintf("%s%s to what the model is given", plain.Count(len(blocks), "change"), c.inRecording(other.label)), blocks...)
 }
 
-func (c *Comparison) runs() render.Table {
+func (c *Comparison) usageTable() render.Table {
 	t := render.Table{Columns: append(render.Columns("Recording", "Answered by"), render.Numbers("Requests", "Tokens in", "Out")...)}
 	priced := slices.ContainsFunc(c.columns, func(col *column) bool { return col.usage.CostText() != "" })
 	if priced {
@@ -200,8 +160,8 @@ func (c *Comparison) runs() render.Table {
 	}
 	for _, col := range c.columns {
 		u := col.usage
-		cells := render.Cells(col.label, plain.ShortList(col.served), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
-		if u.PromptTokens+u.CompletionTokens == 0 { // not reported
+		cells := render.Cells(col.label, plain.ShortList(col.answeringModels), plain.Number(u.Requests), plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens))
+		if u.PromptTokens+u.CompletionTokens == 0 { // The provider did not report usage.
 			cells[3].Text, cells[4].Text = render.None, render.None
 		}
 		if cost := u.CostText(); cost != "" {
@@ -212,23 +172,25 @@ func (c *Comparison) runs() render.Table {
 	return t
 }
 
-func (c *Comparison) forest(lines []line) render.Forest {
+func (c *Comparison) forest(rows []tableRow) render.Forest {
 	f := render.Forest{
-		Caption: "Points gained or lost against " + c.columns[0].label,
+		Caption: "Points gained or lost against " + c.base().label,
 		Note:    "Lines are 95% intervals. An asterisk marks a verdict.",
 	}
-	for _, l := range lines {
-		for i, k := range l.contrasts {
+	for _, row := range rows {
+		for i, contrast := range row.contrasts {
 			label := c.columns[i+1].label
-			marked := l.section == "" && slices.ContainsFunc(c.verdicts, func(v *verdict) bool {
-				return v.Other == label && v.Metric == l.name && v.Verdict != stats.Inconclusive
+			// Only a metric's overall row has a verdict; the rows of its groups do not.
+			marked := row.section == "" && slices.ContainsFunc(c.verdicts, func(v Verdict) bool {
+				return v.Recording == label && v.Metric == row.name && v.Verdict != stats.Inconclusive
 			})
-			f.Effects = append(f.Effects, render.Effect{Group: l.section, Label: l.name + c.in(label), Difference: result.Difference(k.effect), Marked: marked})
+			f.Effects = append(f.Effects, render.Effect{Group: row.section, Label: row.name + c.inRecording(label), Difference: contrast.estimate(), Marked: marked})
 		}
 	}
 	return f
 }
 
+// transcripts returns the conversations of all the recordings, failures first.
 func (c *Comparison) transcripts() render.Transcripts {
 	ts := render.Transcripts{Facets: []string{"recording", "outcome", strings.ToLower(c.groupings[0])}}
 	if c.kind == sweepKind {

@@ -8,148 +8,179 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
-// A prompt is a version of a case.
-type prompt struct{ id, text string }
+// A caseVersion identifies a case together with the wording of its prompt.
+type caseVersion struct{ id, prompt string }
 
-// rules are what all the columns are graded by.
+// rules hold the expectations and checks that every recording is graded by.
+// Grading all recordings alike means that editing an expectation cannot look
+// like a change in the model.
 type rules struct {
 	suite.Suite
-	cases map[prompt]suite.Case
-	// tools has, for each column, a suite with only its tools.
-	tools []*suite.Suite
+	cases map[caseVersion]suite.Case
+	// toolsets has an entry for each recording: a suite that holds only that recording's tools.
+	toolsets []*suite.Suite
 }
 
-// rulesOf returns the suite at path or else the last recording's. A case that
-// the last recording lacks is graded as the latest one that has it says.
-func rulesOf(sources []*suitereport.Source, path string) (*rules, error) {
-	var all []suite.Suite
+// loadRules takes the rules from the suite file at path or, if path is empty,
+// from the last recording. In that case, a case that the last recording does not
+// have takes its rules from the latest recording that does.
+func loadRules(sources []*suitereport.Source, path string) (*rules, error) {
+	var suites []suite.Suite
 	if path != "" {
 		file, err := suitereport.Load(path, sources...)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, file.Suite)
+		suites = append(suites, file.Suite)
 	} else {
 		for _, src := range sources {
-			all = append(all, src.Plan.Suite.Suite)
+			suites = append(suites, src.Plan.Suite.Suite)
 		}
 	}
-	r := &rules{Suite: all[len(all)-1], cases: map[prompt]suite.Case{}}
+	r := &rules{Suite: suites[len(suites)-1], cases: map[caseVersion]suite.Case{}}
 	for _, src := range sources {
 		tools := &suite.Suite{Server: r.Server, Tools: src.Tools(), HostTools: r.HostTools}
 		if src.Plan != nil {
-			tools.Server, tools.HostTools = cmp.Or(r.Server, src.Plan.Suite.Server), src.Plan.Suite.HostTools
+			tools.Server = cmp.Or(r.Server, src.Plan.Suite.Server)
+			tools.HostTools = src.Plan.Suite.HostTools
 		}
-		r.tools = append(r.tools, tools)
+		r.toolsets = append(r.toolsets, tools)
 	}
-	for _, s := range all {
+	for _, s := range suites {
 		for _, c := range s.Cases {
-			r.cases[prompt{c.ID, c.Prompt}] = c
+			r.cases[caseVersion{c.ID, c.Prompt}] = c
 		}
 	}
 	return r, nil
 }
 
-// A fitting is the rules as they apply to one column.
-type fitting struct {
+// A gradingSuite is the suite that one recording is graded by.
+type gradingSuite struct {
 	suite.Suite
-	// leftOut has the ids of the column's cases that the rules lack.
+	// leftOut lists the ids of the recording's cases that the rules do not cover.
 	leftOut []string
-	// own names the cases and checks that stay as they were recorded, because the
-	// rules speak of a tool that the column does not have.
-	own []string
+	// asRecorded names the cases and checks that keep their recorded expectations,
+	// because the rules name a tool that this recording does not have.
+	asRecorded []string
 }
 
-// fit returns what to grade the ith column by: the suite that it was recorded
-// with, but for expect and checks.
-func (r *rules) fit(i int, src *suitereport.Source) fitting {
-	tools, f := r.tools[i], fitting{Suite: r.Suite}
-	var recorded suite.Suite // another harness has none
+// suiteFor returns the suite to grade recording i by: the suite that it was
+// recorded with, with the expectations and checks replaced by those of the rules.
+func (r *rules) suiteFor(i int, src *suitereport.Source) gradingSuite {
+	tools := r.toolsets[i]
+	g := gradingSuite{Suite: r.Suite}
+	var recordedChecks []suite.Check
+	// A recording made by another harness has no plan, and so no suite of its own.
 	if src.Plan != nil {
-		recorded = src.Plan.Suite.Suite
-		f.Suite = recorded
+		g.Suite = src.Plan.Suite.Suite
+		recordedChecks = g.Checks
 	}
-	cases := f.Cases
-	f.Server, f.Checks, f.NeedsTools, f.Cases = tools.Server, slices.Clone(r.Checks), nil, nil
+	cases := g.Cases
+	g.Server, g.Checks = tools.Server, slices.Clone(r.Checks)
+	g.NeedsTools, g.Cases = nil, nil
+
 	for _, c := range cases {
-		rule, ok := r.cases[prompt{c.ID, c.Prompt}]
+		rule, ok := r.cases[caseVersion{c.ID, c.Prompt}]
 		if !ok {
-			f.leftOut = append(f.leftOut, c.ID)
+			g.leftOut = append(g.leftOut, c.ID)
 			continue
 		}
 		c.Category, c.Why = rule.Category, rule.Why
-		ownFits := src.Plan != nil && len(tools.MissingExpected(&c)) == 0
-		if ownFits && (len(tools.MissingExpected(&rule)) > 0 || r.renamed(i, rule.Expect.Names(), c.Expect.Names())) {
-			f.own, c.NeedsTools = append(f.own, c.ID), nil
+		if src.Plan != nil && r.keepsRecordedExpect(tools, &rule, &c) {
+			g.asRecorded = append(g.asRecorded, c.ID)
+			c.NeedsTools = nil
 		} else {
-			c.Expect, c.NeedsTools = rule.Expect, r.needs(i, &rule)
+			c.Expect, c.NeedsTools = rule.Expect, r.missingTools(*tools, &rule)
 		}
-		f.Cases = append(f.Cases, c)
+		g.Cases = append(g.Cases, c)
 	}
-	for n, check := range f.Checks {
-		at := slices.IndexFunc(recorded.Checks, func(own suite.Check) bool { return own.Name == check.Name })
-		if at >= 0 && r.renamed(i, check.Names(), recorded.Checks[at].Names()) {
-			f.Checks[n], f.own = recorded.Checks[at], append(f.own, "the check "+check.Name)
-			f.Checks[n].Required = check.Required
+
+	for n, check := range g.Checks {
+		at := slices.IndexFunc(recordedChecks, func(recorded suite.Check) bool { return recorded.Name == check.Name })
+		if at >= 0 && r.isRename(tools, check.Names(), recordedChecks[at].Names()) {
+			g.Checks[n] = recordedChecks[at]
+			g.Checks[n].Required = check.Required
+			g.asRecorded = append(g.asRecorded, "the check "+check.Name)
 		}
 	}
-	return f
+	return g
 }
 
-// needs returns the tools for want of which a case fails in the ith column. A
-// forbidden tool is one of them only if the base has it and so could call it.
-func (r *rules) needs(i int, c *suite.Case) []string {
-	tools := *r.tools[i]
+// keepsRecordedExpect reports whether a case should be graded by the expectation
+// that it was recorded with. That requires that the recording's tools can meet
+// the recorded expectation, while the rule needs a missing or renamed tool.
+func (r *rules) keepsRecordedExpect(tools *suite.Suite, rule, recorded *suite.Case) bool {
+	if len(tools.MissingExpected(recorded)) > 0 {
+		return false
+	}
+	return len(tools.MissingExpected(rule)) > 0 || r.isRename(tools, rule.Expect.Names(), recorded.Expect.Names())
+}
+
+// missingTools returns the tools whose absence from tools makes a case fail.
+// If the case forbids a tool that the base does not have, only its expected tools
+// count, because the base could not have called the forbidden one either.
+func (r *rules) missingTools(tools suite.Suite, c *suite.Case) []string {
 	tools.NeedsTools = r.NeedsTools
-	if len(lacking(r.tools[0], c.Expect.MustNot)) > 0 {
+	if len(notIn(r.toolsets[0], c.Expect.MustNot)) > 0 {
 		return tools.MissingExpected(c)
 	}
 	return slices.Concat(tools.MissingExpected(c), tools.MissingNeeds(c))
 }
 
-// renamed reports whether the ith column knows a tool by another name: the rule
-// names one that it lacks, and its own version of the rule names instead one
-// that some other column lacks.
-func (r *rules) renamed(i int, rule, own []string) bool {
-	return len(lacking(r.tools[i], rule)) > 0 && slices.ContainsFunc(own, func(name string) bool {
-		return r.tools[i].Has(name) && !slices.Contains(rule, name) &&
-			slices.ContainsFunc(r.tools, func(other *suite.Suite) bool { return !other.Has(name) })
-	})
+// isRename reports whether a recording seems to know a tool by another name.
+// For example, the rule names "search" but the recording has no such tool; its
+// own version of the rule names "find" instead; and some other recording has no "find".
+func (r *rules) isRename(tools *suite.Suite, ruleNames, recordedNames []string) bool {
+	isOldName := func(name string) bool {
+		return tools.Has(name) && !slices.Contains(ruleNames, name) && r.recordingsWith(name) < len(r.toolsets)
+	}
+	return len(notIn(tools, ruleNames)) > 0 && slices.ContainsFunc(recordedNames, isOldName)
 }
 
-func lacking(tools *suite.Suite, names []string) []string {
+// recordingsWith counts the recordings that have a tool.
+func (r *rules) recordingsWith(tool string) (count int) {
+	for _, tools := range r.toolsets {
+		if tools.Has(tool) {
+			count++
+		}
+	}
+	return count
+}
+
+// notIn returns the names that match none of the tools.
+func notIn(tools *suite.Suite, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), tools.Has)
 }
 
-// excuse finds the tools that the base would have needed to pass u, whose rows
-// are given. A check that it failed for want of one does not count for it.
-func excuse(u *unit, rows []*suitereport.Row, checks map[string][]string) {
-	u.lacks = slices.Clone(rows[0].Case.NeedsTools)
+// noteMissingTools finds the units that the base could not have passed with the
+// tools it had, so that adding a tool is not reported as an improvement.
+func (r *rules) noteMissingTools(base *column, run *suitereport.Run) {
+	missingByCheck := map[string][]string{}
+	for _, check := range run.Suite.Checks {
+		// A tool that no recording has affects all of them equally, so it is ignored.
+		inNoRecording := func(name string) bool { return r.recordingsWith(name) == 0 }
+		missingByCheck[check.Name] = slices.DeleteFunc(notIn(r.toolsets[0], check.Names()), inNoRecording)
+	}
+	for _, rows := range run.Cases() {
+		if u := base.byKey[rowKey(rows[0])]; u != nil {
+			u.setMissingTools(rows, missingByCheck)
+		}
+	}
+}
+
+// setMissingTools records the tools that the base needed to pass u. If a check
+// failed and names a missing tool, u stops counting towards that check's metric.
+func (u *unit) setMissingTools(rows []*suitereport.Row, missingByCheck map[string][]string) {
+	missing := slices.Clone(rows[0].Case.NeedsTools)
 	for _, row := range rows {
-		for _, f := range row.Failures {
-			if missing := checks[f.Grader]; len(missing) > 0 {
-				if delete(u.counts, f.Grader); f.Required {
-					u.lacks = append(u.lacks, missing...)
-				}
+		for _, failure := range row.Failures {
+			if len(missingByCheck[failure.Grader]) > 0 {
+				delete(u.counts, failure.Grader)
+			}
+			if failure.Required {
+				missing = append(missing, missingByCheck[failure.Grader]...)
 			}
 		}
 	}
-	slices.Sort(u.lacks)
-	u.lacks = slices.Compact(u.lacks)
-}
-
-// excuseBase applies [excuse] to each of the base's units.
-func (r *rules) excuseBase(base *column, run *suitereport.Run) {
-	checks := map[string][]string{}
-	for _, check := range run.Suite.Checks {
-		// A name that no column has is no reason to set the base apart.
-		checks[check.Name] = slices.DeleteFunc(lacking(r.tools[0], check.Names()), func(name string) bool {
-			return !slices.ContainsFunc(r.tools, func(other *suite.Suite) bool { return other.Has(name) })
-		})
-	}
-	for _, rows := range run.Cases() {
-		if u := base.byKey[key(rows[0])]; u != nil {
-			excuse(u, rows, checks)
-		}
-	}
+	u.missingTools = slices.Compact(slices.Sorted(slices.Values(missing)))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/plan/suite"
@@ -15,67 +16,84 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-var suiteKind = kind{"suite", "case", "row", [2]string{"Category", "Mode"}, suite.MetricPass}
+var suiteKind = kind{
+	name: "suite", caseNoun: "case", trialNoun: "row",
+	groupings:   [2]string{"Category", "Mode"},
+	pairedBy:    suite.MetricPass,
+	pairingRule: "rows are paired by case id, mode and prompt",
+}
 
-func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan.Plan, o Options) error {
+// readSuites grades every recording by the same rules and fills in its column.
+func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan.Plan) error {
 	sources := make([]*suitereport.Source, len(recordings))
 	for i, r := range recordings {
-		if plans[i] == nil && o.Suite == "" {
-			return fmt.Errorf("%s was not recorded by eval or sweep, so nothing says which calls are right; add --suite FILE", r.Name)
+		if plans[i] == nil && c.options.Suite == "" {
+			err := fmt.Errorf("%s was not recorded by eval or sweep, so it needs a suite to say which calls are right", r.Name)
+			return exitcode.WithHint(err, "add --suite FILE")
 		}
-		var err error
-		if sources[i], err = suitereport.Read(r, plans[i]); err != nil {
+		src, err := suitereport.Read(r, plans[i])
+		if err != nil {
 			return err
 		}
+		sources[i] = src
 	}
-	rules, err := rulesOf(sources, o.Suite)
+	rules, err := loadRules(sources, c.options.Suite)
 	if err != nil {
 		return err
 	}
-	c.kind, c.shown, c.judged = suiteKind, rules.Metrics(), []string{suite.MetricPass}
+	c.kind, c.metrics, c.judged = suiteKind, rules.Metrics(), []string{suite.MetricPass}
 
 	runs := make([]*suitereport.Run, len(sources))
 	for i, src := range sources {
-		f, label := rules.fit(i, src), c.columns[i].label
-		if runs[i], err = src.Grade(f.Suite); err != nil {
+		grading, label := rules.suiteFor(i, src), c.columns[i].label
+		runs[i], err = src.Grade(grading.Suite)
+		if err != nil {
 			return err
 		}
-		if len(f.own) > 0 {
-			c.warn("The suite names tools that %s does not have, as after a rename, so %[1]s is graded as it was recorded in: %s.", label, plain.ShortList(f.own))
+		if len(grading.asRecorded) > 0 {
+			c.warn("The suite names tools that %s does not have, as after a rename, so %[1]s is graded as it was recorded in: %s.", label, plain.ShortList(grading.asRecorded))
 		}
-		if leftOut := f.leftOut; len(leftOut) > 0 {
+		if leftOut := grading.leftOut; len(leftOut) > 0 {
 			c.warn("%s has %s whose id or prompt is not in the suite, left out here: %s.", label, plain.Count(len(leftOut), "case"), plain.ShortList(leftOut))
 		} else if warning := runs[i].Unplaced.Warning(len(src.Log.Conversations)); warning != "" {
 			c.warn("In %s, %s", label, warning)
 		}
-		c.fill(c.columns[i], runs[i])
+		c.addRun(c.columns[i], runs[i])
 		c.columns[i].changes = suiteChanges(runs[0], runs[i])
 	}
-	rules.excuseBase(c.columns[0], runs[0])
+	rules.noteMissingTools(c.base(), runs[0])
 
-	// A case that only the base has is on its way out, so its gaps do not matter.
-	c.columns[0].gaps = suitereport.Gaps(slices.DeleteFunc(slices.Clone(runs[0].Rows), func(r *suitereport.Row) bool {
-		return !c.columns[0].has(r) || !slices.ContainsFunc(c.columns[1:], func(other *column) bool { return other.has(r) })
-	}))
-	for i, other := range c.columns[1:] {
-		other.gaps = suitereport.Gaps(slices.DeleteFunc(slices.Clone(runs[i+1].Rows), func(r *suitereport.Row) bool { return !other.has(r) }))
+	for i, col := range c.columns {
+		ignored := func(r *suitereport.Row) bool { return !c.needsAnswer(col, r) }
+		col.gaps = suitereport.Gaps(slices.DeleteFunc(slices.Clone(runs[i].Rows), ignored))
 	}
 	return nil
 }
 
-func key(r *suitereport.Row) string { return r.CaseTag() + "\n" + r.Case.Prompt }
+// needsAnswer reports whether the gate should fail if a row of col has no grade.
+// A case that only the base has is being removed from the suite, so it needs none.
+func (c *Comparison) needsAnswer(col *column, r *suitereport.Row) bool {
+	return col.hasRow(r) && slices.ContainsFunc(c.columns[1:], func(other *column) bool { return other.hasRow(r) })
+}
 
-func (c *column) has(r *suitereport.Row) bool { return c.byKey[key(r)] != nil }
+// rowKey returns the key of a row's unit. It includes the prompt, so a case
+// whose prompt was reworded is not paired.
+func rowKey(r *suitereport.Row) string { return r.CaseTag() + "\n" + r.Case.Prompt }
 
-func (c *Comparison) fill(col *column, run *suitereport.Run) {
+func (c *column) hasRow(r *suitereport.Row) bool { return c.byKey[rowKey(r)] != nil }
+
+// addRun fills in a column from a graded run, with one unit for each case and mode.
+func (c *Comparison) addRun(col *column, run *suitereport.Run) {
 	baseModes := map[string]suite.Mode{}
-	for _, u := range slices.Backward(c.columns[0].units) {
+	// Going backwards leaves each case with the first mode that the base ran it in.
+	for _, u := range slices.Backward(c.base().units) {
 		baseModes[u.cluster] = suite.Mode(u.groups[1])
 	}
 	for _, rows := range run.Cases() {
 		first := rows[0]
 		if run.Plan == nil && first.Status == suitereport.Missing {
-			// Another harness has no plan, so the base says what it should have run.
+			// A recording from another harness has no plan. A case counts as missing
+			// from it only if the base ran that case.
 			mode, ok := baseModes[first.Case.ID]
 			if !ok {
 				continue
@@ -83,13 +101,15 @@ func (c *Comparison) fill(col *column, run *suitereport.Run) {
 			first.Mode = mode
 		}
 		u := &unit{
-			key: key(first), cluster: first.Case.ID, name: first.Label(), groups: [2]string{suitereport.Category(first), string(first.Mode)},
+			key: rowKey(first), cluster: first.Case.ID, name: first.Label(),
+			groups: [2]string{suitereport.Category(first), string(first.Mode)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}
-		for _, metric := range c.shown {
+		for _, metric := range c.metrics {
 			u.counts[metric] = suitereport.Count(rows, metric)
+			// Going backwards leaves the reason of the first failure.
 			for _, row := range slices.Backward(rows) {
-				if held, applies := row.Metrics[metric]; applies && !held {
+				if passed, applies := row.Metrics[metric]; applies && !passed {
 					u.reasons[metric] = row.ReasonFor(metric)
 				}
 			}
@@ -116,12 +136,12 @@ func suiteChanges(base, other *suitereport.Run) []changes.Change {
 	if base.Plan != nil && other.Plan != nil {
 		return changes.Suites(&base.Plan.Suite.Suite, &other.Plan.Suite.Suite)
 	}
-	return changes.Suites(asSent(base), asSent(other))
+	return changes.Suites(suiteFromRequests(base), suiteFromRequests(other))
 }
 
-// asSent is what can be told of a suite from its requests: the tools, and the
-// system prompt of the first case.
-func asSent(run *suitereport.Run) *suite.Suite {
+// suiteFromRequests rebuilds the parts of a suite that its requests reveal: the
+// tools, and the system prompt of the first case.
+func suiteFromRequests(run *suitereport.Run) *suite.Suite {
 	steps := run.Steps()
 	s := &suite.Suite{Tools: suitereport.Offered(steps)}
 	if len(steps) > 0 {

@@ -9,44 +9,54 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-var sweepKind = kind{"sweep", "target", "item", [2]string{"Similarity", "Tools"}, ""}
+var sweepKind = kind{
+	name: "sweep", caseNoun: "target", trialNoun: "item",
+	groupings:   [2]string{"Similarity", "Tools"},
+	pairingRule: "items are paired by target, levels, trial and seed",
+}
 
-func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan.Plan, o Options) error {
-	if o.Suite != "" {
-		return errors.New("--suite: these recordings are sweeps, which are graded by their catalog; leave out --suite")
+// readSweeps grades each sweep and fills in its column.
+func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan.Plan) error {
+	if c.options.Suite != "" {
+		err := errors.New("these recordings are sweeps, which are graded by their catalog and not by a suite")
+		return exitcode.WithHint(err, "leave out --suite")
 	}
 	c.kind = sweepKind
 	for _, rate := range sweepreport.Headline {
-		c.shown = append(c.shown, rate.Name)
+		c.metrics = append(c.metrics, rate.Name)
 	}
-	c.judged = c.shown
+	c.judged = c.metrics
 
-	// They share a catalog, so a public run would give a private one away.
+	// The sweeps share one catalog. If any of them is private, treat all as private,
+	// or the text of a public one would reveal it.
 	private := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Sweep.Private })
-	c.withheld = private && !o.Reveal
+	c.withheld = private && !c.options.Reveal
 	graded := make([]*sweepreport.Sweep, len(plans))
 	for i, p := range plans {
 		p.Sweep.Private = private
-		s, err := sweepreport.Grade(recordings[i], p, sweepreport.Options{Price: p.Settings.Price, Reveal: o.Reveal})
+		s, err := sweepreport.Grade(recordings[i], p, sweepreport.Options{Price: p.Settings.Price, Reveal: c.options.Reveal})
 		if err != nil {
 			return fmt.Errorf("%s: %w", recordings[i].Name, err)
 		}
-		if graded[i] = s; s.CatalogSHA256 != graded[0].CatalogSHA256 {
-			return fmt.Errorf("%s and %s were recorded on different catalogs (SHA-256 %.12s and %.12s), so their items do not pair; record both on one --catalog",
+		graded[i] = s
+		if s.CatalogSHA256 != graded[0].CatalogSHA256 {
+			return fmt.Errorf("%s and %s were recorded on different catalogs (SHA-256 %.12s and %.12s), so their items cannot be paired; record both on the same catalog",
 				recordings[0].Name, recordings[i].Name, graded[0].CatalogSHA256, s.CatalogSHA256)
 		}
 		col := c.columns[i]
-		col.origin, col.settings, col.usage = originOfSweep(recordings[i].Manifest, p.Settings, s.Usage.Models), settingsOf(p), s.Usage
+		col.origin = originOfSweep(recordings[i].Manifest, p.Settings, s.Usage.Models)
+		col.settings, col.usage = settingsOf(p), s.Usage
 		col.addItems(s)
 		col.transcripts = func() []render.Transcript { return c.itemTranscripts(s) }
 		if s.Forced {
-			c.warn("In %s, calls were %s, so call_rate says nothing of the model.", col.label, sweepreport.ForcedNote)
+			c.warn("In %s, calls were %s, so call_rate says nothing about the model.", col.label, sweepreport.ForcedNote)
 		}
 	}
 	return nil
@@ -54,6 +64,8 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 
 func itemKey(it sweep.Item) string { return it.Case() + "\n" + it.Rep() }
 
+// addItems adds a unit for each item that the headline rates count, and notes
+// how many items have no answer.
 func (c *column) addItems(s *sweepreport.Sweep) {
 	unanswered := len(s.Missing)
 	for i := range s.Items {
@@ -65,7 +77,8 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 			continue
 		}
 		u := &unit{
-			key: itemKey(it.Key), cluster: it.Key.Target, name: it.Target, groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
+			key: itemKey(it.Key), cluster: it.Key.Target, name: it.Target,
+			groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}
 		for _, rate := range sweepreport.Headline {
@@ -73,7 +86,8 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 			if counts, success := rate.Of(it); counts {
 				count.Add(success)
 			}
-			if u.counts[rate.Name] = count; count.K < count.N {
+			u.counts[rate.Name] = count
+			if count.K < count.N {
 				u.reasons[rate.Name] = plain.Excerpt(it.Reason(), 120)
 			}
 		}
@@ -84,12 +98,12 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 	}
 }
 
-// itemTranscripts has only the items on which the recordings disagree, since a
-// sweep has thousands on which they do not.
+// itemTranscripts returns only the items on which the recordings disagree,
+// because a sweep has thousands on which they agree.
 func (c *Comparison) itemTranscripts(s *sweepreport.Sweep) (entries []render.Transcript) {
 	for i := range s.Items {
 		it := &s.Items[i]
-		if !c.disputed(itemKey(it.Key)) {
+		if !c.recordingsDisagree(itemKey(it.Key)) {
 			continue
 		}
 		t := it.Transcript()
@@ -99,10 +113,11 @@ func (c *Comparison) itemTranscripts(s *sweepreport.Sweep) (entries []render.Tra
 	return entries
 }
 
-func (c *Comparison) disputed(key string) bool {
-	base := c.columns[0].byKey[key]
+// recordingsDisagree reports whether any recording's result for a unit differs from the base's.
+func (c *Comparison) recordingsDisagree(key string) bool {
+	base := c.base().byKey[key]
 	return base != nil && slices.ContainsFunc(c.columns[1:], func(other *column) bool {
 		u := other.byKey[key]
-		return u != nil && slices.ContainsFunc(c.shown, func(metric string) bool { return u.counts[metric] != base.counts[metric] })
+		return u != nil && slices.ContainsFunc(c.metrics, func(metric string) bool { return u.counts[metric] != base.counts[metric] })
 	})
 }

@@ -2,80 +2,84 @@ package compare
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
 )
 
-// A line is a metric over some of the units, in every recording.
-type line struct {
+// A tableRow compares all the recordings on one metric, over all units or one group of them.
+type tableRow struct {
 	section, name string
-	// base counts the units that pair with any other recording's.
+	// base adds up the base's units that are paired with at least one other recording.
 	base stats.Count
-	// contrasts has an entry for each other recording.
-	contrasts []contrast
+	// contrasts has an entry for each recording after the base.
+	contrasts []Contrast
 }
 
-func (c *Comparison) line(section, name, metric string, keep func(*unit) bool) line {
-	l := line{section: section, name: name}
+// tableRow compares the recordings on a metric, using only the units that keep accepts.
+func (c *Comparison) tableRow(section, name, metric string, keep func(*unit) bool) tableRow {
+	row := tableRow{section: section, name: name}
 	counted := map[*unit]bool{}
 	for _, other := range c.columns[1:] {
 		pairs := slices.DeleteFunc(c.pairs(other, metric), func(p pair) bool { return !keep(p.other) })
-		l.contrasts = append(l.contrasts, c.contrast(pairs, metric))
+		row.contrasts = append(row.contrasts, c.contrast(pairs, metric))
 		for _, p := range pairs {
 			if !counted[p.base] {
-				counted[p.base], l.base = true, plus(l.base, p.base.counts[metric])
+				counted[p.base] = true
+				row.base = row.base.Plus(p.base.counts[metric])
 			}
 		}
 	}
-	return l
+	return row
 }
 
-func (l line) empty() bool {
-	return l.base.N == 0 && !slices.ContainsFunc(l.contrasts, func(k contrast) bool { return k.other.N > 0 })
+func (row tableRow) empty() bool {
+	return row.base.N == 0 && !slices.ContainsFunc(row.contrasts, func(contrast Contrast) bool { return contrast.Other.N > 0 })
 }
 
-func (c *Comparison) metricLines() (lines []line) {
-	for _, metric := range c.shown {
-		if l := c.line("", metric, metric, func(*unit) bool { return true }); !l.empty() || slices.Contains(c.judged, metric) {
-			lines = append(lines, l)
+// metricRows returns a row for each metric that is judged or has trials.
+func (c *Comparison) metricRows() (rows []tableRow) {
+	for _, metric := range c.metrics {
+		row := c.tableRow("", metric, metric, func(*unit) bool { return true })
+		if !row.empty() || slices.Contains(c.judged, metric) {
+			rows = append(rows, row)
 		}
 	}
-	return lines
+	return rows
 }
 
-// groupLines has a line for each level of the ith grouping.
-func (c *Comparison) groupLines(i int, metric string) (lines []line) {
-	place := map[string]int{}
+// groupRows breaks a metric down by grouping i, with a row for each level that has trials.
+func (c *Comparison) groupRows(i int, metric string) (rows []tableRow) {
+	var levels []string
 	for _, col := range c.columns[1:] {
 		for _, u := range col.units {
-			if _, seen := place[u.groups[i]]; !seen {
-				place[u.groups[i]] = len(place)
+			if !slices.Contains(levels, u.groups[i]) {
+				levels = append(levels, u.groups[i])
 			}
 		}
 	}
-	levels := slices.SortedFunc(maps.Keys(place), func(a, b string) int { return place[a] - place[b] })
-	slices.SortStableFunc(levels, func(a, b string) int { // tool counts go by size
+	// Sort tool counts by size. Other levels are not numbers, so they keep their order.
+	slices.SortStableFunc(levels, func(a, b string) int {
 		x, _ := strconv.Atoi(a)
 		y, _ := strconv.Atoi(b)
 		return x - y
 	})
 	section := fmt.Sprintf("%s by %s", metric, strings.ToLower(c.groupings[i]))
 	for _, level := range levels {
-		if l := c.line(section, level, metric, func(u *unit) bool { return u.groups[i] == level }); !l.empty() {
-			lines = append(lines, l)
+		row := c.tableRow(section, level, metric, func(u *unit) bool { return u.groups[i] == level })
+		if !row.empty() {
+			rows = append(rows, row)
 		}
 	}
-	return lines
+	return rows
 }
 
-// table has a column for each recording, then each one's difference from the base.
-func (c *Comparison) table(heading string, lines []line) render.Table {
+// table lays out rows with a column of counts for each recording, followed by
+// each recording's difference from the base.
+func (c *Comparison) table(heading string, rows []tableRow) render.Table {
 	t := render.Table{Columns: append(render.Columns(heading), render.Numbers(c.labels()...)...)}
 	for _, other := range c.columns[1:] {
 		for _, column := range render.Numbers("Points", "95% CI") {
@@ -85,15 +89,15 @@ func (c *Comparison) table(heading string, lines []line) render.Table {
 			t.Columns = append(t.Columns, column)
 		}
 	}
-	for _, l := range lines {
-		counts, differences := render.Cells(l.name, ratio(l.base)), []render.Cell{}
-		for _, k := range l.contrasts {
-			d := render.DifferenceCell(result.Difference(k.effect))
-			counts = append(counts, render.Cell{Text: ratio(k.other)})
+	for _, row := range rows {
+		counts, differences := render.Cells(row.name, ratioText(row.base)), []render.Cell{}
+		for _, contrast := range row.contrasts {
+			d := render.DifferenceCell(contrast.estimate())
+			counts = append(counts, render.Cell{Text: ratioText(contrast.Other)})
 			differences = append(differences, render.Cell{Text: d.Text}, render.Cell{Text: d.Aside, Tone: render.Muted})
-			if k.base != l.base {
+			if contrast.Base != row.base {
 				t.Note = "Each difference is over the " + c.trialNoun + "s that its two recordings share."
-			} else if k.base.N != k.other.N && t.Note == "" {
+			} else if contrast.Base.N != contrast.Other.N && t.Note == "" {
 				t.Note = "A " + c.caseNoun + " weighs the same on both sides of a difference, however many " + c.trialNoun + "s it has."
 			}
 		}
@@ -102,26 +106,36 @@ func (c *Comparison) table(heading string, lines []line) render.Table {
 	return t
 }
 
-// grid has every case of every recording, paired or not.
+// grid returns a heat map of every case in every recording, including unpaired cases.
 func (c *Comparison) grid(metric string) render.Grid {
 	g := render.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: render.Columns(c.labels()...)}
-	place, groups := map[string]int{}, map[string]int{}
+	rowIndex, groupOrder := map[string]int{}, map[string]int{}
+	// Go backwards, so that the last recording decides the order of the rows.
 	for i, col := range slices.Backward(c.columns) {
 		for _, u := range col.units {
-			if _, seen := place[u.name]; !seen {
+			if _, seen := rowIndex[u.name]; !seen {
 				row := render.GridRow{Label: u.name, Scores: make([]stats.Count, len(c.columns))}
 				if c.kind == suiteKind {
 					row.Group = u.groups[0]
 				}
-				if _, seen := groups[row.Group]; !seen {
-					groups[row.Group] = len(groups)
+				if _, seen := groupOrder[row.Group]; !seen {
+					groupOrder[row.Group] = len(groupOrder)
 				}
-				place[u.name], g.Rows = len(g.Rows), append(g.Rows, row)
+				rowIndex[u.name] = len(g.Rows)
+				g.Rows = append(g.Rows, row)
 			}
-			score := &g.Rows[place[u.name]].Scores[i]
+			score := &g.Rows[rowIndex[u.name]].Scores[i]
 			*score = score.Plus(u.counts[metric])
 		}
 	}
-	slices.SortStableFunc(g.Rows, func(a, b render.GridRow) int { return groups[a.Group] - groups[b.Group] })
+	slices.SortStableFunc(g.Rows, func(a, b render.GridRow) int { return groupOrder[a.Group] - groupOrder[b.Group] })
 	return g
+}
+
+// estimate returns the difference and its interval, or nil if there is none.
+func (c Contrast) estimate() *render.Estimate {
+	if c.Difference == nil {
+		return nil
+	}
+	return &render.Estimate{Value: *c.Difference, Low: *c.Low, High: *c.High}
 }

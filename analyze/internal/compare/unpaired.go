@@ -9,67 +9,69 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// unpaired is what a recording and the base have that is not compared.
+// unpaired lists the cases that could not be compared between a recording and the base.
 type unpaired struct {
 	onlyHere, onlyInBase oneSided
-	// reworded names the cases that both have, with different prompts.
+	// reworded names the cases that both recordings have, but with different prompts.
 	reworded []string
-	// newTool has the cases that need a tool which the base lacks.
-	newTool []pair
+	// baseLacksTool holds the cases that need a tool that the base does not have.
+	baseLacksTool []pair
 }
 
-// oneSided is the cases that one recording has and another lacks. It counts the
-// units too, since a target may have only some of its items in both.
+// oneSided lists the cases that one recording has and another does not. It also
+// counts their units, because two sweeps may share only some items of a target.
 type oneSided struct {
-	names []string
-	units int
+	names   []string
+	hasName map[string]bool
+	units   int
 }
 
-func only(a, b *column) (o oneSided) {
-	seen := map[string]bool{}
+// onlyIn returns what a has and b does not.
+func onlyIn(a, b *column) (o oneSided) {
+	o.hasName = map[string]bool{}
 	for _, u := range a.units {
-		if b.byKey[u.key] != nil {
+		if b.has(u) {
 			continue
 		}
-		if o.units++; !seen[u.name] {
-			o.names, seen[u.name] = append(o.names, u.name), true
+		o.units++
+		if !o.hasName[u.name] {
+			o.hasName[u.name] = true
+			o.names = append(o.names, u.name)
 		}
 	}
 	return o
 }
 
 func (c *Comparison) unpaired(other *column) unpaired {
-	base := c.columns[0]
-	u := unpaired{onlyHere: only(other, base), onlyInBase: only(base, other)}
+	base := c.base()
+	u := unpaired{onlyHere: onlyIn(other, base), onlyInBase: onlyIn(base, other)}
 	if c.kind == sweepKind {
 		return u
 	}
-	inBase := map[string]bool{}
-	for _, name := range u.onlyInBase.names {
-		inBase[name] = true
-	}
-	reworded := map[string]bool{}
+	// A unit's key includes its prompt, so a reworded case appears in both lists.
+	isReworded := func(name string) bool { return u.onlyHere.hasName[name] && u.onlyInBase.hasName[name] }
 	for _, name := range u.onlyHere.names {
-		if inBase[name] {
-			u.reworded, reworded[name] = append(u.reworded, name), true
+		if isReworded(name) {
+			u.reworded = append(u.reworded, name)
 		}
 	}
 	for _, side := range []*oneSided{&u.onlyHere, &u.onlyInBase} {
-		side.names = slices.DeleteFunc(side.names, func(name string) bool { return reworded[name] })
+		side.names = slices.DeleteFunc(side.names, isReworded)
 		side.units = len(side.names)
 	}
-	for _, here := range other.units {
-		if there := base.byKey[here.key]; there != nil && len(there.lacks) > 0 {
-			u.newTool = append(u.newTool, pair{there, here})
+	for _, otherUnit := range other.units {
+		baseUnit := base.byKey[otherUnit.key]
+		if baseUnit != nil && len(baseUnit.missingTools) > 0 {
+			u.baseLacksTool = append(u.baseLacksTool, pair{baseUnit, otherUnit})
 		}
 	}
 	return u
 }
 
-// leftOut is a sentence that counts what a recording's verdicts do not cover.
-// It is empty if they cover everything.
-func (c *Comparison) leftOut(other *column) string {
-	u, base, noun := c.unpaired(other), c.columns[0].label, c.caseNoun
+// unpairedSentence tells the reader how much the verdicts on a recording leave
+// out. It returns "" if they leave out nothing.
+func (c *Comparison) unpairedSentence(other *column) string {
+	u, base, noun := c.unpaired(other), c.base().label, c.caseNoun
 	if c.kind == sweepKind {
 		noun = c.trialNoun
 	}
@@ -82,15 +84,16 @@ func (c *Comparison) leftOut(other *column) string {
 	add(u.onlyInBase.units, "only in "+base)
 	add(u.onlyHere.units, "only in "+other.label)
 	add(len(u.reworded), "with a changed prompt")
-	add(len(u.newTool), "needing a tool that "+base+" lacks")
+	add(len(u.baseLacksTool), "needing a tool that "+base+" lacks")
 	if len(parts) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Not compared%s: %s.", c.in(other.label), strings.Join(parts, ", "))
+	return fmt.Sprintf("Not compared%s: %s.", c.inRecording(other.label), strings.Join(parts, ", "))
 }
 
+// unpairedList names everything that was not compared, for all the recordings.
 func (c *Comparison) unpairedList() (items render.List) {
-	base := c.columns[0]
+	base := c.base()
 	add := func(side oneSided, a, b *column) {
 		what := plain.ShortList(side.names)
 		if c.kind == sweepKind {
@@ -105,12 +108,12 @@ func (c *Comparison) unpairedList() (items render.List) {
 		add(u.onlyHere, other, base)
 		add(u.onlyInBase, base, other)
 		if len(u.reworded) > 0 {
-			items = append(items, render.Item{Text: fmt.Sprintf("changed prompt%s: %s", c.in(other.label), plain.ShortList(u.reworded))})
+			items = append(items, render.Item{Text: fmt.Sprintf("changed prompt%s: %s", c.inRecording(other.label), plain.ShortList(u.reworded))})
 		}
-		for _, p := range u.newTool {
+		for _, p := range u.baseLacksTool {
 			items = append(items, render.Item{
-				Text:  fmt.Sprintf("%s: %s → %s%s", p.other.name, ratio(p.base.counts[c.pairedBy]), ratio(p.other.counts[c.pairedBy]), c.in(other.label)),
-				Lines: []string{fmt.Sprintf("needs %s, which %s lacks", plain.ShortList(p.base.lacks), base.label)},
+				Text:  fmt.Sprintf("%s: %s → %s%s", p.other.name, ratioText(p.base.counts[c.pairedBy]), ratioText(p.other.counts[c.pairedBy]), c.inRecording(other.label)),
+				Lines: []string{fmt.Sprintf("needs %s, which %s lacks", plain.ShortList(p.base.missingTools), base.label)},
 			})
 		}
 	}

@@ -1,9 +1,12 @@
-// Package stats puts error bars on rates and tests whether they fell.
+// Package stats computes confidence intervals for rates and tests whether a rate changed.
 //
-// Evals have few clusters (cases or targets), correlated items within each,
-// and rates near 100%, where the usual intervals are far too narrow. A
-// [Bootstrap] gives intervals that hold there, and [Judge] an exact test.
-// Results are the same on every run and platform.
+// An eval has few clusters (cases or targets), the trials within a cluster are
+// correlated, and rates are often near 100%. The usual intervals are far too
+// narrow in those conditions. A [Bootstrap] gives intervals that remain valid,
+// and [Judge] runs an exact test. Results are identical on every run and platform.
+//
+// An "arm" is one set of trials that is compared with another, such as one
+// recording, or one level of a sweep.
 package stats
 
 import (
@@ -20,7 +23,7 @@ import (
 // A Count is K successes in N trials.
 type Count = tally.Count
 
-// Sum adds counts up.
+// Sum returns the total of the counts.
 func Sum(counts []Count) (sum Count) {
 	for _, c := range counts {
 		sum = sum.Plus(c)
@@ -31,7 +34,8 @@ func Sum(counts []Count) (sum Count) {
 // An Estimate is a value with its 95% interval, rounded to six decimals.
 type Estimate struct{ Value, Low, High float64 }
 
-// An Effect is an estimate with the two-sided tail probability of zero.
+// An Effect is an estimated difference or slope. P is the two-sided p-value for
+// the hypothesis that it is zero.
 type Effect struct {
 	Estimate
 	P float64
@@ -39,28 +43,34 @@ type Effect struct {
 
 const (
 	draws = 10_000
-	// maxRows keeps the weight matrix to 40 MB, however many clusters there are.
+	// maxRows limits the weight matrix to 40 MB, however many clusters there are.
 	maxRows = 512
 )
 
-// A Bootstrap is the mid-p Bayesian bootstrap over a fixed list of clusters.
-// Make one for a report. Its methods take a [Count] for each cluster, sorted by
-// the clusters' ids, and return nil when an arm has no trials.
+// A Bootstrap is a mid-p Bayesian bootstrap over a fixed list of clusters. Each
+// of its draws gives every cluster a random weight and recomputes the rate.
+//
+// Create one per report. Its methods take one [Count] per cluster, in order of
+// cluster id, and return nil if an arm has no trials.
 type Bootstrap struct {
 	clusters int
-	// weights is a matrix with a column for each draw. Its first row is for one
-	// imagined cluster, and the rest for the real ones.
+	// weights is a matrix with a column for each draw. Its first row belongs to
+	// the imaginary cluster (see contrast), and the other rows to the real clusters.
 	weights []float64
-	total   []float64 // of the real clusters' rows
+	total   []float64 // the sum of the real clusters' weights in each draw
 }
 
-// NewBootstrap draws the weights for this many clusters.
+// NewBootstrap draws the random weights for the given number of clusters, from a fixed seed.
 func NewBootstrap(clusters int) *Bootstrap {
-	b := &Bootstrap{clusters, make([]float64, (1+min(clusters, maxRows+1))*draws), make([]float64, draws)}
+	b := &Bootstrap{
+		clusters: clusters,
+		weights:  make([]float64, (1+min(clusters, maxRows+1))*draws),
+		total:    make([]float64, draws),
+	}
 	source := rand.NewPCG(0x746f6f6c, 0x74617065)
 	for i := range b.weights {
-		// Exp(1), scaled to whole numbers: their sums are then exact, in
-		// whatever order and with whatever instructions a machine adds them.
+		// The weights are exponentially distributed and scaled to whole numbers.
+		// Sums of whole numbers are exact, so every machine gets the same result.
 		uniform := float64(source.Uint64()>>11|1) / (1 << 53)
 		b.weights[i] = math.Ceil(-math.Log(uniform) * (1 << 16))
 	}
@@ -70,12 +80,14 @@ func NewBootstrap(clusters int) *Bootstrap {
 	return b
 }
 
-// row returns a cluster's weight in each draw. Clusters past the last row use
-// the rows again, shifted along, so the weights within a draw stay independent.
-// Squares modulo a prime space the shifts unevenly, so no two draws are alike.
+// row returns a cluster's weight in each draw.
+//
+// Clusters beyond maxRows reuse the rows at an offset, which keeps the weights
+// within one draw independent. The offsets are squares modulo a prime: they are
+// unevenly spaced, so no two draws end up with the same weights.
 func (b *Bootstrap) row(cluster int) []float64 {
-	lap := cluster / maxRows
-	return b.weights[(1+cluster%maxRows)*draws+lap*lap%9973:][:draws]
+	reuse := cluster / maxRows
+	return b.weights[(1+cluster%maxRows)*draws+reuse*reuse%9973:][:draws]
 }
 
 // Rate estimates the share of trials that succeed.
@@ -92,12 +104,13 @@ func (b *Bootstrap) Difference(first, second []Count) *Effect {
 	return b.contrast([]float64{1, -1}, [][]Count{first, second})
 }
 
-// PairedDifference is [Bootstrap.Difference] with each stratum weighing the same
-// in both arms: as much as the trials of the arm that has fewer. Pooling would
-// show a difference between equal rates wherever the numbers of trials differ.
+// PairedDifference estimates the other arm's rate minus the base's. Each stratum
+// gets the same weight in both arms: the smaller of its two numbers of trials.
+// Simply pooling the counts would show a false difference whenever one arm ran
+// an easy case more often than the other did.
 func (b *Bootstrap) PairedDifference(strata []Stratum) *Effect {
-	// Rates become whole counts, so that sums stay exact: on a scale that most
-	// numbers of trials divide, and on none if nothing needs scaling.
+	// Reweighted counts must stay whole numbers so that their sums are exact. If any
+	// need reweighting, multiply them all by a number that 1 to 16 all divide.
 	scale := 1
 	if slices.ContainsFunc(strata, func(s Stratum) bool { return s.Other.N != s.Base.N }) {
 		scale = 720_720
@@ -116,8 +129,8 @@ func (b *Bootstrap) PairedDifference(strata []Stratum) *Effect {
 	return b.Difference(first, second)
 }
 
-// Slope estimates by least squares how the rate changes when size doubles.
-// It needs at least two sizes, all different, and an arm for each.
+// Slope estimates, by least squares, how much the rate changes when the size
+// doubles. It needs at least two different sizes, and one arm for each size.
 func (b *Bootstrap) Slope(sizes []int, arms [][]Count) *Effect {
 	if len(sizes) < 2 {
 		return nil
@@ -131,42 +144,49 @@ func (b *Bootstrap) Slope(sizes []int, arms [][]Count) *Effect {
 	return b.contrast(x, arms)
 }
 
-// contrast estimates a weighted sum of the arms' rates. The imagined cluster
-// succeeds in every other draw, in the arms that count towards the sum or in
-// those that count against it, so that it pulls each bound outwards.
+// contrast estimates the sum of each arm's rate times its coefficient.
+//
+// It adds one imaginary cluster of average size, so that the interval has some
+// width even when every real trial succeeded. In half of the draws that cluster
+// pushes the sum up: it succeeds in the arms with a positive coefficient and
+// fails in the others. In the other half it pushes the sum down.
 func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 	value, sample := 0.0, make([]float64, draws)
 	successes, trials := make([]float64, draws), make([]float64, draws)
 	for i, arm := range arms {
-		sum, filled := Sum(arm), 0
+		sum, nonEmpty := Sum(arm), 0
 		if sum.N == 0 {
 			return nil
 		}
-		ks, ns := make([]int, len(arm)), make([]int, len(arm))
+		armSuccesses, armTrials := make([]int, len(arm)), make([]int, len(arm))
 		for k, c := range arm {
-			ks[k], ns[k], filled = c.K, c.N, filled+min(c.N, 1)
+			armSuccesses[k], armTrials[k] = c.K, c.N
+			nonEmpty += min(c.N, 1)
 		}
-		// The conversions keep a compiler from fusing a product into a sum.
-		coefficient, size := coefficients[i], float64(sum.N)/float64(filled)
+		// The float64 conversions around products stop the compiler from using fused
+		// multiply-add, which rounds differently and exists only on some machines.
+		coefficient, averageSize := coefficients[i], float64(sum.N)/float64(nonEmpty)
 		value += float64(coefficient * sum.Rate())
-		b.weigh(successes, ks)
-		b.weigh(trials, ns)
+		b.weightedSums(successes, armSuccesses)
+		b.weightedSums(trials, armTrials)
 		for d := range sample {
-			imagined := float64(b.weights[d] * size)
+			imaginary := float64(b.weights[d] * averageSize)
 			if (d%2 == 1) == (coefficient > 0) {
-				successes[d] += imagined
+				successes[d] += imaginary
 			}
-			sample[d] += float64(coefficient * (successes[d] / (trials[d] + imagined)))
+			sample[d] += float64(coefficient * (successes[d] / (trials[d] + imaginary)))
 		}
 	}
-	p := tail(sample)
-	low, high := nth(sample, draws/40-1), nth(sample, draws-draws/40)
+	p := twoSidedP(sample)
+	// The interval leaves out 1/40, or 2.5%, of the draws at each end.
+	low, high := quickselect(sample, draws/40-1), quickselect(sample, draws-draws/40)
 	return &Effect{Estimate{Round(value), Round(min(low, value)), Round(max(high, value))}, Round(p)}
 }
 
-// weigh sets sums to the product of counts and the weight matrix. Most clusters
-// have the same count, so it starts from that and corrects for the others.
-func (b *Bootstrap) weigh(sums []float64, counts []int) {
+// weightedSums sets sums[d] to the total of the counts under the weights of draw d.
+// For speed, it first assumes that every cluster has the median count, as most
+// do, and then corrects for the others.
+func (b *Bootstrap) weightedSums(sums []float64, counts []int) {
 	if len(counts) != b.clusters {
 		panic("stats: an arm needs a count for each cluster")
 	}
@@ -179,9 +199,9 @@ func (b *Bootstrap) weigh(sums []float64, counts []int) {
 	}
 }
 
-// tail is twice the share of draws on the rarer side of zero. It counts one
-// draw more than it saw, because a finite sample cannot show a probability of 0.
-func tail(sample []float64) float64 {
+// twoSidedP returns twice the fraction of draws on the rarer side of zero. It adds
+// one draw to each side, because a finite sample cannot show a probability of 0.
+func twoSidedP(sample []float64) float64 {
 	below, above := 1, 1
 	for _, x := range sample {
 		if x <= 0 {
@@ -194,8 +214,9 @@ func tail(sample []float64) float64 {
 	return min(1, 2*float64(min(below, above))/float64(len(sample)+1))
 }
 
-// nth returns what would be at index n if values were sorted, and reorders them.
-func nth(values []float64, n int) float64 {
+// quickselect returns the value that would be at index n if values were sorted.
+// It is faster than sorting, and it reorders values.
+func quickselect(values []float64, n int) float64 {
 	for low, high := 0, len(values)-1; low < high; {
 		pivot, i, j := values[n], low, high
 		for i <= j {
@@ -220,10 +241,11 @@ func nth(values []float64, n int) float64 {
 	return values[n]
 }
 
-// Round rounds to six decimals, as every fraction in a report is.
+// Round rounds to six decimals, the precision of every fraction in a report.
 func Round(x float64) float64 {
-	if x = math.Round(x*1e6) / 1e6; x == 0 {
-		return 0 // not -0
+	x = math.Round(x*1e6) / 1e6
+	if x == 0 {
+		return 0 // Avoid -0, which would appear in JSON with its sign.
 	}
 	return x
 }

@@ -81,7 +81,7 @@ func TestNth(t *testing.T) {
 			values[i] = float64(r.IntN(spread))
 		}
 		n, sorted := r.IntN(len(values)), slices.Sorted(slices.Values(values))
-		if got := nth(values, n); got != sorted[n] {
+		if got := quickselect(values, n); got != sorted[n] {
 			t.Fatalf("element %d of %v is not %g", n, sorted, got)
 		}
 	}

@@ -9,17 +9,18 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 )
 
-// A Stratum holds trials that differ only in their arm: the reps of one case
-// and mode, or one item of a sweep.
+// A Stratum holds trials that are identical except for their arm: the reps of
+// one case in one mode, or one item of a sweep.
 type Stratum struct {
 	Base, Other Count
-	Cluster     int
+	// Cluster is the index of the case or target. Only [Bootstrap.PairedDifference] uses it.
+	Cluster int
 }
 
-// A Verdict is what the gate makes of a change.
+// A Verdict says whether the other arm did worse or better than the base.
 type Verdict string
 
-// The verdicts, of the other arm against the base.
+// The possible verdicts.
 const (
 	Regressed    Verdict = "regressed"
 	Improved     Verdict = "improved"
@@ -27,34 +28,36 @@ const (
 )
 
 const (
-	// Level is the one-sided probability at or below which there is a verdict.
+	// Level is the significance level: a one-sided p-value at or below it is conclusive.
 	Level = 0.025
-	// negligible probabilities are dropped from a distribution's tails, which
-	// keeps its width near the square root of the number of strata.
+	// Probabilities below negligible are dropped from a distribution's tails. Its
+	// length then grows only with the square root of the number of strata.
 	negligible = 1e-32
-	// leastP is the smallest tail that stays accurate in spite of that.
-	leastP = 1e-15
+	// minP is the smallest p-value reported. Dropping the tails makes smaller ones inaccurate.
+	minP = 1e-15
 )
 
 // A Judgement is the result of an exact permutation test.
 type Judgement struct {
 	Verdict Verdict
-	// P is the tail in the direction observed, and Adjusted is P after Holm's
-	// correction, which the verdict goes by.
+	// P is the one-sided p-value in the observed direction. Adjusted is P after
+	// Holm's correction, and it decides the verdict.
 	P, Adjusted float64
-	// SmallestDrop is the fewest of the other arm's Trials whose failure could
-	// have given a verdict, had everything else passed; 0 if no number could.
-	SmallestDrop, Trials int
+	// SmallestDrop is the fewest failures in the other arm that could be judged a
+	// regression if every other trial passed. It is 0 if there are too few trials.
+	SmallestDrop int
+	// Trials is the number of the other arm's trials that were tested.
+	Trials int
 }
 
-// Judge tests each list of strata, and corrects for their being tested
-// together. Strata with no trials in one arm say nothing and are left out.
+// Judge runs one test for each list of strata, and corrects the p-values for the
+// number of tests. It ignores a stratum that has no trials in one of its arms.
 func Judge(tests ...[]Stratum) []Judgement {
 	judgements, p := make([]Judgement, len(tests)), make([]float64, len(tests))
 	for i, strata := range tests {
 		strata = slices.DeleteFunc(slices.Clone(strata), func(s Stratum) bool { return s.Base.N == 0 || s.Other.N == 0 })
 		j := &judgements[i]
-		j.P, j.Verdict = permute(strata)
+		j.P, j.Verdict = permutationTest(strata)
 		j.SmallestDrop = smallestDrop(strata, Level/float64(len(tests)))
 		for _, s := range strata {
 			j.Trials += s.Other.N
@@ -62,54 +65,57 @@ func Judge(tests ...[]Stratum) []Judgement {
 		p[i] = j.P
 	}
 	for i, adjusted := range holm(p) {
-		if judgements[i].Adjusted = adjusted; adjusted > Level {
+		judgements[i].Adjusted = adjusted
+		if adjusted > Level {
 			judgements[i].Verdict = Inconclusive
 		}
 	}
 	return judgements
 }
 
-// permute returns the way in which the other arm's passes differ from chance,
-// and the probability of a difference at least as large that way.
-func permute(strata []Stratum) (float64, Verdict) {
+// permutationTest finds whether the other arm passed less or more often than chance
+// predicts. It returns the one-sided p-value and that direction.
+func permutationTest(strata []Stratum) (float64, Verdict) {
 	passes, expected := 0, 0.0
 	for _, s := range strata {
 		passes += s.Other.K
 		expected += float64((s.Base.K+s.Other.K)*s.Other.N) / float64(s.Base.N+s.Other.N)
 	}
-	d := chance(strata)
+	d := nullDistribution(strata)
 	at := passes - d.least
 	side, verdict := d.p[:min(max(at+1, 0), len(d.p))], Regressed
 	if float64(passes) > expected {
 		side, verdict = d.p[min(max(at, 0), len(d.p)):], Improved
 	}
-	return significant(min(max(floats.Sum(side), leastP), 1)), verdict
+	return roundP(min(max(floats.Sum(side), minP), 1)), verdict
 }
 
-// A distribution gives the probabilities of least, least+1 and so on.
+// A distribution is over whole numbers: p[i] is the probability of least+i.
 type distribution struct {
 	least int
 	p     []float64
 }
 
-// chance returns the distribution of the other arm's passes when each
-// stratum's passes fall among its trials at random.
-func chance(strata []Stratum) distribution {
+// nullDistribution returns the distribution of the other arm's total passes if the
+// arms do not differ, so that each stratum's passes fall on its trials at random.
+// It convolves the distributions of the two halves of the list.
+func nullDistribution(strata []Stratum) distribution {
 	switch len(strata) {
 	case 0:
 		return distribution{0, []float64{1}}
 	case 1:
 		return hypergeometric(strata[0])
 	}
-	a, b := chance(strata[:len(strata)/2]), chance(strata[len(strata)/2:])
+	a, b := nullDistribution(strata[:len(strata)/2]), nullDistribution(strata[len(strata)/2:])
 	sum := make([]float64, len(a.p)+len(b.p)-1)
 	for i, p := range a.p {
 		floats.AddScaled(sum[i:i+len(b.p)], p, b.p)
 	}
-	return trimmed(a.least+b.least, sum)
+	return trimTails(a.least+b.least, sum)
 }
 
-// hypergeometric works outwards from the likeliest value, so that nothing overflows.
+// hypergeometric returns the null distribution of one stratum. It starts at the
+// most likely value and works outwards by ratios, so that no number overflows.
 func hypergeometric(s Stratum) distribution {
 	passes, base, other := s.Base.K+s.Other.K, s.Base.N, s.Other.N
 	least, most := max(0, passes-base), min(passes, other)
@@ -126,10 +132,11 @@ func hypergeometric(s Stratum) distribution {
 		p[k-1-least] = p[k-least] / step(k-1)
 	}
 	floats.Scale(1/floats.Sum(p), p)
-	return trimmed(least, p)
+	return trimTails(least, p)
 }
 
-func trimmed(least int, p []float64) distribution {
+// trimTails returns a distribution without the negligible values at each end.
+func trimTails(least int, p []float64) distribution {
 	for p[0] < negligible {
 		least, p = least+1, p[1:]
 	}
@@ -139,19 +146,24 @@ func trimmed(least int, p []float64) distribution {
 	return distribution{least, p}
 }
 
-// smallestDrop starts from two arms that always pass, and fails the other's
-// trials until the test would notice. Failures in one stratum tell more than
-// scattered ones, so it empties whole strata, the most telling first.
+// smallestDrop returns the fewest failures that could be significant at this
+// level, or 0 if no number could be.
+//
+// It starts from two arms that always pass, and fails trials of the other arm one
+// by one. Failures within one stratum are stronger evidence than scattered ones,
+// so it fails whole strata, starting with those that give most evidence per trial.
 func smallestDrop(strata []Stratum, level float64) int {
 	type size struct{ base, other int }
 	counts := map[size]int{}
 	var sizes []size
 	for _, s := range strata {
 		key := size{s.Base.N, s.Other.N}
-		if counts[key]++; counts[key] == 1 {
+		counts[key]++
+		if counts[key] == 1 {
 			sizes = append(sizes, key)
 		}
 	}
+	// Rounding makes strata with equal evidence sort the same way on every machine.
 	evidence := func(s size) float64 {
 		return math.Round(1e9 * combin.LogGeneralizedBinomial(float64(s.base+s.other), float64(s.other)) / float64(s.other))
 	}
@@ -161,7 +173,8 @@ func smallestDrop(strata []Stratum, level float64) int {
 		for range counts[s] {
 			for left := s.other; left > 0; left-- {
 				p *= float64(left) / float64(s.base+left)
-				if drop++; significant(p) <= significant(level) {
+				drop++
+				if roundP(p) <= roundP(level) {
 					return drop
 				}
 			}

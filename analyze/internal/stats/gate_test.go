@@ -28,7 +28,7 @@ func TestJudge(t *testing.T) {
 		"no change":        {strata(17, pass, pass), Judgement{Inconclusive, 1, 1, 4, 51}},
 		"one rep":          {strata(6, Count{K: 1, N: 1}, Count{K: 0, N: 1}), Judgement{Regressed, 0.015625, 0.015625, 6, 6}},
 		"one arm only":     {strata(9, Count{}, fail), Judgement{Inconclusive, 1, 1, 0, 0}},
-		"overwhelming":     {strata(500, pass, fail), Judgement{Regressed, leastP, leastP, 4, 1500}},
+		"overwhelming":     {strata(500, pass, fail), Judgement{Regressed, minP, minP, 4, 1500}},
 	} {
 		if got := Judge(c.strata)[0]; got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
@@ -70,7 +70,7 @@ func TestPermuteAgreesWithEnumeration(t *testing.T) {
 			list[i] = Stratum{Base: count(), Other: count()}
 			observed += list[i].Other.K
 		}
-		p, direction := permute(list)
+		p, direction := permutationTest(list)
 		tail, all, excess := 0.0, 0.0, 0.0
 		for passes, n := range enumerate(list) {
 			all, excess = all+n, excess+n*float64(observed-passes)

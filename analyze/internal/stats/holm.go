@@ -1,29 +1,28 @@
 package stats
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// holm adjusts probabilities for being tested together. Comparing each result
-// with a level keeps the chance of any false finding below that level.
+// holm applies Holm's correction to p-values that are tested together. If each
+// adjusted value is compared with a level, the chance of any false finding is at
+// most that level.
 func holm(p []float64) []float64 {
 	order := make([]int, len(p))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
-	adjusted, floor := make([]float64, len(p)), 0.0
+	floats.Argsort(slices.Clone(p), order)
+	adjusted, highest := make([]float64, len(p)), 0.0
 	for rank, i := range order {
-		floor = max(floor, min(1, p[i]*float64(len(p)-rank)))
-		adjusted[i] = significant(floor)
+		highest = max(highest, min(1, p[i]*float64(len(p)-rank)))
+		adjusted[i] = roundP(highest)
 	}
 	return adjusted
 }
 
-// Marks says which of a table's effects survive Holm's correction at 5%. An
-// effect that could not be estimated is no test, and is never marked.
+// Marks reports which effects are significant at 5% after Holm's correction. A
+// nil effect is never marked, and does not count as one of the tests.
 func Marks(effects []*Effect) []bool {
 	var p []float64
 	for _, e := range effects {
@@ -34,15 +33,16 @@ func Marks(effects []*Effect) []bool {
 	adjusted, marks := holm(p), make([]bool, len(effects))
 	for i, e := range effects {
 		if e != nil {
-			marks[i], adjusted = adjusted[0] <= 0.05, adjusted[1:]
+			marks[i] = adjusted[0] <= 0.05
+			adjusted = adjusted[1:]
 		}
 	}
 	return marks
 }
 
-// significant rounds a probability to nine digits, so that one that is exactly
-// at a threshold does not fall to either side by the last bit.
-func significant(p float64) float64 {
+// roundP rounds a p-value to nine significant digits. Without this, a value that
+// is exactly at a threshold could land on either side through rounding error.
+func roundP(p float64) float64 {
 	p, _ = strconv.ParseFloat(strconv.FormatFloat(p, 'e', 8, 64), 64)
 	return p
 }

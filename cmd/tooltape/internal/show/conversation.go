@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -21,11 +22,11 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// maxBody is how many bytes are printed of a body that is not a model call's.
-const maxBody = 4000
+// maxBodyShown is the most bytes printed of a body, for exchanges that are not model calls.
+const maxBodyShown = 4000
 
-// conversation adds each exchange in full.
-func conversation(d *render.Document, views iter.Seq2[*view, error]) error {
+// addConversation adds one exchange in full: its facts, the prompt and the answer.
+func addConversation(d *render.Document, views iter.Seq2[*view, error]) error {
 	for v, err := range views {
 		if err != nil {
 			return err
@@ -33,8 +34,8 @@ func conversation(d *render.Document, views iter.Seq2[*view, error]) error {
 		d.Title += fmt.Sprintf(", exchange %d", v.index)
 		d.Add(facts(v))
 		if v.dialect == "" {
-			addBody(d, "Request body", v.Request.Header, v.Request.Body, v.sent)
-			addBody(d, "Response body", v.Response.Header, v.Response.Body, v.received)
+			addBody(d, "Request body", v.Request.Header, v.Request.Body, v.requestBytes)
+			addBody(d, "Response body", v.Response.Header, v.Response.Body, v.responseBytes)
 			continue
 		}
 		addPrompt(d, v.prompt)
@@ -50,16 +51,11 @@ var cutReasons = map[cassettes.Cut]string{
 	cassettes.CutUnreached:  "the provider was not reached",
 }
 
+// facts returns the details shown above a conversation, omitting the empty ones.
 func facts(v *view) (facts render.Facts) {
 	add := func(name string, parts ...string) {
-		var said []string
-		for _, part := range parts {
-			if part != "" {
-				said = append(said, part)
-			}
-		}
-		if said != nil {
-			facts = append(facts, render.Fact{Name: name, Value: strings.Join(said, ", ")})
+		if value := joinNonEmpty(", ", parts...); value != "" {
+			facts = append(facts, render.Fact{Name: name, Value: value})
 		}
 	}
 	response, t, u := v.Response, v.turn, v.turn.Usage
@@ -74,11 +70,16 @@ func facts(v *view) (facts render.Facts) {
 	add("Tokens",
 		when(u.Input != nil, plain.Number(u.Prompt)+" in"+when(u.Cached > 0, " ("+plain.Number(u.Cached)+" cached)")),
 		when(u.Output != nil || u.Completion > 0, plain.Number(u.Completion)+" out"))
-	add("Time", when(response.FirstByte > 0, rounded(response.FirstByte)+" to the first byte"),
-		when(response.Duration > 0, rounded(response.Duration)+" in all"))
+	add("Time", when(response.FirstByte > 0, durationText(response.FirstByte)+" to the first byte"),
+		when(response.Duration > 0, durationText(response.Duration)+" in all"))
 	return facts
 }
 
+func joinNonEmpty(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// when returns text if condition is true, and "" otherwise.
 func when(condition bool, text string) string {
 	if condition {
 		return text
@@ -86,35 +87,38 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func rounded(d time.Duration) string {
+// durationText rounds d to milliseconds, but never down to zero.
+func durationText(d time.Duration) string {
 	return max(d.Round(time.Millisecond), time.Millisecond).String()
 }
 
-func section(d *render.Document, heading string, texts ...string) {
-	if text := strings.Trim(strings.Join(texts, "\n"), "\r\n"); strings.TrimSpace(text) != "" {
+// addSection adds texts under a heading, unless they are all blank.
+func addSection(d *render.Document, heading string, texts ...string) {
+	text := strings.Trim(strings.Join(texts, "\n"), "\r\n")
+	if strings.TrimSpace(text) != "" {
 		d.Add(render.Heading(heading), render.Wrapped(text))
 	}
 }
 
 func addPrompt(d *render.Document, p wire.Prompt) {
-	section(d, "System", p.System)
+	addSection(d, "System", p.System)
 	if len(p.Tools) > 0 {
 		heading := plain.Count(len(p.Tools), "tool") + " offered" + when(p.ToolChoice != "", " (choice: "+p.ToolChoice+")")
-		section(d, heading, toolNames(p.Tools))
+		addSection(d, heading, toolNames(p.Tools))
 	}
-	called := map[string]string{}
+	toolOfCall := map[string]string{}
 	for _, m := range p.Messages {
 		for _, c := range m.Calls {
-			called[c.ID] = c.Name
+			toolOfCall[c.ID] = c.Name
 		}
 		switch m.Role {
 		case wire.User:
-			section(d, "User", cmp.Or(m.Text, "(no text)"))
+			addSection(d, "User", cmp.Or(m.Text, "(no text)"))
 		case wire.Assistant:
-			section(d, "Assistant", m.Text, calls(m.Calls))
+			addSection(d, "Assistant", m.Text, callLines(m.Calls))
 		case wire.ToolResult:
-			name := cmp.Or(m.Name, when(m.CallID != "", called[m.CallID]))
-			section(d, "Result"+when(name != "", " of "+name), cmp.Or(readable(m.Text), "(no text)"))
+			name := cmp.Or(m.Name, when(m.CallID != "", toolOfCall[m.CallID]))
+			addSection(d, "Result"+when(name != "", " of "+name), cmp.Or(indentIfLong(m.Text), "(no text)"))
 		}
 	}
 }
@@ -132,50 +136,52 @@ func toolNames(tools []wire.Tool) string {
 
 func addTurn(d *render.Document, v *view) {
 	t := v.turn
-	section(d, "Reasoning", t.Reasoning)
-	section(d, "Run by the provider", calls(t.ServerCalls))
-	section(d, "Refusal", t.Refusal)
+	addSection(d, "Reasoning", t.Reasoning)
+	addSection(d, "Run by the provider", callLines(t.ServerCalls))
+	addSection(d, "Refusal", t.Refusal)
 	if strings.TrimSpace(t.Text+t.Refusal+v.problem()) == "" && len(t.Calls) == 0 {
 		t.Text = "(no text)"
 	}
-	section(d, "Answer", t.Text, calls(t.Calls))
-	section(d, "Rejected by the provider", when(t.Rejected, t.Error))
-	section(d, "Error", t.Failure())
+	addSection(d, "Answer", t.Text, callLines(t.Calls))
+	addSection(d, "Rejected by the provider", when(t.Rejected, t.Error))
+	addSection(d, "Error", t.Failure())
 }
 
-func calls(calls []wire.Call) string {
+// callLines writes each tool call on its own line, indenting long arguments.
+func callLines(calls []wire.Call) string {
 	var lines []string
 	for _, c := range calls {
 		line := "→ " + c.Name + " " + c.Arguments
 		if len(line) > plain.Width-4 {
-			line = "→ " + c.Name + " " + indented(c.Arguments)
+			line = "→ " + c.Name + " " + indentJSON(c.Arguments)
 		}
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }
 
-// readable lays out text that is JSON too long for a line.
-func readable(text string) string {
+// indentIfLong indents text if it is JSON that is too long for one line.
+func indentIfLong(text string) string {
 	if len(text) <= plain.Width-4 && !strings.Contains(text, "\n") {
 		return text
 	}
-	return indented(text)
+	return indentJSON(text)
 }
 
-// indented leaves alone JSON that indentation would swell: its size is
-// multiplied by the depth of the nesting.
-func indented(text string) string {
-	const longest, deepest = 1 << 20, 16
-	if len(text) > longest {
+// indentJSON indents text if it is valid JSON. It returns very large or deeply
+// nested JSON unchanged, because indenting multiplies the size by the depth.
+func indentJSON(text string) string {
+	const maxBytes, maxDepth = 1 << 20, 16
+	if len(text) > maxBytes {
 		return text
 	}
-	for tokens := jsontext.NewDecoder(strings.NewReader(text)); ; {
+	tokens := jsontext.NewDecoder(strings.NewReader(text))
+	for {
 		_, err := tokens.ReadToken()
 		if err == io.EOF {
 			break
 		}
-		if err != nil || tokens.StackDepth() >= deepest {
+		if err != nil || tokens.StackDepth() >= maxDepth {
 			return text
 		}
 	}
@@ -186,6 +192,7 @@ func indented(text string) string {
 	return b.String()
 }
 
+// addBody adds the body of an exchange that is not a model call.
 func addBody(d *render.Document, heading string, h http.Header, body []byte, size int) {
 	if size == 0 {
 		return
@@ -193,13 +200,13 @@ func addBody(d *render.Document, heading string, h http.Header, body []byte, siz
 	kind, _, _ := strings.Cut(h.Get("Content-Type"), ";")
 	heading += " (" + when(kind != "", kind+", ") + plain.Count(size, "byte") + ")"
 	switch {
-	case body == nil:
-		section(d, heading, withhold.Mark)
+	case body == nil: // The recording is sealed.
+		addSection(d, heading, withhold.Mark)
 	case !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0:
-		section(d, heading, "(binary)")
-	case size > maxBody:
-		section(d, heading, strings.ToValidUTF8(string(body[:maxBody]), ""), "(and "+plain.Count(size-maxBody, "more byte")+")")
+		addSection(d, heading, "(binary)")
+	case size > maxBodyShown:
+		addSection(d, heading, strings.ToValidUTF8(string(body[:maxBodyShown]), ""), "(and "+plain.Count(size-maxBodyShown, "more byte")+")")
 	default:
-		section(d, heading, readable(string(body)))
+		addSection(d, heading, indentIfLong(string(body)))
 	}
 }

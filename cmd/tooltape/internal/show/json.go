@@ -11,8 +11,8 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A line is one exchange in the JSON format.
-type line struct {
+// A jsonLine is one exchange in the JSON output.
+type jsonLine struct {
 	Index        int           `json:"index"`
 	Dialect      *wire.Dialect `json:"dialect"`
 	Stream       bool          `json:"stream"`
@@ -33,7 +33,7 @@ type line struct {
 
 type call struct {
 	Name      string `json:"name"`
-	Arguments any    `json:"arguments"` // JSON, or a string if the model's is not valid
+	Arguments any    `json:"arguments"` // JSON, or a string if the model wrote invalid JSON
 }
 
 func writeJSON(w io.Writer, views iter.Seq2[*view, error]) error {
@@ -45,7 +45,7 @@ func writeJSON(w io.Writer, views iter.Seq2[*view, error]) error {
 			return err
 		}
 		text.Reset()
-		if err := encoder.Encode(lineOf(v)); err != nil {
+		if err := encoder.Encode(jsonLineOf(v)); err != nil {
 			return err
 		}
 		if _, err := io.WriteString(w, plain.JSON(text.String())); err != nil {
@@ -55,8 +55,8 @@ func writeJSON(w io.Writer, views iter.Seq2[*view, error]) error {
 	return nil
 }
 
-func lineOf(v *view) line {
-	l := line{
+func jsonLineOf(v *view) jsonLine {
+	l := jsonLine{
 		Index: v.index, Dialect: orNull(v.dialect), Stream: v.prompt.Stream, Status: v.Response.Status,
 		Model: orNull(v.turn.Model), Calls: []call{}, ServerCalls: []string{}, Text: v.turn.Text,
 		InputTokens: v.turn.Usage.Input, OutputTokens: v.turn.Usage.Output, Error: v.problem() != "",
@@ -75,6 +75,7 @@ func lineOf(v *view) line {
 	return l
 }
 
+// orNull returns nil for an empty string, so that JSON shows it as null.
 func orNull[T ~string](s T) *T {
 	if s == "" {
 		return nil

@@ -3,6 +3,8 @@ package show
 import (
 	"cmp"
 	"iter"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,16 +17,16 @@ import (
 
 // A row is one exchange in the list.
 type row struct {
-	index, caseID, rep, status, model, gist string
-	tone                                    render.Tone
+	index, caseID, rep, status, model, summary string
+	tone                                       render.Tone
 }
 
-// list adds a table with a line for each exchange. What all of them share, such
-// as the model or having no case, takes no column.
-func list(d *render.Document, views iter.Seq2[*view, error]) error {
+// addList adds a table with one line per exchange. It omits the model column
+// unless the models differ, and the case column unless an exchange has a case.
+func addList(d *render.Document, views iter.Seq2[*view, error]) error {
 	var rows []row
 	var tagged, cut, superseded bool
-	models, model := map[string]bool{}, ""
+	models := map[string]bool{}
 	for v, err := range views {
 		if err != nil {
 			return err
@@ -32,27 +34,31 @@ func list(d *render.Document, views iter.Seq2[*view, error]) error {
 		r := rowOf(v)
 		rows = append(rows, r)
 		if r.model != "" {
-			models[r.model], model = true, r.model
+			models[r.model] = true
 		}
-		tagged, cut, superseded = tagged || v.Case+v.Rep != "", cut || v.cut() != "", superseded || v.Superseded
+		tagged = tagged || v.Case != "" || v.Rep != ""
+		cut = cut || v.cut() != ""
+		superseded = superseded || v.Superseded
 	}
 	d.Subtitle = plain.Count(len(rows), "exchange")
 	if len(rows) == 0 {
 		return nil
 	}
 	if len(models) == 1 {
-		d.Subtitle += ", answered by " + model
+		d.Subtitle += ", answered by " + slices.Collect(maps.Keys(models))[0]
 	}
 
 	t := render.Table{Rows: make([][]render.Cell, len(rows))}
-	room := plain.Width - 2
+	widthLeft := plain.Width - 2
 	add := func(column render.Column, text func(row) string) {
 		width := len(column.Name)
 		for i, r := range rows {
 			cell := render.Cell{Text: text(r), Tone: r.tone}
-			t.Rows[i], width = append(t.Rows[i], cell), max(width, uniseg.StringWidth(cell.Text))
+			t.Rows[i] = append(t.Rows[i], cell)
+			width = max(width, uniseg.StringWidth(cell.Text))
 		}
-		t.Columns, room = append(t.Columns, column), room-width-2
+		t.Columns = append(t.Columns, column)
+		widthLeft -= width + 2
 	}
 	add(render.Column{Name: "#", Numeric: true}, func(r row) string { return r.index })
 	caseWidth, modelWidth := 34, 26
@@ -68,16 +74,10 @@ func list(d *render.Document, views iter.Seq2[*view, error]) error {
 	if len(models) > 1 {
 		add(render.Column{Name: "model"}, func(r row) string { return clipMiddle(r.model, modelWidth) })
 	}
-	add(render.Column{Name: "answer"}, func(r row) string { return plain.Clip(r.gist, room) })
+	// The answer gets whatever width is left, so that each exchange takes one line.
+	add(render.Column{Name: "answer"}, func(r row) string { return plain.Clip(r.summary, widthLeft) })
 
-	var marks []string
-	if cut {
-		marks = append(marks, "! cut short")
-	}
-	if superseded {
-		marks = append(marks, "* superseded by a later try")
-	}
-	t.Note = strings.Join(marks, "; ")
+	t.Note = joinNonEmpty("; ", when(cut, "! cut short"), when(superseded, "* superseded by a later try"))
 	d.Add(t)
 	return nil
 }
@@ -85,7 +85,7 @@ func list(d *render.Document, views iter.Seq2[*view, error]) error {
 func rowOf(v *view) row {
 	r := row{
 		index: strconv.Itoa(v.index), caseID: plain.Line(v.Case), status: strconv.Itoa(v.Response.Status),
-		model: plain.Line(v.turn.Model), gist: plain.Excerpt(gist(v), plain.Width),
+		model: plain.Line(v.turn.Model), summary: plain.Excerpt(summary(v), plain.Width),
 	}
 	if v.Rep != "" {
 		r.rep = " #" + plain.Excerpt(v.Rep, 6)
@@ -102,8 +102,8 @@ func rowOf(v *view) row {
 	return r
 }
 
-// gist says in a few words what came back.
-func gist(v *view) string {
+// summary describes the response in a few words.
+func summary(v *view) string {
 	t := v.turn
 	switch {
 	case v.dialect == "":
@@ -131,8 +131,8 @@ func gist(v *view) string {
 	return "(no text)"
 }
 
-// clipMiddle keeps both ends of a name, since tests' ids and models' names
-// often differ only at the end.
+// clipMiddle shortens s to width by cutting out its middle. It keeps the end
+// because test ids and model names often differ only there.
 func clipMiddle(s string, width int) string {
 	if uniseg.StringWidth(s) <= width {
 		return s

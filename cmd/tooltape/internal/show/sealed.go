@@ -6,11 +6,12 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// sealed returns v with its numbers and its shape, but none of its text. It
-// copies what is safe rather than erase what is not, so a new field stays hidden.
+// sealed returns a copy of v that keeps its numbers and structure but none of its
+// text. It copies the safe fields instead of erasing the unsafe ones, so that a
+// field added later is hidden by default.
 func (v *view) sealed() *view {
 	request, response, t := v.Request, v.Response, v.turn
-	s := &view{index: v.index, dialect: v.dialect, sent: v.sent, received: v.received}
+	s := &view{index: v.index, dialect: v.dialect, requestBytes: v.requestBytes, responseBytes: v.responseBytes}
 	s.Exchange = cassettes.Exchange{
 		Case: withhold.Hide(v.Case), Rep: v.Rep, Run: v.Run, Superseded: v.Superseded,
 		Request:  cassettes.Request{Method: request.Method, URL: withhold.Mark},

@@ -13,13 +13,13 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// All is the index that stands for every exchange.
+// All is the value of [Options.Index] that selects every exchange.
 const All = -1
 
 // Options say what to print.
 type Options struct {
-	Index  int  // of one exchange, from 0, or [All]
-	JSON   bool // a line of JSON for each exchange, in place of text
+	Index  int  // the exchange to print, counting from 0, or [All]
+	JSON   bool // print one line of JSON per exchange instead of text
 	Reveal bool // print the content of a sealed recording
 }
 
@@ -30,9 +30,9 @@ func Write(w io.Writer, r *cassettes.Recording, o Options) error {
 		return writeJSON(w, views)
 	}
 	d := &render.Document{Title: r.Name}
-	fill := list
+	fill := addList
 	if o.Index != All {
-		fill = conversation
+		fill = addConversation
 	}
 	if err := fill(d, views); err != nil {
 		return err
@@ -43,7 +43,7 @@ func Write(w io.Writer, r *cassettes.Recording, o Options) error {
 	return render.Text(w, d)
 }
 
-// A view is an exchange as it may be shown.
+// A view is a parsed exchange, holding only what the user is allowed to see.
 type view struct {
 	cassettes.Exchange
 	index   int
@@ -51,10 +51,12 @@ type view struct {
 	prompt  wire.Prompt
 	turn    wire.Turn
 
-	// The lengths of the bodies, which are known even when those are withheld.
-	sent, received int
+	// The sizes of the bodies are shown even when their content is withheld.
+	requestBytes, responseBytes int
 }
 
+// viewsOf yields the exchanges that o selects. If the recording is sealed, it
+// withholds their text unless o.Reveal is set.
 func viewsOf(r *cassettes.Recording, o Options) iter.Seq2[*view, error] {
 	return func(yield func(*view, error) bool) {
 		count := 0
@@ -64,10 +66,11 @@ func viewsOf(r *cassettes.Recording, o Options) iter.Seq2[*view, error] {
 				return
 			}
 			index := count
-			if count++; o.Index != All && index != o.Index {
+			count++
+			if o.Index != All && index != o.Index {
 				continue
 			}
-			v := &view{Exchange: *e, index: index, prompt: modelcall.PromptOf(e), sent: len(e.Request.Body), received: len(e.Response.Body)}
+			v := &view{Exchange: *e, index: index, prompt: modelcall.PromptOf(e), requestBytes: len(e.Request.Body), responseBytes: len(e.Response.Body)}
 			v.dialect, v.turn = modelcall.Of(e)
 			if r.Manifest.Sealed && !o.Reveal {
 				v = v.sealed()
@@ -83,8 +86,8 @@ func viewsOf(r *cassettes.Recording, o Options) iter.Seq2[*view, error] {
 	}
 }
 
-// cut reports whether the answer is incomplete. Other recorders do not mark
-// that, so the stream's own end counts too.
+// cut returns why the response is incomplete, or "" if it is complete. Other
+// recorders do not store that, so a stream without its final event also counts.
 func (v *view) cut() cassettes.Cut {
 	if v.Response.Cut == "" && v.turn.Unfinished {
 		return cassettes.CutUnfinished
@@ -92,7 +95,8 @@ func (v *view) cut() cassettes.Cut {
 	return v.Response.Cut
 }
 
-// problem is the turn's failure, or the provider's rejection of its call.
+// problem returns the error in the response, including a provider's rejection
+// of the model's tool call. It returns "" if there was none.
 func (v *view) problem() string {
 	if v.turn.Rejected {
 		return v.turn.Error

@@ -76,7 +76,7 @@ func TestOnlyModestJSONIsIndented(t *testing.T) {
 		nested(15, 10): true, nested(16, 10): false, nested(900, 100_000): false, nested(1, 1<<20): false,
 		`{"a":1,"a":` + nested(900, 10) + "}": false, "[1] [2]": false,
 	} {
-		if got := indented(text) != text; got != want {
+		if got := indentJSON(text) != text; got != want {
 			t.Errorf("%.40s (%d bytes): indented is %v", text, len(text), got)
 		}
 	}
