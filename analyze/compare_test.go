@@ -246,7 +246,7 @@ func TestGateOnUnlikeRecordings(t *testing.T) {
 	larger := s.record(t, "larger")
 	wantError(t, gate(plainly, base, larger), 2, "ask for different models (scripted against larger)")
 	check(t, gate(analyze.CompareOptions{AcrossModels: true}, base, larger))
-	wantError(t, gate(plainly, base, stripped(base)), 2, "add --suite")
+	wantError(t, gate(plainly, base, stripped(base)), 2, "it needs a suite")
 	wantError(t, gate(analyze.CompareOptions{Metrics: []string{"score"}}, base, base), 2, "can be judged on pass, first_ok, no_forbidden, ref_ok, no_card")
 	other := newShop(t, shopSuite, "cases: [{id: a, prompt: Hello, expect: {must: [find]}}]").record(t, "other")
 	wantError(t, gate(plainly, base, other), 2, "no row in common")
