@@ -40,7 +40,7 @@ func (c *Comparison) page() *render.Document {
 	d.Add(c.table("Metric", metrics))
 	if slices.ContainsFunc(c.verdicts, Verdict.looksContradictory) {
 		d.Add(render.Paragraph{Tone: render.Muted, Text: fmt.Sprintf(
-			"A verdict is about these %ss. An interval is about others like them, so it can still addSorted zero.", c.caseNoun)})
+			"A verdict is about these %ss. An interval is about others like them, so it can still include zero.", c.caseNoun)})
 	}
 	rows, tables := metrics, []render.Block{}
 	for i, grouping := range c.groupings {
