@@ -1,8 +1,17 @@
-// Package catalog holds what a model is offered: tools, and catalogs of tools
-// in families of look-alikes, each with the requests that should select it.
+// Package catalog reads the tools that a model is offered.
+//
+// A [Catalog] groups tools into families of look-alikes, and gives each tool the
+// requests for which it is the right choice. Use [Builtin] or [Load] to get one.
+// [LoadTools] reads a plain list of tools.
 package catalog
 
-import "encoding/json"
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // A Tool is a function that a model may call.
 type Tool struct {
@@ -12,34 +21,48 @@ type Tool struct {
 	Parameters json.RawMessage `json:"parameters,omitempty"`
 }
 
-// A Catalog is the pool from which a sweep draws its tool lists.
+// A Catalog is the set of tools from which a sweep builds its tool lists.
 type Catalog struct {
 	Version string   `json:"version"`
 	Domains []Domain `json:"domains"`
 }
 
-// A Domain is a subject, such as banking. Its families are related.
+// A Domain groups the families of one subject, such as banking.
 type Domain struct {
 	ID       string   `json:"id"`
 	Families []Family `json:"families"`
 }
 
-// A Family is a job, done by variants that differ in one qualifier.
+// A Family groups tools that do the same job and differ in one detail, such as
+// booking an economy seat and booking a business seat.
 type Family struct {
-	ID               string    `json:"id"`
+	ID string `json:"id"`
+	// DescriptionTerse describes the job without telling the variants apart.
 	DescriptionTerse string    `json:"description_terse,omitempty"`
 	Variants         []Variant `json:"variants"`
 }
 
-// A Variant is a tool, with the requests to which it is the only right answer.
+// A Variant is one tool of a family, with requests that only this tool can serve.
 type Variant struct {
-	Name        string `json:"name"`
+	Name string `json:"name"`
+	// Qualifier is the detail that sets this variant apart, such as "economy".
 	Qualifier   string `json:"qualifier"`
 	Description string `json:"description"`
-	// Parameters is the properties map of a JSON Schema.
+	// Parameters maps each parameter's name to its JSON Schema.
 	Parameters json.RawMessage `json:"parameters"`
 	Required   []string        `json:"required"`
-	// Query names the qualifier; QueryImplied leaves it to be inferred.
-	Query        string `json:"query"`
+	// Query is a request that states the qualifier.
+	Query string `json:"query"`
+	// QueryImplied is a request from which the model must infer the qualifier.
 	QueryImplied string `json:"query_implied,omitempty"`
+}
+
+// SHA256 returns a hash of the catalog's content in hexadecimal. The order of
+// tools and parameters affects the hash. The file's format and layout do not.
+func (c *Catalog) SHA256() string {
+	// Marshal fails only on parameters that are not JSON, which Load never returns.
+	data, _ := json.Marshal(c)
+	content := jsontext.Value(data)
+	_ = content.Format() // so that equal strings are escaped in the same way
+	return fmt.Sprintf("%x", sha256.Sum256(content))
 }

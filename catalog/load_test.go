@@ -2,7 +2,9 @@ package catalog_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,13 +95,13 @@ func TestHashFollowsContent(t *testing.T) {
 func TestInvalid(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"qualifier: herb", "qualifier: ' '", "f:10: qualifier is blank"},
-		{"qualifier: herb", "qualifier:", "f:10: qualifier is blank"},
+		{"qualifier: herb", "qualifier:", "f:10: qualifier must be text, not empty"},
 		{"qualifier: herb", "qualifier: [herb]", "f:10: qualifier must be text"},
-		{"qualifier: herb", "qualifer: herb", `f:9: this tool has no qualifier; is the key "qualifer"`},
+		{"qualifier: herb", "qualifer: herb", `f:9: a tool needs qualifier; is the key "qualifer" a typo?`},
 		{"description_terse: List", "description_terse: '' #", "f:7: description_terse is blank"},
-		{"id: harbour", "id: garden", `the domain id "garden" is repeated from line 4`},
-		{"id: berth", "id: seed", `the family id "seed" is repeated from line 6`},
-		{"garden_seed_flower", "garden_seed_herb", `f:16: the tool name "garden_seed_herb" is repeated from line 9`},
+		{"id: harbour", "id: garden", `a domain on line 4 already has the id "garden"`},
+		{"id: berth", "id: seed", `a family on line 6 already has the id "seed"`},
+		{"garden_seed_flower", "garden_seed_herb", `f:16: a tool on line 9 already has the name "garden_seed_herb"`},
 		{"garden_seed_herb", "garden.herb", `f:9: the name "garden.herb" must be`},
 		{"garden_seed_herb", strings.Repeat("a", 65), "must be 1 to 64"},
 		{"required: [bed]", "required: [herb]", `f:13: required names "herb", which is not in parameters`},
@@ -124,11 +126,35 @@ func TestInvalid(t *testing.T) {
 }
 
 func TestEveryProblemIsListed(t *testing.T) {
-	path := edited(t, "qualifier: herb", "qualifier:", "garden_seed_flower", "a b")
+	path := edited(t, "qualifier: herb", "qualifier: ''", "garden_seed_flower", "a b")
 	_, err := catalog.Load(path)
-	want := "f has 2 problems:\nf:10: qualifier is blank\nf:16: the name (withheld) must be 1 to 64 of a-z, A-Z, 0-9, _ and -"
+	want := "f has 2 problems:\nf:10: qualifier is blank\nf:16: the name (withheld) must be 1 to 64 ASCII letters, digits, _ or -"
 	if got := strings.ReplaceAll(withhold.Error(err).Error(), path, "f"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+// A Go program has no flags, so no error may suggest one, and it needs to tell
+// a missing file from a wrong one.
+func TestErrorsSuitGoCallers(t *testing.T) {
+	_, loadErr := catalog.Load("no-such-file.yaml")
+	_, _, toolsErr := catalog.LoadTools("no-such-file.yaml")
+	if !errors.Is(loadErr, fs.ErrNotExist) || !errors.Is(toolsErr, fs.ErrNotExist) {
+		t.Errorf("for a missing file, got %v and %v", loadErr, toolsErr)
+	}
+	for _, text := range []string{"", "a: [", "\xff", "[1]", "a: 1", "domains: [{}]\ntools: [{}]", "a: 1\na: 2"} {
+		path := save(t, text)
+		_, loadErr := catalog.Load(path)
+		_, _, toolsErr := catalog.LoadTools(path)
+		for _, err := range []error{loadErr, toolsErr} {
+			message := strings.ReplaceAll(err.Error(), path, "FILE")
+			if !strings.HasPrefix(message, "FILE") || strings.Contains(message, "--") || strings.Contains(message, "tooltape") {
+				t.Errorf("%q: the error should name the file, and no flag or command: %s", text, message)
+			}
+			if _, ok := err.(interface{ Withheld() string }); !ok { //nolint:errorlint // the error itself must have the method
+				t.Errorf("%q: the error has no Withheld method", text)
+			}
+		}
 	}
 }
 
@@ -153,7 +179,7 @@ func TestLoadTools(t *testing.T) {
 		t.Errorf("the instructions are %q", instructions)
 	}
 	for text, want := range map[string]string{
-		"a: 1": "not a tool list", "tools: []": "no function tools", "- name: a\n- description: b": "f:2: this tool has no name", "- a": "must be a mapping",
+		"a: 1": "not a tool list", "tools: []": "no function tools", "- name: a\n- description: b": "f:2: a tool needs name", "- a": "must be a mapping",
 	} {
 		if _, _, err := catalog.LoadTools(save(t, text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)

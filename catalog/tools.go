@@ -8,81 +8,89 @@ import (
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// LoadTools reads a tool list in YAML or JSON: the result of MCP's tools/list,
-// with or without its JSON-RPC envelope, or the tools of an OpenAI, Anthropic
-// or Gemini request, with or without the rest of the request.
+// LoadTools reads a tool list in YAML or JSON. The file may hold the result of
+// MCP's tools/list, with or without its JSON-RPC envelope. It may also hold an
+// OpenAI, Anthropic or Gemini request, or only the tools of one.
 //
-// The tools come in the file's order with their schemas unchanged. Tools that
-// the provider runs itself, such as web search, are left out. The instructions
-// are those under the key of that name beside the tools, if any.
+// The tools are returned in the file's order with their schemas unchanged. Tools
+// that the provider runs itself, such as web search, are left out. If the file has
+// an "instructions" key beside the tools, its text is returned too.
+//
+// The errors are the same as those of [Load].
 func LoadTools(path string) (tools []Tool, instructions string, err error) {
-	root, err := yamlfile.Read(path)
+	node, err := yamlfile.Read(path)
 	if err != nil {
 		return nil, "", err
 	}
-	if result := yamlfile.Get(root, "result"); result != nil {
-		root = result
+	if result := yamlfile.Get(node, "result"); result != nil {
+		node = result
 	}
-	r := newReader(path)
-	if root.Kind != yaml.SequenceNode && yamlfile.Get(root, listKeys...) == nil {
-		r.Add(root.Line, "this is not a tool list: it is neither a list nor a mapping with the key tools")
-	} else if tools = r.tools(root); len(tools) == 0 && r.Err() == nil {
-		r.Add(root.Line, "the list has no function tools")
+	var problems yamlfile.Problems
+	root := yamlfile.Root(path, node, "the file", &problems)
+	if !root.IsList() && yamlfile.Get(node, listKeys...) == nil {
+		root.Fail("this is not a tool list: it is neither a list nor a mapping with the key tools")
+		return nil, "", problems.Err()
 	}
-	if err := r.Err(); err != nil {
+	tools = readTools(root)
+	if len(tools) == 0 && len(problems) == 0 {
+		root.Fail("the list has no function tools")
+	}
+	if err := problems.Err(); err != nil {
 		return nil, "", err
 	}
-	return tools, text(yamlfile.Get(root, "instructions")), nil
+	return tools, textOrEmpty(root.Get("instructions")), nil
 }
 
-// listKeys are the keys under which the formats keep or group their tools.
-var listKeys = []string{"tools", "functionDeclarations", "function_declarations", "functions"}
+var (
+	// listKeys are the keys under which the formats keep a list of tools.
+	listKeys = []string{"tools", "functionDeclarations", "function_declarations", "functions"}
+	// wrapperKeys also has the keys under which Chat Completions nests one tool.
+	wrapperKeys = slices.Concat(listKeys, []string{"function", "custom"})
+	// schemaKeys are the keys under which the formats keep a tool's parameters.
+	schemaKeys = []string{"inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"}
+)
 
-func (r reader) tools(n *yaml.Node) []Tool {
-	if n.Kind == yaml.SequenceNode {
+// readTools reads one tool, or all the tools in a list or wrapper.
+func readTools(v yamlfile.Value) []Tool {
+	if v.IsList() {
 		var tools []Tool
-		for _, item := range n.Content {
-			tools = append(tools, r.tools(item)...)
+		for _, item := range v.Items("a tool") {
+			tools = append(tools, readTools(item)...)
 		}
 		return tools
 	}
-	if n.Kind != yaml.MappingNode {
-		r.Add(n.Line, "a tool must be a mapping with a name")
+	v.Name = "a tool"
+	if !v.Expect(yaml.MappingNode, "a mapping with a name") {
 		return nil
 	}
-	if inner := yamlfile.Get(n, listKeys...); inner != nil {
-		return r.tools(inner)
+	if yamlfile.Get(v.Node, wrapperKeys...) != nil {
+		return readTools(v.Get(wrapperKeys...))
 	}
-	if inner := yamlfile.Get(n, "function", "custom"); inner != nil {
-		return r.tools(inner)
-	}
-	schema := yamlfile.Get(n, "inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema")
-	if schema == nil && runByProvider(n) {
+	if yamlfile.Get(v.Node, schemaKeys...) == nil && runByProvider(v) {
 		return nil
 	}
-	tool := Tool{Name: r.required(n, "tool", "name")}
-	if description := yamlfile.Get(n, "description"); description != nil && description.Kind != yaml.ScalarNode {
-		r.Add(description.Line, "description must be text; put quotes around it")
-	} else {
-		tool.Description = text(description)
+	tool := Tool{Name: requiredText(v, "name")}
+	if v.Has("description") {
+		tool.Description = v.Get("description").Text()
 	}
-	if !yamlfile.IsNull(schema) {
-		tool.Parameters = r.json(schema)
+	if schema := v.Get(schemaKeys...); !schema.IsNull() {
+		tool.Parameters = schema.JSON()
 	}
 	return []Tool{tool}
 }
 
-// runByProvider recognises {type: web_search} and Gemini's {googleSearch: {}}.
-func runByProvider(n *yaml.Node) bool {
-	if len(n.Content) == 2 && n.Content[1].Kind == yaml.MappingNode {
+// runByProvider reports whether the provider runs a tool itself. OpenAI and
+// Anthropic write such a tool as {type: web_search}, and Gemini as {googleSearch: {}}.
+func runByProvider(tool yamlfile.Value) bool {
+	if entries := tool.Entries(); len(entries) == 1 && entries[0].IsMapping() {
 		return true
 	}
-	return !slices.Contains([]string{"", "function", "custom"}, text(yamlfile.Get(n, "type")))
+	return !slices.Contains([]string{"", "function", "custom"}, textOrEmpty(tool.Get("type")))
 }
 
-func text(n *yaml.Node) string {
-	if yamlfile.IsNull(n) {
+func textOrEmpty(v yamlfile.Value) string {
+	if v.IsNull() {
 		return ""
 	}
-	return n.Value
+	return v.Node.Value
 }

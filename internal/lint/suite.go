@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"errors"
 	"maps"
 	"os"
 	"reflect"
@@ -12,13 +11,14 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 // Suite lints a suite and the tools that it offers. tools are the server's, or
 // nil if the suite names none.
 func Suite(f *suite.File, tools []catalog.Tool, o Options) *Report {
 	r := newReport(SuiteKind, f.Path)
-	l := suiteLinter{Suite: f.Suite, file: f, mentions: map[[3]string]suite.Position{},
+	l := suiteLinter{Suite: f.Suite, file: f, mentions: map[[3]string]yamlfile.Position{},
 		expected: map[string]bool{}, unstubbed: map[string]bool{}}
 	l.Tools = tools
 	for _, m := range f.Mentions {
@@ -48,13 +48,13 @@ type suiteLinter struct {
 	findings
 	suite.Suite
 	file     *suite.File
-	mentions map[[3]string]suite.Position // by case, key and name
+	mentions map[[3]string]yamlfile.Position // by case, key and name
 
 	expected  map[string]bool // tools
 	unstubbed map[string]bool // names, each reported once
 }
 
-func position(p suite.Position) Position { return Position{File: p.Path, Line: p.Line} }
+func position(p yamlfile.Position) Position { return Position{File: p.Path, Line: p.Line} }
 
 func (l *suiteLinter) locate(tool string) Position {
 	at := position(l.file.HostToolsAt[tool])
@@ -63,8 +63,7 @@ func (l *suiteLinter) locate(tool string) Position {
 }
 
 func (l *suiteLinter) names() {
-	warnings, err := l.file.CheckNames(l.ToolNames()[:len(l.Tools)])
-	problems, _ := errors.AsType[suite.Problems](err)
+	warnings, problems := l.file.CheckNames(l.ServerToolNames())
 	for _, p := range problems {
 		l.add(ruleUnknownTool, Error, position(p.Position), "%s", p.Message)
 	}
@@ -75,7 +74,7 @@ func (l *suiteLinter) names() {
 
 // slips finds what loads but cannot be what was meant.
 func (l *suiteLinter) slips() {
-	for _, p := range l.file.CheckLiterals(l.ToolNames()[:len(l.Tools)]) {
+	for _, p := range l.file.CheckLiterals(l.ServerToolNames()) {
 		l.add(ruleUnknownValue, Warning, position(p.Position), "%s", p.Message)
 	}
 	for _, p := range l.file.Placeholders {

@@ -14,34 +14,38 @@ import (
 
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// Resolve completes a suite with the tools, instructions and appended text of
-// the checkout in root, or in the suite's own root if that is empty. It then
-// holds the suite's names against the tools. If they are all that is wrong,
-// the error is a [suite.Problems] and the suite is returned beside it.
-func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, warnings suite.Problems, err error) {
+// Resolve completes a suite with the server's tools and instructions, and with
+// the appended text from files and commands. It works in the folder root, or in
+// the suite's own root if root is empty.
+//
+// It then checks the suite's tool names against the server's tools. If only that
+// check fails, Resolve returns the completed suite as well as the error.
+func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, warnings yamlfile.Problems, err error) {
 	if f.Server == nil {
 		return nil, nil, fmt.Errorf("%s: the suite has no tools to offer; give server a command, url or file", f.Path)
 	}
-	source := "--root"
+	rootSetting := "--root"
 	if root == "" {
-		root, source = f.Root, f.Path+": root"
+		root, rootSetting = f.Root, f.Path+": root"
 	}
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return nil, nil, fmt.Errorf("%s: %s is not a folder", source, root)
+		return nil, nil, fmt.Errorf("%s: %s is not a folder", rootSetting, root)
 	}
 	listing, err := List(ctx, f.Server, root)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", f.Server.Position, err)
 	}
 	s = new(f.Suite)
-	s.Tools, s.Instructions, s.Append = listing.Tools, listing.Instructions, slices.Clone(s.Append)
+	s.Tools, s.Instructions = listing.Tools, listing.Instructions
+	s.Append = slices.Clone(s.Append) // so that filling it in does not change f
 	for i, source := range f.Sources {
 		if source.File == "" && source.Command == nil {
 			continue
 		}
-		text, err := appended(ctx, f.Server, source, root)
+		text, err := readAppended(ctx, f.Server, source, root)
 		if err == nil {
 			err = s.FillAppend(i, text)
 		}
@@ -50,26 +54,24 @@ func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, w
 		}
 	}
 
-	tools := s.ToolNames()[:len(s.Tools)]
-	warnings, err = f.CheckNames(tools)
-	problems, _ := errors.AsType[suite.Problems](err)
+	tools := s.ServerToolNames()
+	warnings, problems := f.CheckNames(tools)
 	for i, name := range tools {
 		if at, taken := f.HostToolsAt[name]; taken {
-			problems = append(problems, suite.Problem{Position: at, Message: fmt.Sprintf("the server also has a tool named %q; rename the host tool", name)})
+			problems.Add(at, "the server also has a tool named %q; rename the host tool", name)
 		}
 		if i > 0 && name == tools[i-1] {
-			problems = append(problems, suite.Problem{Position: f.Server.Position, Message: fmt.Sprintf("the server lists the tool %q twice", name)})
+			problems.Add(f.Server.Position, "the server lists the tool %q twice", name)
 		}
 	}
 	for _, name := range listing.Masked {
-		message := fmt.Sprintf("the server repeats the value of %s in its tools or instructions; the model will see ${%[1]s} there", name)
-		warnings = append(warnings, suite.Problem{Position: f.Server.Position, Message: message})
+		warnings.Add(f.Server.Position, "the server repeats the value of %s in its tools or instructions; the model will see ${%[1]s} there", name)
 	}
 	return s, warnings, problems.Err()
 }
 
-// appended returns the text of a source's file, or what its command prints.
-func appended(ctx context.Context, server *suite.Server, source suite.Source, root string) (string, error) {
+// readAppended returns the text of a source's file, or the output of its command.
+func readAppended(ctx context.Context, server *suite.Server, source suite.Source, root string) (string, error) {
 	if source.File != "" {
 		file, err := os.Open(suite.ResolvePath(root, source.File))
 		if err != nil {

@@ -13,10 +13,12 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/theory/jsonpath"
+
+	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
-// A CompiledCheck is a [Check] that is ready to grade with. What the check
-// does not set is nil.
+// A CompiledCheck is a [Check] that is ready for grading. The parts that the
+// check does not set are nil.
 type CompiledCheck struct {
 	Name            string
 	Required        bool
@@ -25,26 +27,26 @@ type CompiledCheck struct {
 	Forbid, Require *CompiledPatterns
 }
 
-// CompiledRefs is [Refs] with its path parsed.
+// CompiledRefs is a [Refs] whose JSONPath has been parsed.
 type CompiledRefs struct {
 	Tool     string
 	Argument *jsonpath.Path
 }
 
-// CompiledPatterns is [Patterns] compiled.
+// CompiledPatterns is a [Patterns] whose regular expressions have been compiled.
 type CompiledPatterns struct {
 	Text      *regexp.Regexp // nil if not set
 	Arguments []ToolPattern  // sorted by tool
 }
 
-// A ToolPattern is a regular expression over the arguments of a tool.
+// A ToolPattern is a regular expression to search for in the arguments of a tool's calls.
 type ToolPattern struct {
 	Tool    string
 	Pattern *regexp.Regexp
 }
 
-// Compile prepares a check for grading. It cannot fail on a check that [Load]
-// gave, but one from a cassette may be damaged.
+// Compile prepares a check for grading. It always succeeds for a check that came
+// from [Load], but a check from a damaged cassette can fail.
 func (c Check) Compile() (*CompiledCheck, error) {
 	compiled := &CompiledCheck{Name: c.Name, Required: c.Required}
 	var errs [5]error
@@ -72,7 +74,8 @@ func (p *Patterns) compile() (compiled *CompiledPatterns, err error) {
 	}
 	compiled = new(CompiledPatterns)
 	if p.Text != "" {
-		if compiled.Text, err = compilePattern(p.Text); err != nil {
+		compiled.Text, err = compilePattern(p.Text)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -86,7 +89,8 @@ func (p *Patterns) compile() (compiled *CompiledPatterns, err error) {
 	return compiled, nil
 }
 
-// maxPatternSize bounds the work that matching does for each byte of text.
+// maxPatternSize limits the instructions in a compiled pattern, and with them the
+// work that matching does for each byte of text.
 const maxPatternSize = 10_000
 
 func compilePattern(pattern string) (*regexp.Regexp, error) {
@@ -100,21 +104,21 @@ func compilePattern(pattern string) (*regexp.Regexp, error) {
 	return regexp.Compile(pattern)
 }
 
-// CompileSchema prepares a JSON Schema, such as one of [Expect.Arguments]. It
-// follows no $ref to a file or a URL.
-func CompileSchema(schema json.RawMessage) (*jsonschema.Schema, error) {
-	return compileSchema(schema, func(pattern string) (jsonschema.Regexp, error) { return compilePattern(pattern) })
+// CompileSchema prepares a JSON Schema for validating arguments. It returns an
+// error for a $ref to a file or a URL, and never loads one.
+func CompileSchema(data json.RawMessage) (*jsonschema.Schema, error) {
+	return compileSchema(data, func(pattern string) (jsonschema.Regexp, error) { return compilePattern(pattern) })
 }
 
-// checkParameters checks a schema that only the provider will use. Its
-// patterns need not be ones that Go can match.
-func checkParameters(schema json.RawMessage) (*jsonschema.Schema, error) {
-	return compileSchema(schema, func(string) (jsonschema.Regexp, error) { return regexp.Compile("") })
+// compileIgnoringPatterns compiles a schema that only the provider will use.
+// The provider may accept regular expressions that Go does not, so they are not checked.
+func compileIgnoringPatterns(data json.RawMessage) (*jsonschema.Schema, error) {
+	return compileSchema(data, func(string) (jsonschema.Regexp, error) { return regexp.Compile("") })
 }
 
-func compileSchema(schema json.RawMessage, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
+func compileSchema(data json.RawMessage, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
 	const name = "tooltape:///schema"
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +131,7 @@ func compileSchema(schema json.RawMessage, patterns jsonschema.RegexpEngine) (*j
 	compiled, err := compiler.Compile(name)
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			return nil, errors.New(firstCause(cause))
+			return nil, errors.New(oneCause(cause))
 		}
 	}
 	if _, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
@@ -139,14 +143,12 @@ func compileSchema(schema json.RawMessage, patterns jsonschema.RegexpEngine) (*j
 	return compiled, nil
 }
 
-// firstCause returns one line from a tree of causes, always the same one.
-func firstCause(err *jsonschema.ValidationError) string {
-	if len(err.Causes) == 0 {
-		return err.Error()
-	}
+// oneCause describes one of the causes of a validation error. It picks the last in
+// alphabetical order, so that the same schema always gets the same message.
+func oneCause(err *jsonschema.ValidationError) string {
 	var causes []string
-	for _, cause := range err.Causes {
-		causes = append(causes, firstCause(cause))
+	for _, cause := range schema.Causes(err) {
+		causes = append(causes, cause.Error())
 	}
 	return slices.Max(causes)
 }

@@ -7,41 +7,42 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tooltape/tooltape/internal/text/weburl"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// Load reads and checks a suite, and the file of cases that it may name. It
-// runs nothing and reads nothing else. Mistakes in the content come all at
-// once, as [Problems]. Tools' names are left for [File.CheckNames].
+// Load reads and checks a suite, and its file of cases if it has one. It runs
+// nothing and reads no other file. It returns all the mistakes in the content at
+// once, as [*yamlfile.Problems]. It does not check tool names; see [File.CheckNames].
 func Load(path string) (*File, error) {
-	node, err := read(path)
+	node, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
 	l := &loader{File: &File{
 		Path:        path,
 		Root:        filepath.Dir(path),
-		CasesAt:     map[string]Position{},
-		HostToolsAt: map[string]Position{},
+		CasesAt:     map[string]yamlfile.Position{},
+		HostToolsAt: map[string]yamlfile.Position{},
 	}}
-	l.suite(l.top(path, node, "the suite"))
+	root := yamlfile.Root(path, node, "the suite", &l.problems)
+	l.readSuite(root)
+	l.checkReferences(root)
 	if err := l.problems.Err(); err != nil {
 		return nil, err
 	}
 	return l.File, nil
 }
 
-// badAlias matches what the YAML parser says of a glob such as *map*.
-var badAlias = regexp.MustCompile(`unknown anchor|expected alphabetic or numeric character`)
+// aliasError matches the YAML parser's errors for an unquoted glob such as *map*,
+// which it takes for an alias.
+var aliasError = regexp.MustCompile(`unknown anchor|expected alphabetic or numeric character`)
 
-func read(path string) (*yaml.Node, error) {
+func readFile(path string) (*yaml.Node, error) {
 	node, err := yamlfile.Read(path)
-	if err != nil && badAlias.MatchString(err.Error()) {
+	if err != nil && aliasError.MatchString(err.Error()) {
 		err = fmt.Errorf("%w; a glob that starts with * needs quotes", err)
 	}
 	return node, err
@@ -50,251 +51,246 @@ func read(path string) (*yaml.Node, error) {
 // A loader fills in a File.
 type loader struct {
 	*File
-	problems Problems
-	caseID   string // of the case being read
-	// What must be held against keys that may come later in the file.
+	problems yamlfile.Problems
+	caseID   string // of the case that is being read
+
+	// These values depend on keys that may come later in the file, so
+	// checkReferences checks them at the end.
 	refUses, refChecks, hostToolUses []value
 }
 
-func (l *loader) top(path string, node *yaml.Node, what string) value {
-	return value{node, what, Position{path, node.Line}, &l.problems}
-}
-
-// beside returns the path that v holds, which is relative to the suite.
-func (l *loader) beside(v value) string {
-	return ResolvePath(filepath.Dir(l.Path), v.filled())
-}
-
-// ResolvePath returns where a path from a suite leads when it starts in dir.
-func ResolvePath(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-func (l *loader) suite(v value) {
+func (l *loader) readSuite(v value) {
 	s := &l.Suite
-	v.read(fields{
-		"$schema":     func(v value) { v.text() },
-		"defaults":    l.defaults,
-		"root":        into(&l.Root, l.beside),
-		"server":      l.server,
-		"system":      into(&s.System, l.system),
-		"host_tools":  l.hostTools,
-		"stubs":       into(&s.Stubs, l.stubs),
-		"append":      l.appends,
-		"ref":         into(&s.Ref, l.ref),
-		"needs_tools": into(&s.NeedsTools, l.names),
-		"checks":      l.checks,
-		"cases":       l.cases,
+	v.ReadFields(fields{
+		"$schema":     func(v value) { v.Text() },
+		"defaults":    l.readDefaults,
+		"root":        yamlfile.Into(&l.Root, l.readPath),
+		"server":      l.readServer,
+		"system":      yamlfile.Into(&s.System, l.readSystem),
+		"host_tools":  l.readHostTools,
+		"stubs":       yamlfile.Into(&s.Stubs, l.readStubs),
+		"append":      l.readAppends,
+		"ref":         yamlfile.Into(&s.Ref, l.readRef),
+		"needs_tools": yamlfile.Into(&s.NeedsTools, l.readToolNames),
+		"checks":      l.readChecks,
+		"cases":       l.readCases,
 	}, "cases")
+}
 
-	if l.Server != nil { // in other people's recordings, real results hand out the refs
+// checkReferences checks that the suite defines the ref and the host tools that it uses.
+func (l *loader) checkReferences(root value) {
+	// A suite without a server only grades recordings, where the refs come from
+	// real tool results. Its refs checks therefore need no template.
+	if l.Server != nil {
 		l.refUses = append(l.refUses, l.refChecks...)
 	}
 	for _, use := range l.refUses {
-		if !v.has("ref") {
-			use.fail("%s needs the suite to say what a ref looks like; add a line such as ref: result://%s", use.key, placeMark)
+		if !root.Has("ref") {
+			use.Fail("%s needs the suite to say what a ref looks like; add a line such as ref: result://%s", use.Name, refIDPlaceholder)
 		}
 	}
-	hosts := s.ToolNames()
+	hostTools := l.Suite.ToolNames()
 	for _, use := range l.hostToolUses {
-		if name := use.node.Value; !slices.ContainsFunc(hosts, func(host string) bool { return glob(name, host) }) {
-			use.fail("host_tools: the suite has no host tool %q%s", name, suggest(name, hosts))
+		pattern := use.Node.Value
+		if !slices.ContainsFunc(hostTools, func(tool string) bool { return glob(pattern, tool) }) {
+			use.Fail("host_tools: the suite has no host tool %q%s", pattern, didYouMean(pattern, hostTools))
 		}
 	}
 }
 
-func (l *loader) defaults(v value) {
+// readPath reads a path that is relative to the suite's file.
+func (l *loader) readPath(v value) string {
+	return ResolvePath(filepath.Dir(l.Path), v.NonBlank())
+}
+
+func (l *loader) readDefaults(v value) {
 	d := &l.Defaults
-	v.read(fields{
-		"model":     into(&d.Model, value.filled),
-		"reps":      into(&d.Reps, value.count),
-		"max_turns": into(&d.MaxTurns, value.count),
-		"api": func(v value) {
-			if d.API = strings.ToLower(v.filled()); !slices.Contains([]string{"", "chat", "responses", "anthropic"}, d.API) {
-				v.fail("unknown api %q; use chat, responses or anthropic", d.API)
-			}
-		},
-		"modes": func(v value) {
-			for _, item := range v.several() {
-				if mode, err := ParseMode(item.node.Value); err != nil {
-					item.fail("%v", err)
-				} else if !slices.Contains(d.Modes, mode) {
-					d.Modes = append(d.Modes, mode)
-				}
-			}
-		},
+	v.ReadFields(fields{
+		"model":     yamlfile.Into(&d.Model, value.NonBlank),
+		"reps":      yamlfile.Into(&d.Reps, readCount),
+		"max_turns": yamlfile.Into(&d.MaxTurns, readCount),
+		"api":       yamlfile.Into(&d.API, readAPI),
+		"modes":     yamlfile.Into(&d.Modes, readModes),
 	})
 }
 
-func (l *loader) server(v value) {
-	s := &Server{Position: v.at}
-	v.read(fields{
-		"name":    into(&l.Suite.Server, value.filled),
-		"command": into(&s.Command, value.command),
-		"url":     into(&s.URL, address),
-		"file":    into(&s.File, value.filled),
-		"env":     into(&s.Env, settings),
-		"headers": into(&s.Headers, settings),
-		"timeout": into(&s.Timeout, duration),
+func readAPI(v value) string {
+	api := strings.ToLower(v.NonBlank())
+	if api != "" && !slices.Contains([]string{"chat", "responses", "anthropic"}, api) {
+		v.Fail("unknown api %q; use chat, responses or anthropic", api)
+	}
+	return api
+}
+
+func readModes(v value) (chosen []Mode) {
+	for _, item := range v.OneOrMore() {
+		if mode, err := ParseMode(item.Node.Value); err != nil {
+			item.Fail("%v", err)
+		} else if !slices.Contains(chosen, mode) {
+			chosen = append(chosen, mode)
+		}
+	}
+	return chosen
+}
+
+func (l *loader) readServer(v value) {
+	s := &Server{Position: v.At}
+	v.ReadFields(fields{
+		"name":    yamlfile.Into(&l.Suite.Server, value.NonBlank),
+		"command": yamlfile.Into(&s.Command, readCommand),
+		"url":     yamlfile.Into(&s.URL, readURL),
+		"file":    yamlfile.Into(&s.File, value.NonBlank),
+		"env":     yamlfile.Into(&s.Env, readSettings),
+		"headers": yamlfile.Into(&s.Headers, readSettings),
+		"timeout": yamlfile.Into(&s.Timeout, readDuration),
 	}, "command or url or file or name")
-	v.exclusive("command", "url", "file")
-	if v.has("env") && (v.has("url") || v.has("file")) {
-		v.fail("env goes with a command; a url takes headers")
+	v.AtMostOne("command", "url", "file")
+	if v.Has("env") && (v.Has("url") || v.Has("file")) {
+		v.Fail("env goes with a command; a url takes headers")
 	}
-	if v.has("headers") && (v.has("command") || v.has("file")) {
-		v.fail("headers go with a url; a command takes env")
+	if v.Has("headers") && (v.Has("command") || v.Has("file")) {
+		v.Fail("headers go with a url; a command takes env")
 	}
-	// A name alone serves server/tool in a suite that only grades recordings.
-	if v.has("command") || v.has("url") || v.has("file") {
+	// A suite that only grades recordings may give just a name, so that it can write server/tool.
+	if v.Has("command") || v.Has("url") || v.Has("file") {
 		l.Server = s
 	}
-}
-
-func address(v value) string {
-	text := v.filled()
-	if _, ok := weburl.Parse(text); !ok && text != "" {
-		v.fail("url must be an address that starts with http:// or https://")
-	}
-	return text
-}
-
-func duration(v value) time.Duration {
-	d, err := time.ParseDuration(v.node.Value)
-	if err != nil || d <= 0 {
-		v.fail("%s must be a time with its unit, such as 90s", v.key)
-	}
-	return d
 }
 
 // Variable matches a ${VAR} in a value of [Server.Env] or [Server.Headers].
 var Variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
 
-// settings reads env or headers. Its messages never show a value.
-func settings(v value) map[string]string {
-	values := map[string]string{}
-	for _, entry := range v.entries() {
-		values[entry.key] = entry.text()
-		if strings.Contains(Variable.ReplaceAllString(values[entry.key], ""), "${") {
-			entry.fail("%s: write a variable as ${NAME}, with only letters, digits and _", entry.key)
+// readSettings reads env or headers. A value may be a secret, so no message shows one.
+func readSettings(v value) map[string]string {
+	settings := map[string]string{}
+	for _, entry := range v.Entries() {
+		settings[entry.Name] = entry.Text()
+		if strings.Contains(Variable.ReplaceAllString(settings[entry.Name], ""), "${") {
+			entry.Fail("%s: write a variable as ${NAME}, with only letters, digits and _", entry.Name)
 		}
 	}
-	return values
+	return settings
 }
 
-func (l *loader) system(v value) map[Mode]string {
-	text := func(v value) string { return l.filledIn(v, v.text(), hostToolsMark) }
-	var eager, deferred string
-	if v.node.Kind == yaml.MappingNode {
-		v.read(fields{string(Eager): into(&eager, text), string(Deferred): into(&deferred, text)})
-	} else {
-		eager = text(v)
-		deferred = eager
+// readSystem reads the system prompt, which is one text or a text for each mode.
+func (l *loader) readSystem(v value) map[Mode]string {
+	readText := func(v value) string { return l.checkPlaceholders(v, v.Text(), hostToolsPlaceholder) }
+	if !v.IsMapping() {
+		text := readText(v)
+		return map[Mode]string{Eager: text, Deferred: text}
 	}
+	var eager, deferred string
+	v.ReadFields(fields{string(Eager): yamlfile.Into(&eager, readText), string(Deferred): yamlfile.Into(&deferred, readText)})
 	return map[Mode]string{Eager: eager, Deferred: deferred}
 }
 
-func (l *loader) ref(v value) string {
-	text := l.filledIn(v, v.filled(), placeMark)
-	if text != "" && (!strings.Contains(text, placeMark) || strings.Trim(text, "{n} ") == "") {
-		v.fail("ref needs %s and some fixed text to know it by, as in result://%[1]s", placeMark)
+func (l *loader) readRef(v value) string {
+	text := l.checkPlaceholders(v, v.NonBlank(), refIDPlaceholder)
+	isTemplate := strings.Contains(text, refIDPlaceholder) && strings.Trim(text, "{n} ") != ""
+	if text != "" && !isTemplate {
+		v.Fail("ref needs both %s and some fixed text, as in result://%[1]s", refIDPlaceholder)
 	}
 	return text
 }
 
-func (l *loader) hostTools(v value) {
-	for _, item := range v.items("a host tool") {
+func (l *loader) readHostTools(v value) {
+	for _, item := range v.Items("a host tool") {
 		var tool HostTool
 		tool.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
-		item.read(fields{
-			"name":        into(&tool.Name, value.filled),
-			"description": into(&tool.Description, value.text),
-			"parameters":  func(v value) { tool.Parameters = v.schema(checkParameters) },
-			"optional":    into(&tool.Optional, value.flag),
+		item.ReadFields(fields{
+			"name":        yamlfile.Into(&tool.Name, value.NonBlank),
+			"description": yamlfile.Into(&tool.Description, value.Text),
+			"parameters":  func(v value) { tool.Parameters = readSchema(v, compileIgnoringPatterns) },
+			"optional":    yamlfile.Into(&tool.Optional, value.Bool),
 		}, "name")
-		if claim(l.HostToolsAt, item, "host tool", tool.Name) {
+		if checkUnique(l.HostToolsAt, item, "host tool", tool.Name) {
 			l.Suite.HostTools = append(l.Suite.HostTools, tool)
 		}
 	}
 }
 
-// claim notes where a name is first used, and refuses a second use.
-func claim(taken map[string]Position, v value, what, name string) bool {
-	first, repeated := taken[name]
-	if repeated {
-		v.fail("duplicate %s %q, first used on line %d", what, name, first.Line)
+// checkUnique reports whether a name is new. It saves the position of a new name
+// in positions, and records a problem for a duplicate.
+func checkUnique(positions map[string]yamlfile.Position, v value, kind, name string) bool {
+	first, duplicate := positions[name]
+	if duplicate {
+		v.Fail("duplicate %s %q, first used on line %d", kind, name, first.Line)
 	} else if name != "" {
-		taken[name] = v.at
+		positions[name] = v.At
 	}
-	return !repeated
+	return !duplicate
 }
 
-func (l *loader) stubs(v value) map[string]string {
+// readStubs reads the result of each tool. A list or mapping becomes JSON text.
+func (l *loader) readStubs(v value) map[string]string {
 	stubs := map[string]string{}
-	for _, entry := range v.entries() {
-		l.mention(entry, v.key, entry.key)
+	for _, entry := range v.Entries() {
+		l.addMention(entry, v.Name, entry.Name)
 		text := ""
-		if entry.node.Kind != yaml.ScalarNode {
-			text = string(entry.json())
-		} else if !yamlfile.IsNull(entry.node) {
-			text = entry.node.Value
+		if !entry.IsScalar() {
+			text = string(entry.JSON())
+		} else if !entry.IsNull() {
+			text = entry.Node.Value
 		}
-		stubs[entry.key] = l.result(entry, text)
+		stubs[entry.Name] = l.checkResultText(entry, text)
 	}
 	return stubs
 }
 
-// result notes whether text, which goes into a tool's result, holds a ref.
-func (l *loader) result(v value, text string) string {
-	if strings.Contains(text, refMark) {
-		v.key = fmt.Sprintf("%s in %s", refMark, v.key)
+// checkResultText checks the placeholders in text that goes into a tool's result,
+// and returns the text.
+func (l *loader) checkResultText(v value, text string) string {
+	if strings.Contains(text, refPlaceholder) {
+		v.Name = fmt.Sprintf("%s in %s", refPlaceholder, v.Name)
 		l.refUses = append(l.refUses, v)
 	}
-	return l.filledIn(v, text, refMark)
+	return l.checkPlaceholders(v, text, refPlaceholder)
 }
 
-func (l *loader) appends(v value) {
-	for _, item := range v.items("an append") {
+func (l *loader) readAppends(v value) {
+	for _, item := range v.Items("an append") {
 		var a Append
-		source := Source{Position: item.at}
-		item.read(fields{
-			"tools":   func(v value) { v.key = "append"; a.Tools = l.names(v) },
-			"text":    func(v value) { a.Text = l.result(v, v.filled()) },
-			"file":    into(&source.File, value.filled),
-			"command": into(&source.Command, value.command),
+		source := Source{Position: item.At}
+		item.ReadFields(fields{
+			"tools": func(tools value) {
+				tools.Name = "append" // clearer than "tools" in a message
+				a.Tools = l.readToolNames(tools)
+			},
+			"text":    func(v value) { a.Text = l.checkResultText(v, v.NonBlank()) },
+			"file":    yamlfile.Into(&source.File, value.NonBlank),
+			"command": yamlfile.Into(&source.Command, readCommand),
 		}, "tools", "text or file or command")
-		item.exclusive("text", "file", "command")
-		l.Suite.Append, l.Sources = append(l.Suite.Append, a), append(l.Sources, source)
+		item.AtMostOne("text", "file", "command")
+		l.Suite.Append = append(l.Suite.Append, a)
+		l.Sources = append(l.Sources, source)
 	}
 }
 
-// names reads a list of tools' names and globs.
-func (l *loader) names(v value) []string {
-	var names []string
-	for _, item := range v.several() {
-		if name := item.filled(); name != "" {
-			names = append(names, l.mention(item, v.key, name))
+// readToolNames reads a list of tool names and globs.
+func (l *loader) readToolNames(v value) (names []string) {
+	for _, item := range v.OneOrMore() {
+		if name := item.NonBlank(); name != "" {
+			names = append(names, l.addMention(item, v.Name, name))
 		}
 	}
 	return names
 }
 
-func (l *loader) mention(v value, key, name string) string {
-	if v.isGlob(name) {
-		l.Mentions = append(l.Mentions, Mention{v.at, name, l.caseID, key})
+// addMention records that a tool name or glob appears at v under key, and returns the name.
+func (l *loader) addMention(v value, key, name string) string {
+	if checkGlob(v, name) {
+		l.Mentions = append(l.Mentions, Mention{v.At, name, l.caseID, key})
 	}
 	return name
 }
 
-// FillAppend sets the text of the ith append from what its source gave. Line
-// ends become \n and the last ones are dropped, so that every
-// checkout gives the same requests.
+// FillAppend sets the text of s.Append[i] to what its file or command gave. It
+// converts line endings to \n and drops trailing ones, so that the requests are
+// the same on every operating system.
 func (s *Suite) FillAppend(i int, text string) error {
 	s.Append[i].Text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-	if s.Ref == "" && strings.Contains(text, refMark) {
-		return fmt.Errorf("the text holds %s, but the suite has no ref; add a line such as ref: result://%s", refMark, placeMark)
+	if s.Ref == "" && strings.Contains(text, refPlaceholder) {
+		return fmt.Errorf("the text holds %s, but the suite has no ref; add a line such as ref: result://%s", refPlaceholder, refIDPlaceholder)
 	}
 	return nil
 }

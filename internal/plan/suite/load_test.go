@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
 func fullText(t testing.TB) string {
@@ -49,12 +50,12 @@ func mustLoad(t testing.TB, text string, others ...string) *File {
 // lines returns each problem in err with only the last part of its path.
 func lines(t testing.TB, err error) []string {
 	t.Helper()
-	problems, ok := errors.AsType[Problems](err)
+	problems, ok := errors.AsType[*yamlfile.Problems](err)
 	if !ok {
 		t.Fatalf("got %v, want problems", err)
 	}
 	var lines []string
-	for _, p := range problems {
+	for _, p := range *problems {
 		p.Path = filepath.Base(p.Path)
 		lines = append(lines, p.String())
 	}
@@ -132,18 +133,18 @@ func TestUnquotedGlob(t *testing.T) {
 
 func TestCheckNames(t *testing.T) {
 	f := mustLoad(t, fullText(t))
-	if warnings, err := f.CheckNames([]string{"cook", "find_recipe", "shop"}); err != nil || len(warnings) > 0 {
-		t.Errorf("got %v and %v", warnings, err)
+	if warnings, problems := f.CheckNames([]string{"cook", "find_recipe", "shop"}); len(problems)+len(warnings) > 0 {
+		t.Errorf("got %v and %v", warnings, problems)
 	}
-	warnings, err := f.CheckNames([]string{"cook", "shops"})
+	warnings, problems := f.CheckNames([]string{"cook", "shops"})
 	want := []string{
 		`suite.yaml:31: require: no tool matches "shop"; did you mean "shops"?`,
 		`suite.yaml:42: must_not: no tool matches "shop"; did you mean "shops"?`,
 	}
-	if diff := cmp.Diff(want, lines(t, err)); diff != "" {
+	if diff := cmp.Diff(want, lines(t, &problems)); diff != "" {
 		t.Error(diff)
 	}
-	if got := lines(t, warnings); len(got) != 5 || got[0] != `suite.yaml:19: stubs: no tool matches "find_*"` {
+	if got := lines(t, &warnings); len(got) != 5 || got[0] != `suite.yaml:19: stubs: no tool matches "find_*"` {
 		t.Errorf("warnings: %q", got)
 	}
 }

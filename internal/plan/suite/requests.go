@@ -11,24 +11,22 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// The placeholders in a suite's text.
+// The placeholders that are filled in: the first in the system prompt, the second
+// in a tool's result, and the third in [Suite.Ref].
 const (
-	hostToolsMark = "{{host_tools}}"
-	refMark       = "{{ref}}"
-	placeMark     = "{{n}}"
+	hostToolsPlaceholder = "{{host_tools}}"
+	refPlaceholder       = "{{ref}}"
+	refIDPlaceholder     = "{{n}}"
 )
 
 // SystemPrompt returns a row's system prompt, followed by the server's
 // instructions. It may be empty.
 func (s *Suite) SystemPrompt(r Row) string {
-	var names []string
-	for _, tool := range s.hostTools(r.Case) {
-		names = append(names, tool.Name)
-	}
-	return paragraphs(strings.ReplaceAll(s.System[r.Mode], hostToolsMark, strings.Join(names, ", ")), s.Instructions)
+	hostTools := strings.Join(namesOf(s.hostTools(r.Case)), ", ")
+	return joinParagraphs(strings.ReplaceAll(s.System[r.Mode], hostToolsPlaceholder, hostTools), s.Instructions)
 }
 
-// Offers returns a row's tools, the server's and the host's, sorted by name.
+// Offers returns the server tools and host tools that a row's requests list, sorted by name.
 func (s *Suite) Offers(r Row) []wire.Tool {
 	var offers []wire.Tool
 	for _, tool := range s.Tools {
@@ -41,7 +39,7 @@ func (s *Suite) Offers(r Row) []wire.Tool {
 	return offers
 }
 
-// Offered is [Suite.Offers] without the deferral.
+// Offered returns only the definitions of the tools in [Suite.Offers].
 func (s *Suite) Offered(r Row) []catalog.Tool {
 	var tools []catalog.Tool
 	for _, offer := range s.Offers(r) {
@@ -50,6 +48,7 @@ func (s *Suite) Offered(r Row) []catalog.Tool {
 	return tools
 }
 
+// hostTools returns the host tools that are offered in a case.
 func (s *Suite) hostTools(c *Case) []catalog.Tool {
 	var tools []catalog.Tool
 	for _, tool := range s.HostTools {
@@ -60,33 +59,36 @@ func (s *Suite) hostTools(c *Case) []catalog.Tool {
 	return tools
 }
 
-// Result returns the answer to a call of tool that follows n other calls in a
-// row of case c: the stub, then the appended text, with the ref filled in. A
-// call without a stub gets no text at all.
-func (s *Suite) Result(c *Case, tool string, n int) (text string, stubbed bool) {
-	if text, stubbed = s.Stub(c, tool); !stubbed {
+// Result returns the text that answers a tool call, given how many calls came
+// before it in the conversation. The text is the tool's stub followed by any
+// appended text, with the ref filled in. A tool without a stub gets no text.
+func (s *Suite) Result(c *Case, tool string, earlierCalls int) (text string, stubbed bool) {
+	text, stubbed = s.Stub(c, tool)
+	if !stubbed {
 		return "", false
 	}
 	for _, a := range s.Append {
 		if s.MatchAny(a.Tools, tool) {
-			text = paragraphs(text, a.Text)
+			text = joinParagraphs(text, a.Text)
 		}
 	}
-	return strings.ReplaceAll(text, refMark, s.refAt(c, n)), true
+	return strings.ReplaceAll(text, refPlaceholder, s.newRef(c, earlierCalls)), true
 }
 
-// Stub returns the canned result of a tool. The case's stubs come before the
-// suite's; within each, the tool's own name comes first, then the longest glob.
+// Stub returns the canned result of a tool. It looks in the case's stubs first,
+// and then in the suite's. In each, an exact name wins over a glob, and a longer
+// glob wins over a shorter one.
 func (s *Suite) Stub(c *Case, tool string) (text string, ok bool) {
 	for _, stubs := range []map[string]string{c.Stubs, s.Stubs} {
-		for _, name := range []string{tool, s.qualified(tool)} {
+		for _, name := range []string{tool, s.qualifiedName(tool)} {
 			if text, ok := stubs[name]; ok {
 				return text, true
 			}
 		}
 		best := ""
 		for pattern := range stubs {
-			if s.Match(pattern, tool) && (len(pattern) > len(best) || len(pattern) == len(best) && pattern < best) {
+			better := len(pattern) > len(best) || len(pattern) == len(best) && pattern < best
+			if better && s.Match(pattern, tool) {
 				best = pattern
 			}
 		}
@@ -97,27 +99,28 @@ func (s *Suite) Stub(c *Case, tool string) (text string, ok bool) {
 	return "", false
 }
 
-// refAt returns the ref of the result that follows n others in a row of case c.
-// It is a hash, so that a model cannot guess the next one.
-func (s *Suite) refAt(c *Case, n int) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%d", c.ID, n))
-	return strings.ReplaceAll(s.Ref, placeMark, fmt.Sprintf("%x", sum[:3]))
+// newRef returns the ref for the result of a call. The ref contains a hash rather
+// than a counter, so that a model cannot guess the next one.
+func (s *Suite) newRef(c *Case, earlierCalls int) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%d", c.ID, earlierCalls))
+	return strings.ReplaceAll(s.Ref, refIDPlaceholder, fmt.Sprintf("%x", sum[:3]))
 }
 
-// RefPattern matches text in the form of the suite's ref, whoever made it, and
-// so finds the refs in results that a real server gave. It is nil if the suite
-// has no ref.
+// RefPattern returns a pattern for any text that follows the suite's ref template,
+// so it also finds the refs that a real server made. It returns nil if the suite
+// has no template.
 func (s *Suite) RefPattern() *regexp.Regexp {
 	if s.Ref == "" {
 		return nil
 	}
-	// Only a ref that is too long or is not UTF-8 fails, and that is no ref.
-	pattern, _ := compilePattern(strings.ReplaceAll(regexp.QuoteMeta(s.Ref), regexp.QuoteMeta(placeMark), `[\w-]+`))
+	// Compiling fails only if the template is huge or is not UTF-8. The result is
+	// then nil, as for a suite without a template.
+	pattern, _ := compilePattern(strings.ReplaceAll(regexp.QuoteMeta(s.Ref), regexp.QuoteMeta(refIDPlaceholder), `[\w-]+`))
 	return pattern
 }
 
-// paragraphs puts a blank line between two texts, if neither is empty.
-func paragraphs(a, b string) string {
+// joinParagraphs joins two texts, with a blank line between them if neither is empty.
+func joinParagraphs(a, b string) string {
 	if a == "" || b == "" {
 		return a + b
 	}

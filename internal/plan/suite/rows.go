@@ -9,13 +9,13 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A Mode is how the server's tools reach the model.
+// A Mode says how the server's tools are offered to the model.
 type Mode string
 
 // The modes.
 const (
-	Eager    Mode = "eager"    // every tool is loaded
-	Deferred Mode = "deferred" // the server's tools are behind the provider's tool search
+	Eager    Mode = "eager"    // the model sees every tool from the start
+	Deferred Mode = "deferred" // the model must find the server's tools with the provider's tool search
 )
 
 var modes = []Mode{Eager, Deferred}
@@ -35,14 +35,14 @@ const MaxReps = 1000
 // maxRows is the most rows that a recording may plan.
 const maxRows = 1_000_000
 
-// A Selection is the rows that one run asked for.
+// A Selection describes the rows that one run asked for.
 type Selection struct {
 	Modes []Mode   `json:"modes"`
 	Reps  int      `json:"reps"`
 	Cases []string `json:"cases"` // ids, from [Suite.SelectCases]
 }
 
-// A Row is one conversation.
+// A Row is one conversation: one repetition of a case in one mode.
 type Row struct {
 	Case *Case
 	Mode Mode
@@ -51,7 +51,7 @@ type Row struct {
 
 const deferredSuffix = "@" + string(Deferred)
 
-// CaseTag returns the row's X-Tooltape-Case.
+// CaseTag returns the value of the row's X-Tooltape-Case header.
 func (r Row) CaseTag() string {
 	if r.Mode == Deferred {
 		return r.Case.ID + deferredSuffix
@@ -59,7 +59,7 @@ func (r Row) CaseTag() string {
 	return r.Case.ID
 }
 
-// RepTag returns the row's X-Tooltape-Rep.
+// RepTag returns the value of the row's X-Tooltape-Rep header.
 func (r Row) RepTag() string { return strconv.Itoa(r.Rep) }
 
 // ParseCaseTag is the inverse of [Row.CaseTag].
@@ -70,8 +70,9 @@ func ParseCaseTag(tag string) (id string, mode Mode) {
 	return tag, Eager
 }
 
-// Rows returns the union of the selections by mode, case and rep, so that rows
-// with the same tool list are neighbours. It passes over ids that s lacks.
+// Rows returns each row that any of the selections asks for. It orders them by
+// mode, case and rep, so that rows with the same tool list run together. It skips
+// case ids that s does not have.
 func (s *Suite) Rows(selections ...Selection) []Row {
 	var rows []Row
 	for _, mode := range modes {
@@ -85,6 +86,7 @@ func (s *Suite) Rows(selections ...Selection) []Row {
 	return rows
 }
 
+// repsByCase returns, for each case id, the most reps that a selection asks for in the mode.
 func repsByCase(mode Mode, selections []Selection) map[string]int {
 	reps := map[string]int{}
 	for _, selection := range selections {
@@ -97,7 +99,8 @@ func repsByCase(mode Mode, selections []Selection) map[string]int {
 	return reps
 }
 
-// CheckSize fails if the selections make too many rows, without making them.
+// CheckSize returns an error if the selections ask for too many rows. Call it
+// before [Suite.Rows], which would allocate them all.
 func (s *Suite) CheckSize(selections ...Selection) error {
 	rows := 0
 	for _, mode := range modes {
@@ -112,17 +115,18 @@ func (s *Suite) CheckSize(selections ...Selection) error {
 	return nil
 }
 
-// SelectCases returns the ids of the cases that picks name by id, category or glob,
-// in the suite's order. No picks choose every case, and a pick that chooses
-// nothing is an error.
-func (s *Suite) SelectCases(picks []string) ([]string, error) {
+// SelectCases returns the ids of the cases whose id or category matches one of
+// the patterns, in the suite's order. With no patterns, it selects every case.
+// It is an error if a pattern matches no case.
+func (s *Suite) SelectCases(patterns []string) ([]string, error) {
 	var ids, known []string
 	used := map[string]bool{}
 	for _, c := range s.Cases {
-		chosen := len(picks) == 0
-		for _, pick := range picks {
-			if glob(pick, c.ID) || c.Category != "" && glob(pick, c.Category) {
-				chosen, used[pick] = true, true
+		chosen := len(patterns) == 0
+		for _, pattern := range patterns {
+			if glob(pattern, c.ID) || c.Category != "" && glob(pattern, c.Category) {
+				chosen = true
+				used[pattern] = true
 			}
 		}
 		if chosen {
@@ -130,9 +134,9 @@ func (s *Suite) SelectCases(picks []string) ([]string, error) {
 		}
 		known = append(known, c.ID, c.Category)
 	}
-	for _, pick := range picks {
-		if !used[pick] {
-			return nil, fmt.Errorf("no case has the id or category %q%s", pick, suggest(pick, known))
+	for _, pattern := range patterns {
+		if !used[pattern] {
+			return nil, fmt.Errorf("no case has the id or category %q%s", pattern, didYouMean(pattern, known))
 		}
 	}
 	return ids, nil

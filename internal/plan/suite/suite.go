@@ -1,10 +1,10 @@
-// Package suite describes routing suites: prompts, and what a model should do
-// with a server's tools when it is given them.
+// Package suite describes routing suites. A suite has prompts, and says which of
+// a server's tools a model should call for each of them.
 //
-// [Load] reads a [File] and runs nothing. Package mcp then asks the server for
-// its tools, which gives the [Suite] that a cassette's manifest holds. A
-// Suite's methods are pure, so the runner and the analyzer agree on every
-// request and every result.
+// [Load] reads a suite's [File] without running anything. Package mcp then asks
+// the server for its tools, which completes the [Suite] that is saved in a
+// cassette's manifest. The methods of Suite depend on nothing else, so the
+// runner and the analyzer always agree on each request and each tool result.
 package suite
 
 import (
@@ -15,29 +15,30 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 )
 
-// A Suite is all that shapes a suite's requests and grades. It holds no
-// command, URL, environment or header, and its JSON is part of the cassette
-// format.
+// A Suite holds everything that decides a suite's requests and grades. Its JSON
+// is part of the cassette format. It leaves out the server's command, URL,
+// environment and headers, which may contain secrets.
 type Suite struct {
-	// Server is the name before the slash in server/tool.
+	// Server is the server's name, which the user may write before a tool: server/tool.
 	Server       string `json:"server,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
-	// Tools are the server's, sorted by name.
+	// Tools are the server's tools, sorted by name.
 	Tools []catalog.Tool `json:"tools,omitempty"`
 
 	System    map[Mode]string `json:"system,omitempty"`
 	HostTools []HostTool      `json:"host_tools,omitempty"`
-	// Stubs maps a tool's name or a glob to its result.
+	// Stubs maps a tool name or glob to the text that a call gets as its result.
 	Stubs  map[string]string `json:"stubs,omitempty"`
 	Append []Append          `json:"append,omitempty"`
-	// Ref is the form of a result's ref, with {{n}} for the part that varies.
+	// Ref is the template for refs, such as "result://{{n}}". A ref is an id in a
+	// tool's result, which the model can pass to a later call.
 	Ref        string   `json:"ref,omitempty"`
 	NeedsTools []string `json:"needs_tools,omitempty"`
 	Checks     []Check  `json:"checks,omitempty"`
 	Cases      []Case   `json:"cases"`
 }
 
-// A HostTool belongs to the application and not to the server.
+// A HostTool is a tool of the application that uses the server, such as a web search.
 type HostTool struct {
 	catalog.Tool
 	// Optional tools are offered only to the cases that name them.
@@ -50,7 +51,7 @@ type Append struct {
 	Text  string   `json:"text"`
 }
 
-// A Case is a prompt and what should come of it.
+// A Case is a prompt and the tool calls that are expected for it.
 type Case struct {
 	ID         string            `json:"id"`
 	Category   string            `json:"category,omitempty"`
@@ -62,29 +63,59 @@ type Case struct {
 	NeedsTools []string          `json:"needs_tools,omitempty"`
 }
 
-// An Expect says which calls are right. Its names are for [Suite.Match], and
-// an empty list asks nothing.
+// An Expect says which calls are right. Each name in it may be a glob; see
+// [Suite.Match]. An empty list is always satisfied.
 type Expect struct {
 	First   []string `json:"first,omitempty"`    // the first call is one of these
-	Must    []string `json:"must,omitempty"`     // each is called
-	AnyOf   []string `json:"any_of,omitempty"`   // at least one is called
-	MustNot []string `json:"must_not,omitempty"` // none is called
-	// Arguments maps a tool to a JSON Schema that some call of it meets.
+	Must    []string `json:"must,omitempty"`     // each of these is called
+	AnyOf   []string `json:"any_of,omitempty"`   // at least one of these is called
+	MustNot []string `json:"must_not,omitempty"` // none of these is called
+	// Arguments maps a tool to a JSON Schema that at least one call of it must match.
 	Arguments map[string]json.RawMessage `json:"arguments,omitempty"`
 }
 
-// Names returns every tool name and glob in e.
-func (e Expect) Names() []string {
-	return slices.Concat(e.First, e.Must, e.AnyOf, e.MustNot, slices.Sorted(maps.Keys(e.Arguments)))
+// A toolList is one of the lists of tool names in an [Expect].
+type toolList struct {
+	key   string // in the suite's file
+	names *[]string
+	calls quantifier
 }
 
-// A Check is a metric of the suite's own. It holds when every grader that it
-// sets holds, and it sets at least one.
+// A quantifier says how many of the tools in a list the model must call.
+type quantifier int
+
+const (
+	callAll quantifier = iota
+	callOne
+	callNone
+)
+
+// toolLists returns the lists of tool names in e. A list that is added here is
+// loaded, has its names checked, and counts when a server lacks a tool.
+func (e *Expect) toolLists() []toolList {
+	return []toolList{
+		{"first", &e.First, callOne},
+		{"must", &e.Must, callAll},
+		{"any_of", &e.AnyOf, callOne},
+		{"must_not", &e.MustNot, callNone},
+	}
+}
+
+// Names returns every tool name and glob in e.
+func (e Expect) Names() (names []string) {
+	for _, list := range e.toolLists() {
+		names = append(names, *list.names...)
+	}
+	return append(names, slices.Sorted(maps.Keys(e.Arguments))...)
+}
+
+// A Check is a metric that the suite defines. It sets at least one of Refs,
+// Forbid, Require and Expr, and a row passes it by passing all that are set.
 type Check struct {
 	Name string `json:"name"`
-	// Required makes the check part of pass.
+	// Required means that a row which fails this check also fails the pass metric.
 	Required bool `json:"required,omitempty"`
-	// When is an expression over [Env]. Rows for which it is false are not counted.
+	// When is an expression over [Env]. The check skips rows for which it is false.
 	When string `json:"when,omitempty"`
 
 	Refs    *Refs     `json:"refs,omitempty"`
@@ -93,7 +124,7 @@ type Check struct {
 	Expr    string    `json:"expr,omitempty"`
 }
 
-// Names returns every tool name and glob in c, those in its expressions too.
+// Names returns every tool name and glob in c, including those in its expressions.
 func (c Check) Names() (names []string) {
 	if c.Refs != nil {
 		names = append(names, c.Refs.Tool)
@@ -104,27 +135,28 @@ func (c Check) Names() (names []string) {
 		}
 	}
 	for _, l := range slices.Concat(literals(c.When), literals(c.Expr)) {
-		if l.Of == "name" {
-			names = append(names, l.Value)
+		if l.comparedWith == callName {
+			names = append(names, l.text)
 		}
 	}
 	return names
 }
 
-// Refs says where a call passes the refs that results handed out.
+// Refs names the tool and the argument in which the model passes refs back.
 type Refs struct {
 	Tool     string `json:"tool"`
-	Argument string `json:"argument"` // a JSONPath into the arguments
+	Argument string `json:"argument"` // a JSONPath into the call's arguments
 }
 
-// Patterns are regular expressions over the assistant's text and, by tool,
-// over the arguments of calls.
+// Patterns holds regular expressions to search for in a conversation.
 type Patterns struct {
-	Text      string            `json:"text,omitempty"`
+	// Text is searched for in the assistant's text.
+	Text string `json:"text,omitempty"`
+	// Arguments maps a tool to the pattern to search for in the arguments of its calls.
 	Arguments map[string]string `json:"arguments,omitempty"`
 }
 
-// The metrics that every suite has, whose names a check may not take.
+// The metrics that every suite has. A check may not use these names.
 const (
 	MetricPass        = "pass"
 	MetricFirstOK     = "first_ok"
@@ -133,7 +165,7 @@ const (
 
 var builtinMetrics = []string{MetricPass, MetricFirstOK, MetricNoForbidden}
 
-// Metrics returns the names of the suite's metrics, in the order in which they are shown.
+// Metrics returns the names of the suite's metrics, in the order that reports show them.
 func (s *Suite) Metrics() []string {
 	names := slices.Clone(builtinMetrics)
 	for _, check := range s.Checks {

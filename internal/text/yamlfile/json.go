@@ -14,13 +14,14 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// parseJSON builds the tree with a JSON parser, because a YAML parser refuses
-// some JSON: tabs, surrogate pairs and long keys.
-func parseJSON(data []byte, maxValues int, p *Problems) *yaml.Node {
+// parseJSON builds the tree with a JSON parser. The YAML parser would reject
+// some valid JSON, such as tabs, surrogate pairs and long keys.
+func (p *parser) parseJSON(data []byte) *yaml.Node {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	document := new(yaml.Node)
-	open := []*yaml.Node{document}
-	for line, offset, values := 1, 0, 0; ; {
+	parents := []*yaml.Node{document} // the objects and arrays that are still open
+	line, offset, values := 1, 0, 0
+	for {
 		token, err := decoder.ReadToken()
 		if err == io.EOF && len(document.Content) == 1 {
 			return document.Content[0]
@@ -29,69 +30,78 @@ func parseJSON(data []byte, maxValues int, p *Problems) *yaml.Node {
 			if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 				line, err = lineAt(data, int(e.ByteOffset)), e.Err
 			}
-			p.addSyntax(line, "JSON", err.Error())
+			p.failSyntax(line, "JSON", err.Error())
 			return nil
 		}
 		end := int(decoder.InputOffset())
-		line, offset = line+bytes.Count(data[offset:end], []byte("\n")), end
+		line += bytes.Count(data[offset:end], []byte("\n"))
+		offset = end
 
-		n := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: token.String()}
-		switch token.Kind() {
-		case '}', ']':
-			open = open[:len(open)-1]
+		if token.Kind() == '}' || token.Kind() == ']' {
+			parents = parents[:len(parents)-1]
 			continue
-		case '{':
-			n.Kind, n.Tag, n.Value = yaml.MappingNode, "!!map", ""
-		case '[':
-			n.Kind, n.Tag, n.Value = yaml.SequenceNode, "!!seq", ""
-		case '"':
-			n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
-		case '0':
-			if n.Tag = "!!int"; strings.ContainsAny(n.Value, ".eE") {
-				n.Tag = "!!float"
-			}
-		case 'n':
-			n.Tag = "!!null"
-		default:
-			n.Tag = "!!bool"
 		}
-		parent := open[len(open)-1]
+		n := nodeOf(token, line)
+		parent := parents[len(parents)-1]
 		parent.Content = append(parent.Content, n)
 		if n.Kind != yaml.ScalarNode {
-			open = append(open, n)
+			parents = append(parents, n)
 		}
-		if values++; values > maxValues {
-			p.Add(line, tooMany, plain.Number(maxValues))
+		values++
+		if values > p.limit.values {
+			p.fail(line, tooManyValues, plain.Number(p.limit.values))
 			return nil
 		}
 		if len(document.Content) > 1 {
-			p.Add(line, "a second JSON value starts here; a file holds one")
+			p.fail(line, "a second JSON value starts here; a file may have only one")
 			return nil
 		}
 	}
 }
 
-// JSON writes a value from [Parse] as compact JSON, keeping the order of keys
-// and the digits of numbers. Its errors hold no text from the file.
+// nodeOf returns the YAML node for the JSON value that starts with token.
+func nodeOf(token jsontext.Token, line int) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: token.String()}
+	switch token.Kind() {
+	case '{':
+		n.Kind, n.Tag, n.Value = yaml.MappingNode, "!!map", ""
+	case '[':
+		n.Kind, n.Tag, n.Value = yaml.SequenceNode, "!!seq", ""
+	case '"':
+		n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
+	case '0':
+		n.Tag = "!!int"
+		if strings.ContainsAny(n.Value, ".eE") {
+			n.Tag = "!!float"
+		}
+	case 'n':
+		n.Tag = "!!null"
+	default:
+		n.Tag = "!!bool"
+	}
+	return n
+}
+
+// JSON encodes a node from [Parse] as compact JSON. It keeps the order of keys
+// and the digits of numbers. Its errors never quote the file.
 func JSON(n *yaml.Node) (json.RawMessage, error) { return appendJSON(nil, n) }
 
 func appendJSON(out []byte, n *yaml.Node) (_ []byte, err error) {
 	if n.Kind == yaml.ScalarNode {
 		return appendScalar(out, n)
 	}
-	brackets := "[]"
-	if n.Kind == yaml.MappingNode {
+	isObject, brackets := n.Kind == yaml.MappingNode, "[]"
+	if isObject {
 		brackets = "{}"
 	}
 	out = append(out, brackets[0])
-	for i, child := range n.Content {
-		isValue := n.Kind == yaml.MappingNode && i%2 == 1
-		if isValue {
+	for i, child := range n.Content { // in a mapping, keys and values alternate
+		if isObject && i%2 == 1 {
 			out = append(out, ':')
 		} else if i > 0 {
 			out = append(out, ',')
 		}
-		if n.Kind == yaml.MappingNode && !isValue {
+		if isObject && i%2 == 0 {
 			out, err = jsontext.AppendQuote(out, child.Value)
 		} else {
 			out, err = appendJSON(out, child)
@@ -113,7 +123,8 @@ func appendScalar(out []byte, n *yaml.Node) ([]byte, error) {
 		if text := jsontext.Value(n.Value); text.Kind() == '0' && text.IsValid() {
 			return append(out, text...), nil
 		}
-		var number any // in a form that only YAML has, such as 0x1F or .5
+		// The number is written in a form that only YAML has, such as 0x1F or .5.
+		var number any
 		if n.Decode(&number) == nil {
 			if text, err := json.Marshal(number); err == nil {
 				return append(out, text...), nil

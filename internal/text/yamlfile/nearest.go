@@ -2,40 +2,47 @@ package yamlfile
 
 import "strings"
 
-// Nearest returns the known word that word is most likely a slip for, or "" if
-// none is close.
+// maxTypoLength is the longest word that [Nearest] tries to correct, since the
+// work grows with the square of the length.
+const maxTypoLength = 200
+
+// Nearest returns the known word that word is most likely a misspelling of, or ""
+// if none is close. It ignores letter case, and allows one edit for every three
+// letters: at least one and at most four.
 func Nearest(word string, known []string) string {
 	typed := []rune(strings.ToLower(word))
-	best, least := "", min(max(len(typed)/3, 1), 4)+1
+	best, maxEdits := "", min(max(len(typed)/3, 1), 4)
 	for _, candidate := range known {
-		meant := []rune(strings.ToLower(candidate))
-		if gap := len(typed) - len(meant); max(gap, -gap) >= least || len(typed) > 200 {
+		letters := []rune(strings.ToLower(candidate))
+		lengthGap := max(len(typed)-len(letters), len(letters)-len(typed))
+		if lengthGap > maxEdits || len(typed) > maxTypoLength {
 			continue
 		}
-		if d := edits(typed, meant); d < least {
-			best, least = candidate, d
+		if edits := editDistance(typed, letters); edits <= maxEdits {
+			best, maxEdits = candidate, edits-1 // a later candidate must be closer to win
 		}
 	}
 	return best
 }
 
-// edits counts the insertions, deletions, substitutions and swaps of adjacent
-// letters that turn a into b.
-func edits(a, b []rune) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+// editDistance counts the insertions, deletions, substitutions and swaps of
+// adjacent letters that turn a into b.
+func editDistance(a, b []rune) int {
+	// Only the last three rows of the usual table are needed.
+	beforePrevious, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		older, last, row = last, row, older
+		beforePrevious, previous, row = previous, row, beforePrevious
 		row[0] = i + 1
 		for j := range b {
-			cost := last[j]
+			cost := previous[j]
 			if a[i] != b[j] {
-				cost = 1 + min(cost, last[j+1], row[j])
+				cost = 1 + min(cost, previous[j+1], row[j])
 			}
 			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				cost = min(cost, older[j-1]+1)
+				cost = min(cost, beforePrevious[j-1]+1)
 			}
 			row[j+1] = cost
 		}

@@ -10,67 +10,91 @@ import (
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
-// maxListed is how many problems a message spells out.
-const maxListed = 100
-
-// Problems collects what is wrong with a file, and is the error that lists it.
-type Problems struct {
-	File string
-	list []problem
+// A Position is a line in a file. Line 0 means the file as a whole.
+type Position struct {
+	Path string
+	Line int
 }
 
-type problem struct {
-	line           int
-	full, withheld string
+// String returns "path:line", or only the path if the line is 0.
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.Path
+	}
+	return fmt.Sprintf("%s:%d", p.Path, p.Line)
 }
 
-// Add notes a problem at a line, or with the whole file if line is 0.
-// Arguments that come from the file must be a [withhold.Text].
-func (p *Problems) Add(line int, format string, args ...any) {
+// A Problem is one mistake in a file.
+type Problem struct {
+	Position
+	Message string
+
+	withheld string // Message without any text from the file
+}
+
+// String returns "path:line: message".
+func (p Problem) String() string { return fmt.Sprintf("%s: %s", p.Position, p.Message) }
+
+// Problems collects mistakes, so that the user sees them all at once.
+// A *Problems is an error that lists them.
+type Problems []Problem
+
+// Add records a problem. If the file may be private, pass each argument that
+// comes from the file as a [withhold.Text], so that Withheld can leave it out.
+func (ps *Problems) Add(at Position, format string, args ...any) {
 	full, withheld := withhold.Sprintf(format, args...)
-	p.list = append(p.list, problem{line, full, withheld})
+	*ps = append(*ps, Problem{at, full, withheld})
 }
 
-// addSyntax notes a parser's complaint, which may quote the file.
-func (p *Problems) addSyntax(line int, language, reason string) {
-	text := "this is not valid " + language
-	p.list = append(p.list, problem{line, text + ": " + reason, text})
+// Sorted returns the problems by file and line, without duplicates. Duplicates
+// arise when a YAML alias repeats a value that has a mistake in it.
+func (ps *Problems) Sorted() Problems {
+	return slices.Compact(slices.SortedFunc(slices.Values(*ps), func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	}))
 }
 
-// Err returns p, or nil if there are no problems.
-func (p *Problems) Err() error {
-	if len(p.list) == 0 {
+// Err returns the sorted problems as an error, or nil if there are none.
+func (ps *Problems) Err() error {
+	if len(*ps) == 0 {
 		return nil
 	}
-	return p
+	return new(ps.Sorted())
 }
 
-func (p *Problems) Error() string {
-	return p.join(func(x problem) string { return x.full })
-}
+// Error lists the problems, one on each line.
+func (ps *Problems) Error() string { return ps.list(false) }
 
-// Withheld is Error without any text from the file.
-func (p *Problems) Withheld() string {
-	return p.join(func(x problem) string { return x.withheld })
-}
+// Withheld returns the same list as Error, but without any text from the file.
+func (ps *Problems) Withheld() string { return ps.list(true) }
 
-func (p *Problems) join(text func(problem) string) string {
-	list := slices.Compact(slices.SortedStableFunc(slices.Values(p.list), func(a, b problem) int {
-		return cmp.Compare(a.line, b.line)
-	}))
+// maxListed is the most problems that an error lists. The rest are only counted.
+const maxListed = 100
+
+func (ps *Problems) list(withheld bool) string {
+	problems := *ps
 	var lines []string
-	if len(list) > 1 {
-		lines = append(lines, fmt.Sprintf("%s has %s:", p.File, plain.Count(len(list), "problem")))
+	if len(problems) > 1 {
+		lines = append(lines, ps.heading())
 	}
-	for _, x := range list[:min(len(list), maxListed)] {
-		place := p.File
-		if x.line > 0 {
-			place = fmt.Sprintf("%s:%d", p.File, x.line)
+	for _, p := range problems[:min(len(problems), maxListed)] {
+		if withheld {
+			p.Message = p.withheld
 		}
-		lines = append(lines, place+": "+text(x))
+		lines = append(lines, p.String())
 	}
-	if more := len(list) - maxListed; more > 0 {
+	if more := len(problems) - maxListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %s more", plain.Number(more)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// heading counts the problems. They can be in two files: a suite and its cases.
+func (ps *Problems) heading() string {
+	problems := *ps
+	first, last := problems[0].Path, problems[len(problems)-1].Path
+	if first != last {
+		return fmt.Sprintf("%s and %s have %s:", first, last, plain.Count(len(problems), "problem"))
+	}
+	return fmt.Sprintf("%s has %s:", first, plain.Count(len(problems), "problem"))
 }

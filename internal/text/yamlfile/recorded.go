@@ -9,39 +9,44 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// maxRecordedDepth lets a body that is stored as YAML nest as deeply as JSON may.
+// maxRecordedDepth is higher than [MaxDepth] because some recorders store a JSON
+// body as nested YAML, and a body can nest deeply.
 const maxRecordedDepth = 1000
 
-// ParseRecorded is [Parse] for UTF-8 text that a recorder wrote. Such a file may
-// be large, so the limits grow with it, and Python's tagged strings are read as
-// strings. The error gives the first problem's line, and no file name.
+// ParseRecorded is like [Parse], for a UTF-8 cassette that another recorder wrote.
+// Cassettes can be large, so the limits grow with the size of the data. Strings
+// that Python saved as tagged objects are read as plain strings.
+//
+// The error describes only the first problem, and does not name the file.
 func ParseRecorded(data []byte) (*yaml.Node, error) {
-	if at := notText(data); at >= 0 {
-		return nil, fmt.Errorf("line %d: %s", lineAt(data, at), notUTF8)
-	}
-	limit := extent{MaxValues + len(data), MaxBytes + 2*len(data), maxRecordedDepth}
-	p := new(Problems)
+	p := &parser{limit: size{MaxValues + len(data), MaxBytes + 2*len(data), maxRecordedDepth}}
+	badByte := firstNonTextByte(data)
 	var root *yaml.Node
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		root = parseJSON(data, limit.values, p)
-	} else {
-		root = parseYAML(data, p)
+	switch {
+	case badByte >= 0:
+		p.fail(lineAt(data, badByte), notUTF8)
+	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
+		root = p.parseJSON(data)
+	default:
+		root = p.parseYAML(data)
 	}
 	if root != nil {
 		unwrapPython(root)
-		root = resolve(root, limit, p)
+		root = p.resolve(root)
 	}
-	switch {
-	case p.Err() == nil:
+	if len(p.problems) == 0 {
 		return root, nil
-	case p.list[0].line == 0:
-		return nil, errors.New(p.list[0].full)
 	}
-	return nil, fmt.Errorf("line %d: %s", p.list[0].line, p.list[0].full)
+	first := p.problems[0]
+	if first.Line == 0 {
+		return nil, errors.New(first.Message)
+	}
+	return nil, fmt.Errorf("line %d: %s", first.Line, first.Message)
 }
 
-// unwrapPython replaces each object that PyYAML dumped, such as a subclass of
-// str or a BytesIO, with the text that it was made from.
+// unwrapPython replaces each Python object that PyYAML saved, such as a BytesIO
+// or a subclass of str, with its text. The text is the first argument of the
+// object's constructor.
 func unwrapPython(n *yaml.Node) {
 	for _, child := range n.Content {
 		unwrapPython(child)
@@ -49,12 +54,12 @@ func unwrapPython(n *yaml.Node) {
 	if !strings.Contains(n.Tag, "python/object") {
 		return
 	}
-	made := n
+	args := n
 	if n.Kind == yaml.MappingNode {
-		made = Get(n, "args", "state")
+		args = Get(n, "args", "state")
 	}
-	if made != nil && made.Kind == yaml.SequenceNode && len(made.Content) > 0 {
-		text := made.Content[0]
+	if args != nil && args.Kind == yaml.SequenceNode && len(args.Content) > 0 {
+		text := args.Content[0]
 		if text.Kind == yaml.AliasNode {
 			text = text.Alias
 		}

@@ -1,103 +1,113 @@
 package yamlfile
 
 import (
+	"slices"
+
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
-// An extent measures a value with its aliases written out.
-type extent struct{ values, bytes, depth int }
+// A size measures a value as if each alias in it were a full copy.
+type size struct{ values, bytes, depth int }
 
-// A resolver replaces aliases with the nodes that they name. Those nodes are
-// shared and measured once, so a file cannot make it do more than linear work.
+const tooManyValues = "the file has more than the limit of %s values, counting what aliases repeat"
+
+// A resolver replaces each alias with the node that it refers to, and checks the
+// size limits. Nodes are shared and not copied, and each is measured once, so
+// the work is linear even for a file whose aliases expand exponentially.
 type resolver struct {
-	problems *Problems
-	anchored map[*yaml.Node]extent
-	limit    extent
-	seen     extent // of the whole document so far
-	stopped  bool
+	*parser
+	anchorSizes map[*yaml.Node]size // of the anchored nodes that have been fully visited
+	total       size                // of everything visited so far
+	stopped     bool
 }
 
-func resolve(root *yaml.Node, limit extent, p *Problems) *yaml.Node {
-	r := resolver{problems: p, limit: limit, anchored: map[*yaml.Node]extent{}}
+func (p *parser) resolve(root *yaml.Node) *yaml.Node {
+	r := resolver{parser: p, anchorSizes: map[*yaml.Node]size{}}
 	root, _ = r.visit(root, 1)
 	return root
 }
 
-// visit returns the node that n stands for, and how deeply that nests.
+// visit resolves n, which is at the given nesting level of the document.
+// It returns the node to use in place of n, and that node's own depth.
 func (r *resolver) visit(n *yaml.Node, level int) (*yaml.Node, int) {
 	if n.Kind == yaml.AliasNode {
-		e, finished := r.anchored[n.Alias]
-		if !finished {
+		aliased, visited := r.anchorSizes[n.Alias]
+		if !visited {
 			r.stop(n, "this alias is inside the value that it names")
 		}
-		r.count(n, e, level)
-		return n.Alias, e.depth
+		r.count(n, aliased, level)
+		return n.Alias, aliased.depth
 	}
-	before, depth := r.seen, 0
-	r.count(n, extent{1, len(n.Value), 1}, level)
+	before, depth := r.total, 1
+	r.count(n, size{values: 1, bytes: len(n.Value), depth: 1}, level)
 	for i := 0; i < len(n.Content) && !r.stopped; i++ {
-		child, below := r.visit(n.Content[i], level+1)
-		n.Content[i], depth = child, max(depth, below)
+		child, childDepth := r.visit(n.Content[i], level+1)
+		n.Content[i] = child
+		depth = max(depth, 1+childDepth)
 	}
 	if n.Kind == yaml.MappingNode && !r.stopped {
-		r.merge(n)
+		r.expandMergeKey(n, r.checkKeys(n))
 	}
 	if n.Anchor != "" {
-		r.anchored[n] = extent{r.seen.values - before.values, r.seen.bytes - before.bytes, depth + 1}
+		r.anchorSizes[n] = size{r.total.values - before.values, r.total.bytes - before.bytes, depth}
 	}
-	return n, depth + 1
+	return n, depth
 }
 
-func (r *resolver) count(n *yaml.Node, e extent, level int) {
-	r.seen.values += e.values
-	r.seen.bytes += e.bytes
+// count adds the size of n to the total, and stops if that exceeds a limit.
+func (r *resolver) count(n *yaml.Node, s size, level int) {
+	r.total.values += s.values
+	r.total.bytes += s.bytes
 	switch {
-	case level-1+e.depth > r.limit.depth:
-		r.stop(n, tooDeep, r.limit.depth)
-	case r.seen.values > r.limit.values:
-		r.stop(n, tooMany, plain.Number(r.limit.values))
-	case r.seen.bytes > r.limit.bytes:
+	case level-1+s.depth > r.limit.depth:
+		r.stop(n, "values nest deeper than the limit of %d", r.limit.depth)
+	case r.total.values > r.limit.values:
+		r.stop(n, tooManyValues, plain.Number(r.limit.values))
+	case r.total.bytes > r.limit.bytes:
 		r.stop(n, "with its aliases written out, the file is larger than the limit of %d MiB", r.limit.bytes>>20)
 	}
 }
 
-const (
-	tooDeep = "values nest deeper than the limit of %d"
-	tooMany = "the file has more than the limit of %s values, counting what aliases repeat"
-)
-
+// stop ends the walk. Only the first reason is recorded.
 func (r *resolver) stop(n *yaml.Node, format string, args ...any) {
 	if !r.stopped {
-		r.problems.Add(n.Line, format, args...)
+		r.fail(n.Line, format, args...)
 	}
 	r.stopped = true
 }
 
-// merge checks a mapping's keys, and puts in place of << the entries that it
-// brings and that the mapping does not have.
-func (r *resolver) merge(n *yaml.Node) {
-	lines := make(map[string]int, len(n.Content)/2)
-	for i := 0; i < len(n.Content); i += 2 {
-		key := n.Content[i]
-		if first, repeated := lines[key.Value]; key.Kind != yaml.ScalarNode {
-			r.problems.Add(key.Line, "a key must be text; put quotes around a value that starts with {{")
-		} else if repeated {
-			r.problems.Add(key.Line, "duplicate key %s, first set on line %d", withhold.Text(key.Value), first)
-		} else {
-			lines[key.Value] = key.Line
+// checkKeys checks that a mapping's keys are text and unique, and returns the line of each.
+func (r *resolver) checkKeys(mapping *yaml.Node) map[string]int {
+	keyLines := make(map[string]int, len(mapping.Content)/2)
+	for entry := range slices.Chunk(mapping.Content, 2) {
+		key := entry[0]
+		firstLine, repeated := keyLines[key.Value]
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			r.fail(key.Line, "a key must be text; put quotes around a value that starts with {{")
+		case repeated:
+			r.fail(key.Line, "duplicate key %s, first set on line %d", withhold.Text(key.Value), firstLine)
+		default:
+			keyLines[key.Value] = key.Line
 		}
 	}
-	if _, merges := lines["<<"]; !merges {
+	return keyLines
+}
+
+// expandMergeKey replaces YAML's << key with the entries of the mappings that it
+// refers to. A key that the mapping already has keeps its own value.
+func (r *resolver) expandMergeKey(mapping *yaml.Node, keyLines map[string]int) {
+	if _, found := keyLines["<<"]; !found {
 		return
 	}
 	var content []*yaml.Node
-	for i := 0; i < len(n.Content); i += 2 {
-		key, value := n.Content[i], n.Content[i+1]
+	for entry := range slices.Chunk(mapping.Content, 2) {
+		key, value := entry[0], entry[1]
 		if key.ShortTag() != "!!merge" {
-			content = append(content, key, value)
+			content = append(content, entry...)
 			continue
 		}
 		sources := []*yaml.Node{value}
@@ -106,16 +116,16 @@ func (r *resolver) merge(n *yaml.Node) {
 		}
 		for _, source := range sources {
 			if source.Kind != yaml.MappingNode {
-				r.problems.Add(key.Line, "<< takes a mapping or a list of mappings")
+				r.fail(key.Line, "<< takes a mapping or a list of mappings")
 				continue
 			}
-			for j := 0; j < len(source.Content); j += 2 {
-				if _, set := lines[source.Content[j].Value]; !set {
-					lines[source.Content[j].Value] = key.Line
-					content = append(content, source.Content[j:j+2]...)
+			for merged := range slices.Chunk(source.Content, 2) {
+				if _, taken := keyLines[merged[0].Value]; !taken {
+					keyLines[merged[0].Value] = key.Line
+					content = append(content, merged...)
 				}
 			}
 		}
 	}
-	n.Content = content
+	mapping.Content = content
 }

@@ -1,8 +1,11 @@
 // Package yamlfile reads the YAML and JSON files that users write.
 //
-// [Read] and [Parse] give a tree of mappings, sequences and scalars with line
-// numbers. Aliases and merge keys are already resolved, keys are unique
-// scalars, and the tree is within the limits, so callers can simply walk it.
+// [Read] and [Parse] return a tree of mappings, lists and scalars with line
+// numbers. In that tree, aliases and merge keys are resolved, the keys of each
+// mapping are unique, and the size limits hold.
+//
+// A loader then wraps the tree with [Root] and reads it through [Value], which
+// collects every mistake in [Problems].
 package yamlfile
 
 import (
@@ -22,20 +25,17 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// The limits on a file.
+// The limits on a file. An alias counts as a full copy of the value that it refers to.
 const (
-	// MaxBytes bounds a file, and also its text with every alias written out.
-	MaxBytes = 16 << 20
-	// MaxValues bounds the keys and values, with every alias written out.
-	MaxValues = 1_000_000
-	// MaxDepth bounds the nesting.
-	MaxDepth = 100
+	MaxBytes  = 16 << 20
+	MaxValues = 1_000_000 // keys count as values
+	MaxDepth  = 100
 )
 
-// ErrTooLarge is the cause of the error for a file of more than [MaxBytes].
+// ErrTooLarge is wrapped by the error for a file of more than [MaxBytes].
 var ErrTooLarge = errors.New("the file is larger than the limit of 16 MiB")
 
-// Read is [Parse] for the file at path.
+// Read reads the file at path and parses it with [Parse].
 func Read(path string) (*yaml.Node, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -49,71 +49,91 @@ func Read(path string) (*yaml.Node, error) {
 	return Parse(path, data)
 }
 
-// Parse returns the top value of a file's one document. A name that ends in
-// .json must hold JSON. What is wrong with the content comes as [*Problems].
+var conflictMarker = regexp.MustCompile(`(?m)^<{7}\s`)
+
+// Parse returns the top-level value of a file, which must hold one document.
+// If the name ends in .json, the content must be JSON. Mistakes in the content
+// are returned as [*Problems].
 func Parse(name string, data []byte) (*yaml.Node, error) {
 	if len(data) > MaxBytes {
 		return nil, &os.PathError{Op: "read", Path: name, Err: ErrTooLarge}
 	}
-	p := &Problems{File: name}
+	p := &parser{path: name, limit: size{MaxValues, MaxBytes, MaxDepth}}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if at := notText(data); err != nil || at >= 0 {
-		p.Add(lineAt(data, max(at, 0)), notUTF8)
-		return nil, p
-	}
+	badByte := firstNonTextByte(data)
+	conflict := conflictMarker.FindIndex(data)
 	var root *yaml.Node
-	switch conflict := conflictMarker.FindIndex(data); {
+	switch {
+	case err != nil || badByte >= 0:
+		p.fail(lineAt(data, max(badByte, 0)), notUTF8)
 	case conflict != nil:
-		p.Add(lineAt(data, conflict[0]), "the file holds a merge conflict; resolve it")
+		p.fail(lineAt(data, conflict[0]), "the file holds a merge conflict; resolve it")
 	case len(bytes.TrimSpace(data)) == 0:
-		p.Add(0, "the file is empty")
+		p.fail(0, "the file is empty")
 	case strings.EqualFold(filepath.Ext(name), ".json") || json.Valid(data):
-		root = parseJSON(data, MaxValues, p)
+		root = p.parseJSON(data)
 	default:
-		root = parseYAML(data, p)
+		root = p.parseYAML(data)
 	}
-	if root == nil {
-		return nil, p
+	if root != nil {
+		root = p.resolve(root)
 	}
-	root = resolve(root, extent{MaxValues, MaxBytes, MaxDepth}, p)
-	if err := p.Err(); err != nil {
+	if err := p.problems.Err(); err != nil {
 		return nil, err
 	}
 	return root, nil
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^<{7}\s`)
+// A parser turns the text of one file into a tree. Its parse methods record a
+// problem and return nil when they fail.
+type parser struct {
+	path     string
+	limit    size
+	problems Problems
+}
 
-func parseYAML(data []byte, p *Problems) *yaml.Node {
-	// The library builds the whole tree before it can be measured. Each value
-	// comes with one of these marks, so counting them bounds its memory.
-	marks := 0
-	for _, mark := range []byte(",:-?[{") {
-		marks += bytes.Count(data, []byte{mark})
+func (p *parser) fail(line int, format string, args ...any) {
+	p.problems.Add(Position{p.path, line}, format, args...)
+}
+
+// failSyntax records an error from the YAML or JSON library. Such an error may
+// quote the file, so the withheld form of the message leaves it out.
+func (p *parser) failSyntax(line int, language, reason string) {
+	summary := "this is not valid " + language
+	p.problems = append(p.problems, Problem{Position{p.path, line}, summary + ": " + reason, summary})
+}
+
+func (p *parser) parseYAML(data []byte) *yaml.Node {
+	// The library builds the whole tree before we can measure it. Every value
+	// needs one of these characters, so counting them first limits its memory use.
+	punctuation := 0
+	for _, char := range []byte(",:-?[{") {
+		punctuation += bytes.Count(data, []byte{char})
 	}
-	if marks > MaxValues {
-		p.Add(0, "YAML is limited to %s commas, colons, dashes and brackets; convert the file to JSON", plain.Number(MaxValues))
+	if punctuation > MaxValues {
+		p.fail(0, "YAML is limited to %s commas, colons, dashes and brackets; convert the file to JSON", plain.Number(MaxValues))
 		return nil
 	}
 	var documents []yaml.Node
 	if err := yaml.Load(data, &documents, yaml.WithAllDocuments()); err != nil {
 		line, reason := Explain(data, 1, err)
-		p.addSyntax(line, "YAML", reason)
+		p.failSyntax(line, "YAML", reason)
 		return nil
 	}
 	var root *yaml.Node
 	for _, document := range documents {
-		switch value := document.Content[0]; {
-		case IsNull(value): // as after a closing ---
-		case root != nil:
-			p.Add(document.Line, "a second YAML document starts here; a file holds one")
-			return nil
-		default:
-			root = value
+		value := document.Content[0]
+		if IsNull(value) {
+			continue // a --- at the end of the file starts an empty document
 		}
+		if root != nil {
+			p.fail(document.Line, "a second YAML document starts here; a file may have only one")
+			return nil
+		}
+		root = value
 	}
 	if root == nil {
-		p.Add(0, "the file is empty")
+		p.fail(0, "the file is empty")
 	}
 	return root
 }
@@ -123,7 +143,7 @@ func IsNull(n *yaml.Node) bool {
 	return n == nil || n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null"
 }
 
-// Get returns the value of the first of keys that the mapping n has, or nil.
+// Get returns the value of the first of the keys that the mapping n has, or nil.
 func Get(n *yaml.Node, keys ...string) *yaml.Node {
 	if n == nil || n.Kind != yaml.MappingNode {
 		return nil
@@ -136,13 +156,4 @@ func Get(n *yaml.Node, keys ...string) *yaml.Node {
 		}
 	}
 	return nil
-}
-
-// Keys returns the keys of the mapping n in order.
-func Keys(n *yaml.Node) []string {
-	var keys []string
-	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
-		keys = append(keys, n.Content[i].Value)
-	}
-	return keys
 }
