@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// A group is a process and its descendants: here, a process group.
+// A group is a process and its descendants. On Unix it is a process group.
 type group int
 
 func startGroup(cmd *exec.Cmd) (group, error) {
@@ -18,6 +18,6 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 	return group(cmd.Process.Pid), nil
 }
 
-// A signal fails only if the group is already empty.
+// Errors are ignored, because a signal fails only if the whole group has already exited.
 func (g group) terminate() { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
 func (g group) kill()      { _ = syscall.Kill(-int(g), syscall.SIGKILL) }

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// A group is a process and its descendants: here, a job object.
+// A group is a process and its descendants. On Windows it is a job object.
 type group windows.Handle
 
 func startGroup(cmd *exec.Cmd) (group, error) {
@@ -18,17 +18,18 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		_ = windows.CloseHandle(job)
 		return 0, err
 	}
-	var assigned error
+	var assignErr error
 	err = cmd.Process.WithHandle(func(process uintptr) {
-		assigned = windows.AssignProcessToJobObject(job, windows.Handle(process))
+		assignErr = windows.AssignProcessToJobObject(job, windows.Handle(process))
 	})
-	if err != nil || assigned != nil {
-		_ = cmd.Process.Kill() // it has ended already, or could not be stopped later
+	if err != nil || assignErr != nil {
+		// Outside the job we could not stop it later, so stop it if it is still running.
+		_ = cmd.Process.Kill()
 	}
 	return group(job), nil
 }
 
-// terminate does nothing, as Windows has no gentler request than closing stdin.
+// terminate does nothing, because Windows has no equivalent of SIGTERM.
 func (group) terminate() {}
 
 func (g group) kill() {

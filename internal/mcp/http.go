@@ -15,32 +15,35 @@ import (
 )
 
 // readHTTP reads a server over streamable HTTP.
-func readHTTP(ctx context.Context, t target, version string) (*Listing, error) {
-	address, err := url.Parse(t.URL)
+func readHTTP(ctx context.Context, e endpoint, version string) (*Listing, error) {
+	address, err := url.Parse(e.URL)
 	if err != nil {
 		return nil, err
 	}
-	c := &caller{headers: t.settings, tap: new(tap)}
-	c.tap.transport = &sdk.StreamableClientTransport{
-		Endpoint:             t.URL,
-		HTTPClient:           &http.Client{Transport: c, CheckRedirect: sameOrigin},
+	connection := new(interceptor)
+	transport := &headerTransport{headers: e.settings, connection: connection}
+	connection.transport = &sdk.StreamableClientTransport{
+		Endpoint:             e.URL,
+		HTTPClient:           &http.Client{Transport: transport, CheckRedirect: sameOrigin},
 		DisableStandaloneSSE: true,
 		MaxEventSize:         maxBytes,
 	}
-	listing, err := converse(ctx, c.tap, version)
+	listing, err := readListing(ctx, connection, version)
 	if err == nil {
 		return listing, nil
 	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = fmt.Errorf("cannot be reached: %w", failed.Err) // without the URL, whose query may hold a key
+		err = fmt.Errorf("cannot be reached: %w", failed.Err) // leave out the URL, whose query may hold a key
 	}
 	if ctx.Err() != nil {
-		err = ended(ctx)
+		err = whyCancelled(ctx)
 	}
-	return nil, exitcode.Unfinished("the MCP server at %s://%s%s %w%s", address.Scheme, address.Host, address.Path, err, advice(int(c.status.Load())))
+	hint := statusHint(int(transport.lastStatus.Load()))
+	return nil, exitcode.Unfinished("the MCP server at %s://%s%s %w%s", address.Scheme, address.Host, address.Path, err, hint)
 }
 
-func advice(status int) string {
+// statusHint returns advice to append to an error, for the HTTP statuses that have a usual cause.
+func statusHint(status int) string {
 	switch status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return fmt.Sprintf(" (HTTP %d); give its credentials under server.headers in a suite, or with `tooltape init --header`", status)
@@ -50,7 +53,7 @@ func advice(status int) string {
 	return ""
 }
 
-// sameOrigin keeps the headers from going to a host that the user did not name.
+// sameOrigin refuses a redirect to another host, which would be sent the user's headers.
 func sameOrigin(next *http.Request, via []*http.Request) error {
 	if from, to := via[0].URL, next.URL; from.Scheme != to.Scheme || !strings.EqualFold(from.Host, to.Host) {
 		return fmt.Errorf("it redirects to %s://%s%s; if you trust that address, use it", to.Scheme, to.Host, to.Path)
@@ -61,20 +64,20 @@ func sameOrigin(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// A caller adds the user's headers to the SDK's requests.
-type caller struct {
-	headers map[string]string
-	tap     *tap
-	status  atomic.Int32 // of the last POST
+// A headerTransport adds the user's headers to the SDK's requests.
+type headerTransport struct {
+	headers    map[string]string
+	connection *interceptor
+	lastStatus atomic.Int32 // the HTTP status of the latest POST
 }
 
-func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t *headerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	for name, value := range c.headers {
+	for name, value := range t.headers {
 		request.Header.Set(name, strings.TrimSpace(value))
 	}
-	// The SDK tells only its own kinds of connection what was agreed, and a tap is not one.
-	if version := c.tap.protocolVersion(); version != "" {
+	// The SDK sets this header itself only if its connection is not wrapped, and ours is.
+	if version := t.connection.protocolVersion(); version != "" {
 		request.Header.Set("Mcp-Protocol-Version", version)
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
@@ -82,7 +85,7 @@ func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if request.Method == http.MethodPost {
-		c.status.Store(int32(response.StatusCode))
+		t.lastStatus.Store(int32(response.StatusCode))
 	}
 	response.Body = http.MaxBytesReader(nil, response.Body, maxBytes)
 	return response, nil

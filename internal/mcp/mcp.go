@@ -1,9 +1,10 @@
 // Package mcp reads what an MCP server offers a model: its tools and its
 // instructions. It never calls a tool.
 //
-// [List] reads one server, and [Resolve] all that a suite takes from a
-// checkout. Both stop every process that they started before they return, so
-// give them a context that ends on SIGINT.
+// [List] reads one server. [Resolve] completes a suite with everything that it
+// needs from the server's folder. Both stop every process that they started
+// before they return. Give them a context that is cancelled on SIGINT, so that
+// they can also do so after Ctrl-C.
 package mcp
 
 import (
@@ -26,17 +27,17 @@ const DefaultTimeout = 30 * time.Second
 
 // A Listing is what a server offers.
 type Listing struct {
-	Name         string // as the server gives it; empty for a file
+	Name         string // the name that the server gives itself; empty if the tools came from a file
 	Instructions string
-	// Tools are sorted by name. Their schemas are the server's own bytes,
-	// without white space.
+	// Tools are sorted by name. Each schema is exactly as the server sent it,
+	// except that white space is removed.
 	Tools []catalog.Tool
-	// Masked names the variables whose values the server repeated in the
-	// listing, where ${NAME} now stands.
+	// Masked names the environment variables whose values the server included
+	// in its listing. Each such value has been replaced with ${NAME}.
 	Masked []string
 }
 
-// Parse reads a command line or a URL, as typed after --mcp.
+// Parse parses the value of --mcp, which is a command line or a URL.
 func Parse(target string) (*suite.Server, error) {
 	target = strings.TrimSpace(target)
 	if scheme, _, ok := strings.Cut(target, "://"); ok && !strings.ContainsAny(scheme, " \t") {
@@ -50,12 +51,12 @@ func Parse(target string) (*suite.Server, error) {
 		return nil, err
 	}
 	if name, _, ok := strings.Cut(words[0], "="); ok && !strings.ContainsAny(name, `/\`) {
-		return nil, fmt.Errorf("no shell reads the command; export %s, and the server inherits it", name)
+		return nil, fmt.Errorf("the command is not run by a shell; export %s, and the server will inherit it", name)
 	}
 	return &suite.Server{Command: words}, nil
 }
 
-// Read is [List] in the current folder, for a command line or a URL.
+// Read parses a command line or a URL, and lists that server from the current folder.
 func Read(ctx context.Context, target string) (*Listing, error) {
 	server, err := Parse(target)
 	if err != nil {
@@ -64,8 +65,8 @@ func Read(ctx context.Context, target string) (*Listing, error) {
 	return List(ctx, server, ".")
 }
 
-// List returns what a server offers. A command runs in root, and a file is
-// read from there.
+// List returns what a server offers. The server's command runs in the folder root,
+// and the path of its file is relative to root.
 func List(ctx context.Context, server *suite.Server, root string) (*Listing, error) {
 	listing, err := fetch(ctx, server, root)
 	if err != nil {
@@ -76,7 +77,7 @@ func List(ctx context.Context, server *suite.Server, root string) (*Listing, err
 		return nil, errors.New("the MCP server lists no tools")
 	}
 	slices.SortFunc(tools, func(a, b catalog.Tool) int { return strings.Compare(a.Name, b.Name) })
-	if tools[0].Name == "" {
+	if tools[0].Name == "" { // an empty name sorts first
 		return nil, errors.New("the MCP server lists a tool without a name")
 	}
 	return listing, nil
@@ -91,55 +92,57 @@ func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, er
 	if server.URL != "" {
 		settings, read = server.Headers, readHTTP
 	}
-	settings, hidden, err := expand(settings)
+	settings, variables, err := expandVariables(settings)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := limit(ctx, server)
+	ctx, cancel := withTimeout(ctx, server)
 	defer cancel()
-	t := target{server, root, settings, hidden}
+	e := endpoint{server, root, settings, variables}
 
-	// Some servers exit on any request that comes before initialize, which is
-	// how the protocol's newer versions begin. So those are tried second.
-	listing, err := read(ctx, t, lastVersionWithInitialize)
+	// Newer versions of the protocol do not start with an initialize request, and
+	// some older servers exit if they get anything else first. So try an older
+	// version first, and the newest only if the server refuses that.
+	listing, err := read(ctx, e, lastVersionWithInitialize)
 	if errors.Is(err, errRefused) {
-		if second, secondErr := read(ctx, t, ""); !errors.Is(secondErr, errRefused) {
+		if second, secondErr := read(ctx, e, newestVersion); !errors.Is(secondErr, errRefused) {
 			listing, err = second, secondErr
 		}
 	}
 	if err != nil {
-		return nil, exitcode.WithCode(exitcode.Code(err), errors.New(hidden.mask(err.Error())))
+		return nil, exitcode.WithCode(exitcode.Code(err), errors.New(variables.mask(err.Error())))
 	}
-	hidden.maskListing(listing)
+	variables.maskListing(listing)
 	return listing, nil
 }
 
-// A target is a server that is ready to be read.
-type target struct {
+// An endpoint is a server together with everything needed to connect to it.
+type endpoint struct {
 	*suite.Server
 	root     string
-	settings map[string]string // the environment or the headers, expanded
-	hidden   secrets
+	settings map[string]string // the environment or the headers, with each ${VAR} filled in
+	secrets  secrets
 }
 
-// limit ends ctx when the server's time is up, with a cause that says so.
-func limit(ctx context.Context, server *suite.Server) (context.Context, context.CancelFunc) {
+// withTimeout applies the server's timeout to ctx. Use [whyCancelled] to report it.
+func withTimeout(ctx context.Context, server *suite.Server) (context.Context, context.CancelFunc) {
 	timeout := cmp.Or(server.Timeout, DefaultTimeout)
 	hint := ""
-	if server.Line > 0 {
+	if server.Line > 0 { // the server is defined in a suite
 		hint = " (server.timeout allows longer)"
 	}
-	return context.WithTimeoutCause(ctx, timeout, lateError(fmt.Sprintf("did not answer within %s%s", timeout, hint)))
+	return context.WithTimeoutCause(ctx, timeout, timeoutError(fmt.Sprintf("did not answer within %s%s", timeout, hint)))
 }
 
-type lateError string
+type timeoutError string
 
-func (e lateError) Error() string { return string(e) }
+func (e timeoutError) Error() string { return string(e) }
 
-// ended says, of a server or a command, why ctx ended.
-func ended(ctx context.Context) error {
-	if late, ok := errors.AsType[lateError](context.Cause(ctx)); ok {
-		return late
+// whyCancelled says whether ctx timed out or was interrupted. Its text is the
+// end of a sentence that starts with the name of a server or command.
+func whyCancelled(ctx context.Context) error {
+	if timeout, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
+		return timeout
 	}
 	return errors.New("was interrupted")
 }

@@ -46,7 +46,7 @@ func checkError(t *testing.T, err error, parts ...string) {
 
 func TestStdio(t *testing.T) {
 	t.Parallel()
-	for _, behaviour := range []string{"well", "modern"} {
+	for _, behaviour := range []string{"normal", "modern"} {
 		listing, err := List(t.Context(), server(t, behaviour), ".")
 		checkListing(t, listing, err)
 	}
@@ -56,18 +56,18 @@ func TestMisbehavingServers(t *testing.T) {
 	t.Parallel()
 	const stderr = "its stderr:\n  starting with"
 	for behaviour, want := range map[string][]string{
-		"crash":      {"ended before it had listed its tools (exit status 7)", stderr},
-		"late-crash": {"(exit status 8)", stderr},
-		"noisy":      {"the end of its stderr:", "noise\n  last words"},
-		"rubbish":    {`wrote "Listening with" to stdout`, stderr},
-		"hang":       {"did not answer within 50ms"},
-		"unwilling":  {"did not accept the connection", "no such method", stderr},
-		"toolless":   {"did not list its tools", "no such method", stderr},
-		"loop":       {"the same nextCursor twice", stderr},
-		"endless":    {"had not ended after 1,000 pages", stderr},
-		"mistyped":   {"a JSON number at result.tools.name", stderr},
-		"empty":      {"lists no tools"},
-		"nameless":   {"a tool without a name"},
+		"crash":          {"ended before it had listed its tools (exit status 7)", stderr},
+		"late-crash":     {"(exit status 8)", stderr},
+		"noisy":          {"the end of its stderr:", "noise\n  last words"},
+		"logs-to-stdout": {`wrote "Listening with" to stdout`, stderr},
+		"hang":           {"did not answer within 50ms"},
+		"unwilling":      {"did not accept the connection", "no such method", stderr},
+		"toolless":       {"did not list its tools", "no such method", stderr},
+		"loop":           {"the same nextCursor twice", stderr},
+		"endless":        {"had not ended after 1,000 pages", stderr},
+		"mistyped":       {"a JSON number at result.tools.name", stderr},
+		"empty":          {"lists no tools"},
+		"nameless":       {"a tool without a name"},
 	} {
 		t.Run(behaviour, func(t *testing.T) {
 			t.Parallel()
@@ -85,9 +85,9 @@ func TestVariablesStayHidden(t *testing.T) {
 	const canary = "canary-5f0c2e"
 	t.Setenv("TOOLTAPE_CANARY", canary)
 	for behaviour, want := range map[string]string{
-		"rubbish": `"Listening with ${TOOLTAPE_CANARY}"`,
-		"crash":   "starting with ${TOOLTAPE_CANARY}",
-		"echo":    `{"default":"key=${TOOLTAPE_CANARY}"}}],"Masked":["TOOLTAPE_CANARY"]`,
+		"logs-to-stdout": `"Listening with ${TOOLTAPE_CANARY}"`,
+		"crash":          "starting with ${TOOLTAPE_CANARY}",
+		"echo":           `{"default":"key=${TOOLTAPE_CANARY}"}}],"Masked":["TOOLTAPE_CANARY"]`,
 	} {
 		s := server(t, behaviour)
 		s.Env["KEY"] = "${TOOLTAPE_CANARY}"
@@ -97,7 +97,7 @@ func TestVariablesStayHidden(t *testing.T) {
 			t.Errorf("%s: got %s", behaviour, got)
 		}
 	}
-	s := server(t, "well")
+	s := server(t, "normal")
 	s.Env["KEY"] = "${TOOLTAPE_UNSET}"
 	_, err := List(t.Context(), s, ".")
 	checkError(t, err, "not set: export TOOLTAPE_UNSET")
@@ -124,7 +124,7 @@ func TestHTTP(t *testing.T) {
 				w.WriteHeader(http.StatusAccepted)
 			default:
 				w.Header().Set("Content-Type", form[0])
-				fmt.Fprintf(w, form[1], fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,%s}`, request.Get("id").Raw, respond("well", request)))
+				fmt.Fprintf(w, form[1], fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,%s}`, request.Get("id").Raw, respond("normal", request)))
 			}
 		})
 		listing, err := List(t.Context(), &suite.Server{URL: url, Headers: map[string]string{"Authorization": "Bearer ${TOOLTAPE_CANARY}"}}, ".")
@@ -156,7 +156,11 @@ func TestMisbehavingHTTPServers(t *testing.T) {
 		"cannot be reached":         func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"did not answer within": func(_ http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
-			<-r.Context().Done()
+			select {
+			case <-r.Context().Done():
+			case <-time.After(time.Minute):
+				t.Error("the client did not give up")
+			}
 		},
 	} {
 		s := &suite.Server{URL: listen(t, handler) + "/mcp?key=canary"}

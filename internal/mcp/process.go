@@ -13,22 +13,23 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// grace is how long a process gets to end by itself at each step of stopping it.
-const grace = 500 * time.Millisecond
+// gracePeriod is how long stop waits for a process to exit before it tries a more forceful way.
+const gracePeriod = 500 * time.Millisecond
 
-// A process is a running command and all that it starts.
+// A process is a running command, together with any processes that it starts.
 type process struct {
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
 	stdout *io.PipeReader
-	stderr tail // to be read after stop
+	stderr tail // read it only after stop has returned
 	exited chan struct{}
-	// stop ends the process and its descendants, and waits for it.
+	// stop ends the process and its descendants, and waits until it has exited.
+	// It closes stdin first, then asks them to terminate, and then kills them.
 	stop func()
 }
 
-// start runs a command in dir, with env added to this program's environment.
-func start(command []string, dir string, env map[string]string) (*process, error) {
+// startProcess starts a command in dir, with env added to this program's environment.
+func startProcess(command []string, dir string, env map[string]string) (*process, error) {
 	cmd := exec.Command(command[0], command[1:]...)
 	p := &process{cmd: cmd, exited: make(chan struct{})}
 	cmd.Dir = dir
@@ -36,17 +37,15 @@ func start(command []string, dir string, env map[string]string) (*process, error
 	for name, value := range env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	var (
-		sink *io.PipeWriter
-		err  error
-	)
-	p.stdout, sink = io.Pipe()
-	cmd.Stdout, cmd.Stderr = sink, &p.stderr
-	cmd.WaitDelay = 2 * grace // a descendant may hold the pipes open
-	if p.stdin, err = cmd.StdinPipe(); err != nil {
+	stdout, stdoutWriter := io.Pipe()
+	cmd.Stdout, cmd.Stderr = stdoutWriter, &p.stderr
+	cmd.WaitDelay = 2 * gracePeriod // a descendant may hold the pipes open
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
-	family, err := startGroup(cmd)
+	p.stdin, p.stdout = stdin, stdout
+	processGroup, err := startGroup(cmd)
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, fmt.Errorf("`%s` cannot start: %s is not on the PATH", p, command[0])
 	} else if failed, ok := errors.AsType[*fs.PathError](err); ok {
@@ -55,55 +54,56 @@ func start(command []string, dir string, env map[string]string) (*process, error
 		return nil, fmt.Errorf("`%s` cannot start: %w", p, err)
 	}
 	go func() {
-		_ = cmd.Wait() // ProcessState has the outcome
-		sink.Close()
+		_ = cmd.Wait() // callers read the outcome from ProcessState
+		stdoutWriter.Close()
 		close(p.exited)
 	}()
 	p.stop = sync.OnceFunc(func() {
 		p.stdin.Close()
-		p.await()
-		family.terminate()
-		p.await()
-		family.kill()
+		p.waitBriefly()
+		processGroup.terminate()
+		p.waitBriefly()
+		processGroup.kill()
 		p.stdout.Close()
 		<-p.exited
 	})
 	return p, nil
 }
 
-func (p *process) await() {
+func (p *process) waitBriefly() {
 	select {
 	case <-p.exited:
-	case <-time.After(grace):
+	case <-time.After(gracePeriod):
 	}
 }
 
-// String returns the command as one would type it.
+// String returns the command line.
 func (p *process) String() string { return plain.Command(p.cmd.Args...) }
 
-// A tail keeps the end of what is written to it.
+// A tail is a writer that keeps only the most recent output.
 type tail struct{ data []byte }
 
 func (t *tail) Write(p []byte) (int, error) {
 	const keep = 64 << 10
-	if t.data = append(t.data, p...); len(t.data) > 2*keep {
+	t.data = append(t.data, p...)
+	if len(t.data) > 2*keep {
 		t.data = append(t.data[:0], t.data[len(t.data)-keep:]...)
 	}
 	return len(p), nil
 }
 
-// report returns the last lines, as the end of an error message.
-func (t *tail) report(hidden secrets) string {
-	const mostLines, mostBytes = 30, 4 << 10
-	text := strings.TrimSpace(hidden.mask(string(t.data)))
+// report formats the last lines of output to be appended to an error message.
+func (t *tail) report(secrets secrets) string {
+	const maxLines, maxShownBytes = 30, 4 << 10
+	text := strings.TrimSpace(secrets.mask(string(t.data)))
 	if text == "" {
 		return "\nit wrote nothing to stderr"
 	}
-	end := text[max(0, len(text)-mostBytes):]
+	end := text[max(0, len(text)-maxShownBytes):]
 	lines := strings.Split(strings.ReplaceAll(end, "\r\n", "\n"), "\n")
 	heading := "\nits stderr:"
-	if len(lines) > mostLines || end != text {
-		heading, lines = "\nthe end of its stderr:", lines[max(0, len(lines)-mostLines):]
+	if len(lines) > maxLines || end != text {
+		heading, lines = "\nthe end of its stderr:", lines[max(0, len(lines)-maxLines):]
 	}
 	return heading + "\n  " + strings.Join(lines, "\n  ")
 }

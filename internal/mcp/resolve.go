@@ -85,9 +85,9 @@ func readAppended(ctx context.Context, server *suite.Server, source suite.Source
 		return text, nil
 	}
 
-	ctx, cancel := limit(ctx, server)
+	ctx, cancel := withTimeout(ctx, server)
 	defer cancel()
-	p, err := start(source.Command, root, nil)
+	p, err := startProcess(source.Command, root, nil)
 	if err != nil {
 		return "", err
 	}
@@ -97,7 +97,7 @@ func readAppended(ctx context.Context, server *suite.Server, source suite.Source
 	p.stop()
 	switch {
 	case ctx.Err() != nil:
-		err = ended(ctx)
+		err = whyCancelled(ctx)
 	case err != nil:
 		err = fmt.Errorf("failed: %w", err)
 	case !p.cmd.ProcessState.Success():

@@ -15,11 +15,13 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
-// secrets holds the values of the variables that a suite uses, by name.
+// secrets maps each environment variable that a server's settings use to its value.
+// Any of them may be a credential, so all are kept out of messages and recordings.
 type secrets map[string]string
 
-// expand fills in each ${VAR}.
-func expand(settings map[string]string) (map[string]string, secrets, error) {
+// expandVariables replaces each ${VAR} in the settings with its value from the
+// environment. It also returns the variables that it used.
+func expandVariables(settings map[string]string) (map[string]string, secrets, error) {
 	expanded, used := map[string]string{}, secrets{}
 	var unset []string
 	for key, text := range settings {
@@ -33,27 +35,29 @@ func expand(settings map[string]string) (map[string]string, secrets, error) {
 			return value
 		})
 	}
-	if slices.Sort(unset); len(unset) > 0 {
+	if len(unset) > 0 {
+		slices.Sort(unset)
 		return nil, nil, fmt.Errorf("the server needs variables that are not set: export %s", strings.Join(slices.Compact(unset), " "))
 	}
 	return expanded, used, nil
 }
 
-// A shorter value cannot be told from ordinary text. A listing has the higher
-// bar, because what is masked there changes what the model reads.
+// Values shorter than these are not masked, since they would match ordinary text.
+// The minimum is higher for a listing, because masking there changes what the model reads.
 const (
-	shortestInMessage = 4
-	shortestInListing = 8
+	minLengthInMessage = 4
+	minLengthInListing = 8
 )
 
-// mask puts ${NAME} in place of each value in a message.
-func (s secrets) mask(message string) string { return s.replacer(shortestInMessage).Replace(message) }
+// mask replaces each secret value in a message with ${NAME}.
+func (s secrets) mask(message string) string { return s.replacer(minLengthInMessage).Replace(message) }
 
-func (s secrets) replacer(shortest int) *strings.Replacer {
+// replacer masks the values both as they are and as JSON would escape them.
+func (s secrets) replacer(minLength int) *strings.Replacer {
 	var pairs []string
 	longestFirst := func(a, b string) int { return cmp.Or(len(s[b])-len(s[a]), strings.Compare(a, b)) }
 	for _, name := range slices.SortedFunc(maps.Keys(s), longestFirst) {
-		if value := s[name]; len(value) >= shortest {
+		if value := s[name]; len(value) >= minLength {
 			quoted, _ := json.Marshal(value)
 			pairs = append(pairs, value, "${"+name+"}", string(quoted[1:len(quoted)-1]), "${"+name+"}")
 		}
@@ -61,13 +65,15 @@ func (s secrets) replacer(shortest int) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// maskListing keeps the values out of the requests, and so out of the cassette.
+// maskListing masks the secret values in a listing and fills in l.Masked. This keeps
+// them out of the requests to the model, and therefore out of the cassette.
 func (s secrets) maskListing(l *Listing) {
-	replacer := s.replacer(shortestInListing)
+	replacer := s.replacer(minLengthInListing)
 	mask := func(text string) string {
 		masked := replacer.Replace(text)
 		for name := range s {
-			if mark := "${" + name + "}"; masked != text && strings.Count(masked, mark) > strings.Count(text, mark) {
+			placeholder := "${" + name + "}"
+			if masked != text && strings.Count(masked, placeholder) > strings.Count(text, placeholder) {
 				l.Masked = append(l.Masked, name)
 			}
 		}

@@ -58,7 +58,7 @@ func serve(behaviour string) {
 	case "noisy":
 		fmt.Fprint(os.Stderr, strings.Repeat("noise\n", 100_000), "last words")
 		os.Exit(1)
-	case "rubbish":
+	case "logs-to-stdout":
 		fmt.Println("Listening with", os.Getenv("KEY"))
 		fallthrough
 	case "hang":

@@ -17,23 +17,23 @@ import (
 
 // readStdio starts a server, reads it over its standard input and output, and
 // stops it.
-func readStdio(ctx context.Context, t target, version string) (*Listing, error) {
-	p, err := start(t.Command, t.root, t.settings)
+func readStdio(ctx context.Context, e endpoint, version string) (*Listing, error) {
+	p, err := startProcess(e.Command, e.root, e.settings)
 	if err != nil {
 		return nil, fmt.Errorf("the MCP server %w", err)
 	}
 	defer context.AfterFunc(ctx, p.stop)()
 
-	messages, sink := io.Pipe()
-	rubbish := make(chan error, 1)
+	messages, messageWriter := io.Pipe()
+	badOutput := make(chan error, 1)
 	go func() {
-		err := copyMessages(sink, p.stdout, t.hidden)
-		rubbish <- err
-		sink.CloseWithError(err)
-		_, _ = io.Copy(io.Discard, p.stdout)
+		err := copyMessages(messageWriter, p.stdout, e.secrets)
+		badOutput <- err
+		messageWriter.CloseWithError(err)
+		_, _ = io.Copy(io.Discard, p.stdout) // so that the server never blocks on a write
 	}()
-	connection := &tap{transport: &sdk.IOTransport{Reader: messages, Writer: p.stdin}}
-	listing, err := converse(ctx, connection, version)
+	connection := &interceptor{transport: &sdk.IOTransport{Reader: messages, Writer: p.stdin}}
+	listing, err := readListing(ctx, connection, version)
 	interrupted := ctx.Err() != nil
 	messages.Close()
 	p.stop()
@@ -41,19 +41,19 @@ func readStdio(ctx context.Context, t target, version string) (*Listing, error) 
 	if err == nil {
 		return listing, nil
 	}
-	if cause := <-rubbish; cause != nil {
+	if cause := <-badOutput; cause != nil {
 		err = cause
 	} else if interrupted {
-		err = ended(ctx)
-	} else if connection.unanswered() {
+		err = whyCancelled(ctx)
+	} else if connection.hasPendingRequest() {
 		err = fmt.Errorf("ended before it had listed its tools (%s)", p.cmd.ProcessState)
 	}
-	return nil, exitcode.Unfinished("the MCP server `%s` %w%s", p, err, p.stderr.report(t.hidden))
+	return nil, exitcode.Unfinished("the MCP server `%s` %w%s", p, err, p.stderr.report(e.secrets))
 }
 
-// copyMessages passes on a server's messages, and stops at a line that is not
-// one, so that an error can show it.
-func copyMessages(to io.Writer, from io.Reader, hidden secrets) error {
+// copyMessages copies a server's output for as long as each line is a JSON-RPC
+// message. If a line is something else, such as a log line, the error quotes it.
+func copyMessages(to io.Writer, from io.Reader, secrets secrets) error {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, maxBytes)
 	for lines.Scan() {
@@ -62,10 +62,10 @@ func copyMessages(to io.Writer, from io.Reader, hidden secrets) error {
 			continue
 		}
 		if _, err := jsonrpc.DecodeMessage(line); err != nil {
-			return fmt.Errorf("wrote %q to stdout, which is for MCP messages only; logs go to stderr", plain.Clip(hidden.mask(string(line)), 120))
+			return fmt.Errorf("wrote %q to stdout, which is for MCP messages only; logs go to stderr", plain.Clip(secrets.mask(string(line)), 120))
 		}
 		if _, err := fmt.Fprintf(to, "%s\n", line); err != nil {
-			return nil // the conversation is over
+			return nil // the client has stopped reading
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {

@@ -84,7 +84,8 @@ func Load(path string, sources ...*Source) (*suite.File, error) {
 		}
 	}
 	// The warnings are about stubs, which only a live run uses.
-	if _, err := file.CheckNames(names); err != nil {
+	_, problems := file.CheckNames(names)
+	if err := problems.Err(); err != nil {
 		return nil, err
 	}
 	return file, nil

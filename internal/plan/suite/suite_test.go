@@ -143,7 +143,7 @@ func TestResult(t *testing.T) {
 		if got != c.want || stubbed != (c.want != "") {
 			t.Errorf("%v: got %q, %v", c, got, stubbed)
 		}
-		if found := s.RefPattern().FindString(got); strings.Contains(got, "dish") && found != s.refAt(s.ByID()[c.id], c.n) {
+		if found := s.RefPattern().FindString(got); strings.Contains(got, "dish") && found != s.newRef(s.ByID()[c.id], c.n) {
 			t.Errorf("%v: found the ref %q", c, found)
 		}
 	}

@@ -8,16 +8,16 @@ import (
 	"strings"
 )
 
-// ShortList lists names, or the first few of many.
+// ShortList joins names with commas. It shows at most eight, and counts the rest.
 func ShortList(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), Number(len(names)-most))
+	const maxShown = 8
+	if len(names) > maxShown {
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:maxShown], ", "), Number(len(names)-maxShown))
 	}
 	return strings.Join(names, ", ")
 }
 
-// List writes one or more names as "a, b or c".
+// List joins one or more names, with the conjunction before the last: "a, b or c".
 func List(names []string, conjunction string) string {
 	last := len(names) - 1
 	if last == 0 {
@@ -26,7 +26,8 @@ func List(names []string, conjunction string) string {
 	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 }
 
-// ByCount returns the names that were counted, the most frequent first.
+// ByCount returns the keys of counts, from the highest count to the lowest.
+// Ties are in alphabetical order.
 func ByCount(counts map[string]int) []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }

@@ -1,5 +1,5 @@
-// Package plain makes text from users, models and servers safe and tidy for a
-// terminal.
+// Package plain formats text, numbers and lists for a terminal. It also makes
+// text from users, models and servers safe to print there.
 package plain
 
 import (
@@ -13,16 +13,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Width is the number of columns that terminal output fits in.
+// Width is the most columns that a line of terminal output should take.
 const Width = 80
 
-// Text spells out control characters, such as ANSI escapes, carriage returns
-// and bidirectional overrides, so that they show instead of acting. It keeps
-// newlines and tabs.
+// Text escapes control characters, so that a terminal shows them instead of
+// obeying them. These include ANSI escapes, carriage returns and bidirectional
+// overrides. Newlines and tabs are kept.
 func Text(s string) string {
 	var b strings.Builder
 	for _, r := range s {
-		if r != '\n' && r != '\t' && acts(r) {
+		if r != '\n' && r != '\t' && isControl(r) {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			b.WriteRune(r)
@@ -31,31 +31,32 @@ func Text(s string) string {
 	return b.String()
 }
 
-func acts(r rune) bool {
+func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// Distinguish spells out the characters beyond ASCII in two texts that differ but
-// would look the same, as a composed é and a decomposed one do.
+// Distinguish escapes the non-ASCII characters of two texts if they differ but
+// would look the same. For example, é can be one character, or e and an accent.
 func Distinguish(a, b string) (string, string) {
 	if a == b || norm.NFKC.String(a) != norm.NFKC.String(b) {
 		return a, b
 	}
-	spell := func(s string) string {
-		return beyondASCII.ReplaceAllStringFunc(s, func(run string) string { return strings.Trim(strconv.QuoteToASCII(run), `"`) })
+	escape := func(s string) string {
+		return nonASCII.ReplaceAllStringFunc(s, func(run string) string { return strings.Trim(strconv.QuoteToASCII(run), `"`) })
 	}
-	return spell(a), spell(b)
+	return escape(a), escape(b)
 }
 
-var beyondASCII = regexp.MustCompile(`[^[:ascii:]]+`)
+var nonASCII = regexp.MustCompile(`[^[:ascii:]]+`)
 
-// JSON is [Text] for encoded JSON, whose strings may hold some control
-// characters as they are. It also replaces bytes that are not UTF-8.
+// JSON is like [Text] for encoded JSON, and its result is still JSON. It is needed
+// because JSON allows some control characters to appear unescaped in a string.
+// It also replaces bytes that are not UTF-8.
 func JSON(encoded string) string {
 	var b strings.Builder
 	b.Grow(len(encoded))
 	for _, r := range encoded {
-		if r > '~' && acts(r) {
+		if r > '~' && isControl(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)
@@ -64,10 +65,10 @@ func JSON(encoded string) string {
 	return b.String()
 }
 
-// Line is [Text] on one line, with each run of white space as one space.
+// Line is like [Text], but also replaces each run of white space with one space.
 func Line(s string) string { return Text(strings.Join(strings.Fields(s), " ")) }
 
-// Excerpt is the start of [Line], in at most width columns.
+// Excerpt is like [Line], but also shortens the result to width columns.
 func Excerpt(s string, width int) string { return Clip(Line(s), width) }
 
 // Clip shortens s to width columns, ending it with an ellipsis if it was longer.
@@ -79,12 +80,13 @@ func Clip(s string, width int) string {
 	return head + "…"
 }
 
-// split cuts s after as many characters as fit in width columns.
+// split cuts s after the last whole character that fits in width columns.
 func split(s string, width int) (head, rest string) {
 	rest = s
 	for state := -1; rest != ""; {
 		_, after, columns, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if width -= columns; width < 0 {
+		width -= columns
+		if width < 0 {
 			break
 		}
 		rest, state = after, next
@@ -92,8 +94,8 @@ func split(s string, width int) (head, rest string) {
 	return s[:len(s)-len(rest)], rest
 }
 
-// Wrap folds each line of s at spaces to fit width columns, keeping the line's
-// indentation. A word that is too long, such as a path, stays whole.
+// Wrap breaks each line of s at spaces so that it is at most width columns wide,
+// and keeps the line's indentation. It never splits a word, such as a long path.
 func Wrap(s string, width int) string {
 	var b strings.Builder
 	for line := range strings.Lines(s) {
@@ -105,14 +107,17 @@ func Wrap(s string, width int) string {
 		column := 0
 		for word := range strings.FieldsSeq(line) {
 			columns := uniseg.StringWidth(word)
-			gap := " "
-			if column == 0 {
-				gap, column = indent, len(indent)-1
-			} else if column+1+columns > width {
-				gap, column = "\n"+indent, len(indent)-1
+			switch {
+			case column == 0:
+				b.WriteString(indent + word)
+				column = len(indent) + columns
+			case column+1+columns > width:
+				b.WriteString("\n" + indent + word)
+				column = len(indent) + columns
+			default:
+				b.WriteString(" " + word)
+				column += 1 + columns
 			}
-			b.WriteString(gap + word)
-			column += 1 + columns
 		}
 		if strings.HasSuffix(line, "\n") {
 			b.WriteByte('\n')
@@ -121,7 +126,7 @@ func Wrap(s string, width int) string {
 	return b.String()
 }
 
-// Number writes n with commas between thousands.
+// Number formats n with commas between thousands.
 func Number(n int) string {
 	s := strconv.Itoa(n)
 	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
@@ -130,7 +135,7 @@ func Number(n int) string {
 	return s
 }
 
-// Count writes n with a noun that takes an s in the plural: "2,176 requests".
+// Count formats n and a noun, and adds an s to the noun unless n is 1: "2,176 requests".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -138,7 +143,7 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%s %s", Number(n), noun)
 }
 
-// Money writes dollars, with more decimals for a small amount.
+// Money formats an amount of dollars. Below ten cents, it shows four decimals.
 func Money(amount float64) string {
 	if 0 < amount && amount < 0.1 {
 		return fmt.Sprintf("$%.4f", amount)
@@ -146,7 +151,8 @@ func Money(amount float64) string {
 	return fmt.Sprintf("$%.2f", amount)
 }
 
-// Quote returns s as one word for a POSIX shell, for commands that messages suggest.
+// Quote quotes s, if necessary, so that a POSIX shell reads it as one word.
+// Use it when a message suggests a command to run.
 func Quote(s string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@,+"
 	if s != "" && strings.Trim(s, safe) == "" {
@@ -155,7 +161,7 @@ func Quote(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-// Command returns words as one would type them, each through [Quote].
+// Command joins words into a command line that can be pasted into a shell.
 func Command(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {

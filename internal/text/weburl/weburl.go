@@ -1,4 +1,4 @@
-// Package weburl reads the addresses of providers and MCP servers.
+// Package weburl parses the URLs of providers and MCP servers.
 package weburl
 
 import (
@@ -6,12 +6,18 @@ import (
 	"strings"
 )
 
-// Parse reports whether text is an http or https URL with a host. It refuses a
-// colon with no port, which is what an unset $PORT leaves. It gives no error,
-// since that would quote the text, and a key may be in it.
+// Parse parses an http or https URL that has a host, and reports whether it could.
+// It returns no error, because an error would quote the URL, which may hold a key.
+//
+// It rejects a colon with no port after it. That is what http://localhost:$PORT
+// becomes when the variable is not set.
 func Parse(text string) (*url.URL, bool) {
 	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.HasSuffix(u.Host, ":") {
+	if err != nil {
+		return nil, false
+	}
+	isHTTP := u.Scheme == "http" || u.Scheme == "https"
+	if !isHTTP || u.Host == "" || strings.HasSuffix(u.Host, ":") {
 		return nil, false
 	}
 	return u, true

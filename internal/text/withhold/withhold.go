@@ -1,5 +1,7 @@
-// Package withhold writes a message twice: in full, and without the text of
-// the user's file, for catalogs that are private.
+// Package withhold keeps the text of a private catalog out of messages and reports.
+//
+// [Sprintf] formats a message in two versions, one in full and one without the
+// text from the user's file. The caller shows whichever is allowed.
 package withhold
 
 import (
@@ -10,11 +12,11 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// Mark stands for the text of a private catalog, and for anything that a model
-// or provider wrote after seeing it.
+// Mark is shown in place of text from a private catalog. It also replaces anything
+// that a model or provider wrote after seeing that text.
 const Mark = "(withheld)"
 
-// Hide returns [Mark] for any text but the empty one.
+// Hide returns [Mark], or "" if the text is empty.
 func Hide(text string) string {
 	if text == "" {
 		return ""
@@ -25,7 +27,8 @@ func Hide(text string) string {
 // Text marks an argument of [Sprintf] as taken from the user's file.
 type Text string
 
-// Sprintf is [fmt.Sprintf], with each [Text] quoted in full and left out of withheld.
+// Sprintf is like [fmt.Sprintf], but returns two versions of the message. In full,
+// each [Text] argument is quoted. In withheld, it is replaced by [Mark].
 func Sprintf(format string, args ...any) (full, withheld string) {
 	shown, hidden := make([]any, len(args)), make([]any, len(args))
 	for i, arg := range args {
@@ -42,8 +45,8 @@ type withholder interface {
 	Withheld() string
 }
 
-// Error returns err without the text of the user's file. An error that has no
-// Withheld method is taken to hold none.
+// Error returns a version of err without any text from the user's file. If err has
+// no Withheld method, it is assumed to have no such text and is returned as it is.
 func Error(err error) error {
 	if w, ok := errors.AsType[withholder](err); ok {
 		return errors.New(w.Withheld())
