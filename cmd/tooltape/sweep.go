@@ -35,8 +35,8 @@ levels that you leave out keep their recorded values, except --upstream.`,
 	}
 	levels := addLevelFlags(cmd)
 	var sweep runner.SweepOptions
-	cmd.Flags().StringVar(&sweep.Catalog, "catalog", "", "your own catalog `FILE`, private unless --public")
-	cmd.Flags().BoolVar(&sweep.Public, "public", false, "show the catalog's text and do not encrypt")
+	cmd.Flags().StringVar(&sweep.Catalog, "catalog", "", "use your own catalog `FILE`; it is private unless you add --public")
+	cmd.Flags().BoolVar(&sweep.Public, "public", false, "show the catalog's text, and do not encrypt the cassette")
 	options := addRunFlags(cmd)
 	out := addOutputFlags(cmd, "text", "markdown", "html", "json", "csv")
 

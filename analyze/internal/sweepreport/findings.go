@@ -20,7 +20,7 @@ func (a *analysis) findings(effects []*effect) string {
 		found := len(sure) + len(unsure)
 		for _, axis := range axisOrder {
 			marked := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.Marked })
-			possible := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && (*e.Low > 0 || *e.High < 0) })
+			possible := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.excludesZero() })
 			if marked >= 0 {
 				sure = append(sure, tested[marked].describe(rate))
 			} else if possible >= 0 {
@@ -32,18 +32,28 @@ func (a *analysis) findings(effects []*effect) string {
 			unaffected = append(unaffected, strings.ToLower(rate.Label))
 		}
 	}
-	if len(sure) > 0 {
-		sure = append(sure, "That is unlikely to be chance.")
-	}
-	if len(unsure) > 0 {
-		unsure = append(unsure, "That could be chance, because several effects were tested at once.")
-	}
-	sentences := slices.Concat(sure, unsure)
+	sentences := slices.Concat(
+		withCertainty(sure, "would seldom arise by chance."),
+		withCertainty(unsure, "could be chance, because several effects were tested at once."))
 	if len(unaffected) > 0 {
 		sentences = append(sentences, fmt.Sprintf("With %s, no effect on %s stands out from chance.",
 			plain.Count(a.targets, "target"), plain.List(unaffected, "or")))
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (e *effect) excludesZero() bool { return *e.Low > 0 || *e.High < 0 }
+
+// withCertainty follows the descriptions of some effects with a sentence that
+// says how sure we are of them.
+func withCertainty(descriptions []string, certainty string) []string {
+	switch len(descriptions) {
+	case 0:
+		return nil
+	case 1:
+		return append(descriptions, "This difference "+certainty)
+	}
+	return append(descriptions, "These differences "+certainty)
 }
 
 // describe returns a sentence such as "Call rate falls from 75.0% with 4 tools

@@ -18,14 +18,14 @@ func TestFindingsGiveTheSizeAndThenTheCertainty(t *testing.T) {
 		}
 	}
 	for want, effects := range map[string][]*effect{
-		"Accuracy when called falls from 75.0% with 4 tools to 50.0% with 16 tools. That is unlikely to be chance.": {
+		"Accuracy when called falls from 75.0% with 4 tools to 50.0% with 16 tools. This difference would seldom arise by chance.": {
 			pooled(accuracy, ends, 0.1, 0.4, true), pooled(accuracy, slope, 0.1, 0.2, true),
 		},
-		"Accuracy when called falls from 75.0% with 4 tools to 50.0% with 16 tools. That could be chance, because several " +
+		"Accuracy when called falls from 75.0% with 4 tools to 50.0% with 16 tools. This difference could be chance, because several " +
 			"effects were tested at once. With 17 targets, no effect on call rate stands out from chance.": {
 			pooled(accuracy, ends, 0.01, 0.49, false), pooled(callRate, ends, 0, 0.5, false),
 		},
-		"Call rate falls by 15.0 points each time the tool count doubles on crowded lists. That is unlikely to be chance.": {
+		"Call rate falls by 15.0 points each time the tool count doubles on crowded lists. This difference would seldom arise by chance.": {
 			pooled(callRate, ends, 0.1, 0.4, false), pooled(callRate, slope, -0.2, -0.1, true),
 		},
 	} {

@@ -65,7 +65,7 @@ var (
 	}
 	Similarity = &Axis{
 		Name: "similarity", Heading: "Similarity", Noun: "similarity", Plural: "neighbours",
-		Flag: "similarity", Help: "a `LIST` of how alike the target and its neighbours are",
+		Flag: "similarity", Help: "a `LIST` of similarities between the target and its three neighbours",
 		Words: Similarities, EasiestLast: true, notInControl: true,
 		word:  func(c *Cell) *string { return &c.Similarity },
 		words: func(l *Levels) *[]string { return &l.Similarities },
