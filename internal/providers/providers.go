@@ -29,7 +29,8 @@ type Provider struct {
 }
 
 // Limits are a provider's rules for tool definitions. It rejects the whole
-// request if one tool breaks them.
+// request if one tool breaks them. The runner removes BannedAtRoot from what it
+// sends, so a change to that list changes requests that are already recorded.
 type Limits struct {
 	ToolName     NameRule
 	PropertyName NameRule

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
@@ -192,27 +194,19 @@ func (a *accumulator) appendJSON(b []byte) []byte {
 		return append(b, '"')
 	case a.members != nil:
 		b = append(b, '{')
-		for i, key := range a.keys {
-			if i > 0 {
-				b = append(b, ',')
-			}
+		for _, key := range a.keys {
 			b = append(gjson.AppendJSONString(b, key), ':')
-			b = a.members[key].appendJSON(b)
+			b = append(a.members[key].appendJSON(b), ',')
 		}
-		return append(b, '}')
+		return append(bytes.TrimSuffix(b, []byte(",")), '}')
 	case a.elements != nil:
 		b = append(b, '[')
-		for i, element := range a.elements {
-			if i > 0 {
-				b = append(b, ',')
-			}
-			b = element.appendJSON(b)
+		for _, element := range a.elements {
+			b = append(element.appendJSON(b), ',')
 		}
-		return append(b, ']')
-	case a.raw == "":
-		return append(b, "null"...)
+		return append(bytes.TrimSuffix(b, []byte(",")), ']')
 	}
-	return append(b, a.raw...)
+	return append(b, cmp.Or(a.raw, "null")...)
 }
 
 // historyEntry returns the one entry {"role": role, key: parts} for [Echo], or

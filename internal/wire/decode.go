@@ -44,11 +44,9 @@ func DecodeTurn(d Dialect, status int, body []byte) Turn {
 // Echo returns the model's turn in a response, as the history entries that the
 // next request must send back. They keep signatures, reasoning and any fields
 // that this package does not know. Echo returns nil if the turn is empty.
+// d must not be the empty Dialect.
 func Echo(d Dialect, body []byte) []json.RawMessage {
 	dialect := d.descriptor()
-	if dialect == nil {
-		return nil
-	}
 	dec := dialect.newDecoder()
 	dialect.read(dec, trimStart(body))
 	return dec.echo()

@@ -159,19 +159,24 @@ func readGeminiPrompt(b *promptBuilder, key string, value gjson.Result) {
 			b.addGeminiTools(group)
 		}
 	case "toolConfig", "tool_config":
-		config := firstOf(value, "functionCallingConfig", "function_calling_config")
-		switch config.Get("mode").String() {
-		case "AUTO", "auto", "1", "VALIDATED":
-			b.ToolChoice = "auto"
-		case "NONE", "none", "3":
-			b.ToolChoice = "none"
-		case "ANY", "any", "2":
-			b.ToolChoice = "required"
-			if names := firstOf(config, "allowedFunctionNames", "allowed_function_names").Array(); len(names) == 1 {
-				b.ToolChoice = names[0].Str
-			}
-		}
+		b.ToolChoice = geminiToolChoice(firstOf(value, "functionCallingConfig", "function_calling_config"))
 	}
+}
+
+var geminiModes = map[string]string{
+	"AUTO": "auto", "auto": "auto", "1": "auto", "VALIDATED": "auto",
+	"ANY": "required", "any": "required", "2": "required",
+	"NONE": "none", "none": "none", "3": "none",
+}
+
+// geminiToolChoice returns the tool's name if the model must call one particular tool.
+func geminiToolChoice(config gjson.Result) string {
+	choice := geminiModes[config.Get("mode").String()]
+	allowed := firstOf(config, "allowedFunctionNames", "allowed_function_names").Array()
+	if choice == "required" && len(allowed) == 1 {
+		return allowed[0].Str
+	}
+	return choice
 }
 
 func (b *promptBuilder) addGeminiTools(group gjson.Result) {

@@ -50,26 +50,29 @@ func (r *responsesDecoder) readWhole(doc gjson.Result) bool {
 	return doc.Get("output").IsArray() || doc.Get("object").Str == "response"
 }
 
+// textDeltas says, for each type of event that streams text, which of an item's
+// lists gets the text, the type of the new part, and the part's text field.
+var textDeltas = map[string]struct{ list, partType, field string }{
+	"response.output_text.delta":            {"content", "output_text", "text"},
+	"response.refusal.delta":                {"content", "refusal", "refusal"},
+	"response.reasoning_text.delta":         {"content", "reasoning_text", "text"},
+	"response.reasoning_summary_text.delta": {"summary", "summary_text", "text"},
+}
+
 func (r *responsesDecoder) readEvent(e gjson.Result) {
-	// addPart adds the delta to one of the item's lists, as a part of the given kind.
-	addPart := func(list, kind, field string) {
+	kind := e.Get("type").Str
+	if to, isText := textDeltas[kind]; isText {
 		if delta := e.Get("delta"); delta.Type == gjson.String {
-			r.itemForDelta(e).add(list, gjson.Parse(`[{"type":"`+kind+`","`+field+`":`+delta.Raw+`}]`))
+			part := `{"type":"` + to.partType + `","` + to.field + `":` + delta.Raw + `}`
+			r.itemForDelta(e).add(to.list, gjson.Parse("["+part+"]"))
 		}
+		return
 	}
-	switch kind := e.Get("type").Str; kind {
+	switch kind {
 	case "response.output_item.added", "response.output_item.done":
 		if item := e.Get("item"); item.IsObject() {
 			*r.item(e) = accumulator{raw: item.Raw}
 		}
-	case "response.output_text.delta":
-		addPart("content", "output_text", "text")
-	case "response.refusal.delta":
-		addPart("content", "refusal", "refusal")
-	case "response.reasoning_text.delta":
-		addPart("content", "reasoning_text", "text")
-	case "response.reasoning_summary_text.delta":
-		addPart("summary", "summary_text", "text")
 	case "response.function_call_arguments.delta":
 		r.itemForDelta(e).add("arguments", e.Get("delta"))
 	case "response.custom_tool_call_input.delta":

@@ -3,6 +3,7 @@ package request
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 	"slices"
 
 	"github.com/tooltape/tooltape/internal/plan"
@@ -11,14 +12,18 @@ import (
 )
 
 var anthropic = API{
-	Dialect: wire.Anthropic,
-	SDK:     providers.Anthropic.SDK(),
-	Search:  true,
-	path:    "/v1/messages", history: "messages",
-	opening: anthropicOpening, results: anthropicResults,
+	Dialect:       wire.Anthropic,
+	SDK:           providers.Anthropic.SDK(),
+	Search:        true,
+	path:          "/v1/messages",
+	header:        http.Header{"Anthropic-Version": {"2023-06-01"}},
+	keyHeader:     "X-Api-Key",
+	firstRequest:  anthropicFirstRequest,
+	historyField:  "messages",
+	resultEntries: anthropicResults,
 }
 
-// anthropicMaxTokens stands in for --max-tokens, which this API requires.
+// anthropicMaxTokens is used when --max-tokens is not given, since this API requires a limit.
 const anthropicMaxTokens = 4096
 
 type anthropicRequest struct {
@@ -52,10 +57,11 @@ type anthropicTool struct {
 	Cache       json.RawMessage `json:"cache_control,omitempty"`
 }
 
-// cacheUpToHere asks for prompt caching, which is off by default on this API.
+// cacheUpToHere asks the provider to cache the prompt up to the marked block.
+// This API caches nothing unless it is asked.
 var cacheUpToHere = json.RawMessage(`{"type":"ephemeral"}`)
 
-func anthropicOpening(s plan.Settings, c *Conversation) any {
+func anthropicFirstRequest(s plan.Settings, c *Conversation) any {
 	r := anthropicRequest{
 		Model:     s.Model,
 		MaxTokens: cmp.Or(s.MaxTokens, anthropicMaxTokens),
@@ -68,16 +74,18 @@ func anthropicOpening(s plan.Settings, c *Conversation) any {
 	for _, t := range c.Tools {
 		r.Tools = append(r.Tools, anthropicTool{Name: t.Name, Description: t.Description, Schema: anthropicSchema(t.Parameters), Deferred: t.Deferred})
 	}
-	if slices.ContainsFunc(c.Tools, func(t wire.Tool) bool { return t.Deferred }) {
+	if slices.ContainsFunc(c.Tools, isDeferred) {
 		r.Tools = append(r.Tools, anthropicTool{Type: "tool_search_tool_bm25_20251119", Name: "tool_search_tool_bm25"})
 	}
-	// The last tool is never a deferred one, on which this would be refused.
+	// The API refuses a cache mark on a deferred tool. The last tool is never
+	// deferred, because the search tool follows any that are.
 	if len(r.Tools) > 0 {
 		r.Tools[len(r.Tools)-1].Cache = cacheUpToHere
 	}
 	return r
 }
 
+// anthropicResults puts all of a turn's results in one message, as the API requires.
 func anthropicResults(results []Result) []any {
 	var blocks []anthropicBlock
 	for _, r := range results {

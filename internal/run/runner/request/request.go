@@ -1,17 +1,19 @@
-// Package request builds what the runner sends, on each of its three APIs.
+// Package request builds the requests that the runner sends. Each API has one
+// file and one entry in [APIs]. Package wire reads the answers.
 //
-// A body is part of the key under which its answer is recorded, so any change
-// to one makes everybody pay again. A test pins their hashes.
+// Recorded answers are looked up by the request's body. If a body changes by one
+// byte, users have to pay for that answer again, so a test pins the bodies' hashes.
 //
-// The OpenAI bodies are made of go-openai's types but are not sent with its
-// client, which refuses some models by name, drops a temperature of 0 and takes
-// a cut stream for a finished one.
+// The OpenAI bodies are built from go-openai's types, but are not sent with its
+// client. That client refuses some models by name, drops a temperature of 0,
+// and takes a stream that was cut off for a finished one.
 package request
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -24,52 +26,61 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// An API is one way of calling a model.
-type API struct {
-	Dialect wire.Dialect
-	providers.SDK
-	// Search tells whether tools can be deferred.
-	Search bool
-
-	path    string
-	history string // the field that holds the conversation
-	opening func(plan.Settings, *Conversation) any
-	results func([]Result) []any
-}
-
-// APIs maps the values of --api to what they stand for.
+// APIs maps each value of --api to its API.
 var APIs = map[string]API{"chat": chat, "responses": responses, "anthropic": anthropic}
 
-// A Conversation is what a model has been told and has said so far.
+// An API describes how to call a model in one dialect.
+type API struct {
+	Dialect wire.Dialect
+	// SDK gives the default base URL, and the variables for the base URL and the key.
+	providers.SDK
+	// Search reports whether the API has a tool search, which deferred tools need.
+	Search bool
+
+	path      string      // added to the base URL
+	header    http.Header // sent with every request
+	keyHeader string      // the header that carries the API key
+	keyPrefix string      // the text before the key in that header
+
+	// firstRequest returns the body of a conversation's first request.
+	firstRequest func(plan.Settings, *Conversation) any
+	// historyField names the array in that body to which later turns are added.
+	historyField string
+	// resultEntries returns the history entries that carry one turn's tool results.
+	resultEntries func([]Result) []any
+}
+
+// A Conversation is everything that a model has been told and has said so far.
 type Conversation struct {
 	System, Prompt string
 	Tools          []wire.Tool
 
-	later []any // what followed the prompt
+	history []any // the entries that follow the prompt
 }
 
-// A Result answers a call.
+// A Result is a tool's reply to one call.
 type Result struct{ CallID, Text string }
 
-// Extend adds to c the assistant's turn, as it is in the body of an answer,
-// and the results of its calls.
+// Extend adds one turn to c: the model's answer, given as the response's body,
+// and then the results of its calls.
 func (a API) Extend(c *Conversation, answer []byte, results []Result) {
 	for _, entry := range wire.Echo(a.Dialect, answer) {
-		c.later = append(c.later, entry)
+		c.history = append(c.history, entry)
 	}
 	if len(results) > 0 {
-		c.later = append(c.later, a.results(results)...)
+		c.history = append(c.history, a.resultEntries(results)...)
 	}
 }
 
-// Body returns the streamed request that asks for c's next turn.
+// Body returns the body of the request for c's next turn. It asks for a stream,
+// unless the settings' extra body turns that off.
 func (a API) Body(s plan.Settings, c *Conversation) ([]byte, error) {
-	body, err := json.Marshal(a.opening(s, c))
+	body, err := json.Marshal(a.firstRequest(s, c))
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range c.later {
-		if body, err = sjson.SetBytes(body, a.history+".-1", entry); err != nil {
+	for _, entry := range c.history {
+		if body, err = sjson.SetBytes(body, a.historyField+".-1", entry); err != nil { // index -1 appends
 			return nil, err
 		}
 	}
@@ -81,8 +92,9 @@ func (a API) Body(s plan.Settings, c *Conversation) ([]byte, error) {
 	if len(s.ExtraBody) == 0 {
 		return body, nil
 	}
-	// A manifest holds the extra body indented.
-	if body, err = merge(body, gjson.GetBytes(s.ExtraBody, "@ugly")); err != nil {
+	// A cassette stores the extra body indented. @ugly removes the white space,
+	// so that a resumed run sends the same bytes as the first.
+	if body, err = mergePatch(body, gjson.GetBytes(s.ExtraBody, "@ugly")); err != nil {
 		return nil, err
 	}
 	if !gjson.GetBytes(body, "stream").Bool() {
@@ -91,8 +103,8 @@ func (a API) Body(s plan.Settings, c *Conversation) ([]byte, error) {
 	return body, nil
 }
 
-// merge applies a JSON merge patch (RFC 7386), keeping the order of keys.
-func merge(target []byte, patch gjson.Result) ([]byte, error) {
+// mergePatch applies a JSON merge patch (RFC 7386), and keeps the order of keys.
+func mergePatch(target []byte, patch gjson.Result) ([]byte, error) {
 	if !patch.IsObject() {
 		return []byte(patch.Raw), nil
 	}
@@ -100,14 +112,15 @@ func merge(target []byte, patch gjson.Result) ([]byte, error) {
 		target = []byte("{}")
 	}
 	for key, value := range patch.ForEach {
-		merged, err := merge([]byte(gjson.GetBytes(target, gjson.Escape(key.Str)).Raw), value)
+		old := gjson.GetBytes(target, gjson.Escape(key.Str))
+		merged, err := mergePatch([]byte(old.Raw), value)
 		if err != nil {
 			return nil, err
 		}
 		if value.Type == gjson.Null {
-			target, err = sjson.DeleteBytes(target, member(key.Str))
+			target, err = sjson.DeleteBytes(target, keyPath(key.Str))
 		} else {
-			target, err = sjson.SetRawBytes(target, member(key.Str), merged)
+			target, err = sjson.SetRawBytes(target, keyPath(key.Str), merged)
 		}
 		if err != nil {
 			return nil, err
@@ -116,29 +129,27 @@ func merge(target []byte, patch gjson.Result) ([]byte, error) {
 	return target, nil
 }
 
-// member is the sjson path of an object's key, even one that looks like an index.
-func member(key string) string { return ":" + gjson.Escape(key) }
+// keyPath returns the sjson path of an object's key. The colon stops sjson from
+// reading a key such as "0" as an array index.
+func keyPath(key string) string { return ":" + gjson.Escape(key) }
 
-// Post returns the HTTP request that sends body to the API at base. An empty
-// key is not sent.
+// Post returns the HTTP request that sends body to the API at base. If key is
+// empty, the request has no key header.
 func (a API) Post(ctx context.Context, base *url.URL, key string, body []byte) (*http.Request, error) {
 	path := a.path
-	if strings.HasSuffix(base.Path, "/v1") {
+	if strings.HasSuffix(base.Path, "/v1") { // avoid /v1/v1/messages
 		path = strings.TrimPrefix(path, "/v1")
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, base.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("User-Agent", "tooltape")
-	header, value := "Authorization", "Bearer "+key
-	if a.Dialect == wire.Anthropic {
-		req.Header.Set("Anthropic-Version", "2023-06-01")
-		header, value = "X-Api-Key", key
-	}
+	req.Header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"tooltape"}}
+	maps.Copy(req.Header, a.header.Clone())
 	if key != "" {
-		req.Header.Set(header, value)
+		req.Header.Set(a.keyHeader, a.keyPrefix+key)
 	}
 	return req, nil
 }
+
+func isDeferred(t wire.Tool) bool { return t.Deferred }

@@ -7,29 +7,31 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
-// One bad schema fails a whole request, so these functions mend what a
-// provider is known to reject. All else goes out as it came, in its own order.
+// A provider rejects a whole request for one bad schema, so these functions fix
+// what it is known to reject. Everything else is sent unchanged and in order.
 
 func openAISchema(parameters json.RawMessage) json.RawMessage {
-	return schema.AddItems(plainRoot(parameters, "oneOf", "anyOf", "allOf", "enum", "not"))
+	return schema.AddItems(fixRoot(parameters, providers.OpenAI.Limits.BannedAtRoot))
 }
 
-func anthropicSchema(schema json.RawMessage) json.RawMessage {
-	return plainRoot(schema, "oneOf", "anyOf", "allOf")
+func anthropicSchema(parameters json.RawMessage) json.RawMessage {
+	return fixRoot(parameters, providers.Anthropic.Limits.BannedAtRoot)
 }
 
-// plainRoot makes schema describe an object without the banned keywords. The
-// properties of the branches that it drops move up, so the model still sees them.
-func plainRoot(schema []byte, banned ...string) []byte {
-	root := gjson.ParseBytes(schema)
+// fixRoot gives the top level of a schema the type "object", and removes the
+// banned keywords from it. When it removes a keyword such as oneOf, it moves
+// the branches' properties to the top level, so that the model still sees them.
+func fixRoot(parameters []byte, banned []string) []byte {
+	root := gjson.ParseBytes(parameters)
 	if !root.IsObject() {
 		return []byte(`{"type":"object","properties":{}}`)
 	}
 	if root.Get("type").Str != "object" {
-		schema = set(schema, "type", `"object"`)
+		parameters = trySet(parameters, "type", `"object"`)
 	}
 	for keyword, branches := range root.ForEach {
 		if !slices.Contains(banned, keyword.Str) {
@@ -37,22 +39,23 @@ func plainRoot(schema []byte, banned ...string) []byte {
 		}
 		for _, properties := range branches.Get("#.properties").Array() {
 			for name, property := range properties.ForEach {
-				if !gjson.GetBytes(schema, "properties."+gjson.Escape(name.Str)).Exists() {
-					schema = set(schema, "properties."+member(name.Str), property.Raw)
+				if !gjson.GetBytes(parameters, "properties."+gjson.Escape(name.Str)).Exists() {
+					parameters = trySet(parameters, "properties."+keyPath(name.Str), property.Raw)
 				}
 			}
 		}
-		if without, err := sjson.DeleteBytes(schema, keyword.Str); err == nil {
-			schema = without
+		if without, err := sjson.DeleteBytes(parameters, keyword.Str); err == nil {
+			parameters = without
 		}
 	}
-	return schema
+	return parameters
 }
 
-// set leaves a schema that is too odd to take the value for the provider to judge.
-func set(schema []byte, path, value string) []byte {
-	if changed, err := sjson.SetRawBytes(schema, path, []byte(value)); err == nil {
+// trySet sets the JSON value at path. If the schema is too malformed for that,
+// trySet returns it unchanged, and the provider will say what is wrong.
+func trySet(parameters []byte, path, value string) []byte {
+	if changed, err := sjson.SetRawBytes(parameters, path, []byte(value)); err == nil {
 		return changed
 	}
-	return schema
+	return parameters
 }

@@ -2,6 +2,7 @@ package request
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"net/http/httptest"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -94,7 +96,7 @@ func TestRealTurnsGoBack(t *testing.T) {
 	}
 }
 
-func TestRequestsFitTheSDKs(t *testing.T) {
+func TestRequestsMatchTheSDKsTypes(t *testing.T) {
 	python := testenv.Python(t)
 	var input bytes.Buffer
 	add := func(api, name, body string) {
@@ -115,10 +117,12 @@ func TestRequestsFitTheSDKs(t *testing.T) {
 	}
 	add("chat", "control", `{"model":"m","stream":true,"messages":[{"role":"tool","tool_call_id":"1"}]}`)
 
-	check := exec.Command(python, filepath.Join(testenv.Root(t), "testdata/sdk/check_requests.py"))
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	check := exec.CommandContext(ctx, python, filepath.Join(testenv.Root(t), "testdata/sdk/check_requests.py"))
 	check.Stdin = &input
 	out, err := check.CombinedOutput()
 	if got := strings.TrimSpace(string(out)); err != nil || got != "control: $.messages.0.content is missing" {
-		t.Errorf("only the control should misfit (%v):\n%s", err, got)
+		t.Errorf("only the control should be reported (%v):\n%s", err, got)
 	}
 }

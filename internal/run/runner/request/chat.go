@@ -1,0 +1,57 @@
+package request
+
+import (
+	"regexp"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/providers"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+var chat = API{
+	Dialect:       wire.Chat,
+	SDK:           providers.OpenAI.SDK(),
+	path:          "/chat/completions",
+	keyHeader:     "Authorization",
+	keyPrefix:     "Bearer ",
+	firstRequest:  chatFirstRequest,
+	historyField:  "messages",
+	resultEntries: chatResults,
+}
+
+// reasoningModel matches the OpenAI models that refuse max_tokens and need
+// max_completion_tokens. Other models get max_tokens, because many compatible
+// servers know no other name. The model decides and the host does not, so that
+// a request stays the same behind a gateway.
+var reasoningModel = regexp.MustCompile(`^(ft:)?(o\d|gpt-[5-9])`)
+
+func openAIFunction(t wire.Tool) openai.FunctionDefinition {
+	return openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: openAISchema(t.Parameters)}
+}
+
+func chatFirstRequest(s plan.Settings, c *Conversation) any {
+	r := openai.ChatCompletionRequest{Model: s.Model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
+	if reasoningModel.MatchString(s.Model) {
+		r.MaxCompletionTokens = s.MaxTokens
+	} else {
+		r.MaxTokens = s.MaxTokens //nolint:staticcheck // only OpenAI has deprecated it
+	}
+	if c.System != "" {
+		r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: c.System})
+	}
+	r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: c.Prompt})
+	for _, t := range c.Tools {
+		r.Tools = append(r.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: new(openAIFunction(t))})
+	}
+	return r
+}
+
+func chatResults(results []Result) (entries []any) {
+	for _, r := range results {
+		// go-openai's message type would omit an empty content, but the API requires it.
+		entries = append(entries, map[string]string{"role": openai.ChatMessageRoleTool, "tool_call_id": r.CallID, "content": r.Text})
+	}
+	return entries
+}

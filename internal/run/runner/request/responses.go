@@ -1,0 +1,55 @@
+package request
+
+import (
+	"slices"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/providers"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+var responses = API{
+	Dialect:       wire.Responses,
+	SDK:           providers.OpenAI.SDK(),
+	Search:        true,
+	path:          "/responses",
+	keyHeader:     "Authorization",
+	keyPrefix:     "Bearer ",
+	firstRequest:  responsesFirstRequest,
+	historyField:  "input",
+	resultEntries: responsesResults,
+}
+
+func responsesFirstRequest(s plan.Settings, c *Conversation) any {
+	r := openai.CreateResponseRequest{
+		Model:           s.Model,
+		Instructions:    c.System,
+		Input:           []openai.ResponseInputMessage{{Role: openai.ChatMessageRoleUser, Content: c.Prompt}},
+		MaxOutputTokens: s.MaxTokens,
+		Stream:          true,
+		// Each request carries its whole history, because a run may resume long
+		// after the provider has deleted a stored response.
+		Store: new(false),
+	}
+	for _, t := range c.Tools {
+		tool := openai.NewResponseFunctionTool(openAIFunction(t))
+		tool.Parameters["strict"] = false // strict mode, the default, rewrites the schema
+		if t.Deferred {
+			tool.Parameters["defer_loading"] = true
+		}
+		r.Tools = append(r.Tools, tool)
+	}
+	if slices.ContainsFunc(c.Tools, isDeferred) {
+		r.Tools = append(r.Tools, openai.ResponseTool{Type: "tool_search", Parameters: map[string]any{"execution": "server"}})
+	}
+	return r
+}
+
+func responsesResults(results []Result) (entries []any) {
+	for _, r := range results {
+		entries = append(entries, openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: r.CallID, Output: r.Text})
+	}
+	return entries
+}
