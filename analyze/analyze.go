@@ -1,8 +1,10 @@
 // Package analyze grades recordings offline and writes reports on them.
 //
-// Every figure is worked out afresh from the recorded exchanges, so the same
-// recording and options give the same bytes. Open a recording with package
-// cassettes, pass it to [Grade], then call [Report.Write] or [Report.Check].
+// Every figure is computed from the recorded exchanges, so the same recording
+// and options always give the same report. Open a recording with package
+// cassettes and pass it to [Grade]. Then call [Report.Write] for a document,
+// [Report.Metrics] for the numbers, or [Report.Check] to test them against
+// thresholds. [Compare] tests whether one recording is worse than another.
 package analyze
 
 import (
@@ -15,30 +17,38 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/trafficreport"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
+// ErrCheckFailed matches, under [errors.Is], the error that [Report.Check] or
+// [Comparison.Gate] returns when the results are not good enough. Any other
+// error means that the results could not be judged, for example because a
+// threshold names an unknown metric.
+var ErrCheckFailed = exitcode.ErrCheck
+
 // Options change how a recording is graded. The zero value grades it by the
 // suite or catalog with which it was recorded.
 type Options struct {
-	// Suite is the path of a suite to grade by instead.
+	// Suite is the path of a suite to grade by, in place of the recorded one.
 	Suite string
-	// Catalog is the path of a catalog to grade a sweep by instead.
+	// Catalog is the path of a catalog to grade a sweep by, in place of the recorded one.
 	Catalog string
-	// Price replaces the recorded price, if there is one.
+	// Price is used for costs, in place of any recorded price.
 	Price *Price
-	// Reveal shows the text that a report on a private catalog withholds.
+	// Reveal shows a private catalog's text, which reports otherwise leave out.
 	Reveal bool
-	// Partial lets [Report.Check] pass though some of a suite's cases were never run.
+	// Partial lets [Report.Check] pass even if some of a suite's cases were never run.
 	Partial bool
 }
 
-// A Price is what a million tokens cost: of input, of output, and of input
-// read from the provider's cache.
+// A Price is the cost in dollars of a million tokens: of input, of output, and
+// of input read from the provider's cache.
 type Price struct{ Input, Output, Cached float64 }
 
-// price returns the price to report with, or nil. The plan may be nil.
+// price returns the price from the options or else from the plan, which may be
+// nil. It returns nil if neither has one.
 func (o Options) price(p *plan.Plan) *plan.Price {
 	if o.Price == nil && p != nil {
 		return p.Settings.Price
@@ -46,53 +56,52 @@ func (o Options) price(p *plan.Plan) *plan.Price {
 	return (*plan.Price)(o.Price)
 }
 
-// A Report is a graded sweep or suite, or a summary of plain traffic.
+// A Report is a graded sweep or suite, or a summary of ungraded traffic.
 type Report struct{ result *result.Report }
 
 // Grade reads a recording and grades it. It sends nothing and writes nothing.
 func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 	p, err := plan.Of(r.Manifest)
-	if err != nil {
-		return nil, err
-	}
-	graded, err := grade(r, p, o)
-	if err != nil {
-		return nil, err
-	}
-	return &Report{graded}, nil
-}
-
-func grade(r *cassettes.Recording, p *plan.Plan, o Options) (*result.Report, error) {
-	isSweep := p != nil && p.Sweep != nil
 	switch {
-	case isSweep && o.Suite != "":
-		return nil, errors.New("--suite: this recording is a sweep, which is graded by a catalog; leave out --suite")
-	case !isSweep && o.Catalog != "":
-		return nil, errors.New("--catalog: this recording is not a sweep; leave out --catalog, or grade it with --suite")
-	case isSweep:
+	case err != nil:
+		return nil, err
+	case isSweep(p) && o.Suite != "":
+		err := errors.New("this recording is a sweep, which is graded by a catalog and not by a suite")
+		return nil, exitcode.WithHint(err, "leave out --suite")
+	case !isSweep(p) && o.Catalog != "":
+		err := errors.New("this recording is not a sweep, so a catalog cannot grade it")
+		return nil, exitcode.WithHint(err, "leave out --catalog, or grade it with --suite")
+	case isSweep(p):
 		sweep, err := gradeSweep(r, p, o)
 		if err != nil {
 			return nil, err
 		}
-		return sweep.Report(), nil
+		return &Report{sweep.Report()}, nil
 	case p == nil && o.Suite == "":
-		return trafficreport.Report(r, o.price(p))
+		summary, err := trafficreport.Report(r, o.price(p))
+		if err != nil {
+			return nil, err
+		}
+		return &Report{summary}, nil
 	}
-	run, regrading, err := suitereport.Grade(r, p, o.Suite)
+	run, err := suitereport.Grade(r, p, o.Suite)
 	if err != nil {
 		return nil, err
 	}
-	return suitereport.Report(run, regrading, o.price(p), o.Partial), nil
+	return &Report{run.Report(o.price(p), o.Partial)}, nil
 }
+
+func isSweep(p *plan.Plan) bool { return p != nil && p.Sweep != nil }
 
 func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweepreport.Sweep, error) {
 	options := sweepreport.Options{Price: o.price(p), Reveal: o.Reveal}
 	if o.Catalog != "" {
 		var err error
-		if options.Catalog, err = catalog.Load(o.Catalog); err != nil {
-			if p.Sweep.Private && !o.Reveal {
-				err = withhold.Error(err)
-			}
+		options.Catalog, err = catalog.Load(o.Catalog)
+		switch {
+		case err != nil && p.Sweep.Private && !o.Reveal:
+			return nil, withhold.Error(err) // The error may quote the private catalog.
+		case err != nil:
 			return nil, err
 		}
 	}
@@ -103,6 +112,43 @@ func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweepreport.S
 // "junit". Text is coloured only if w is a terminal and NO_COLOR is not set.
 func (r *Report) Write(w io.Writer, format string) error { return r.result.Write(w, format) }
 
-// Check returns an error if a metric's rate is below the fraction that min
-// gives for its name, or if it is given any while planned work has no grade.
+// A Metric is a rate of K successes in N trials. It encodes to the same JSON as
+// a metric in a report. Fields may be added to it.
+type Metric struct {
+	K int `json:"k"`
+	N int `json:"n"`
+	// Low and High bound the rate's 95% interval. They are nil if N is 0.
+	Low  *float64 `json:"low"`
+	High *float64 `json:"high"`
+	// Note is a caveat to show beside the rate, if there is one.
+	Note string `json:"note,omitempty"`
+
+	_ struct{}
+}
+
+// Metrics returns the report's metrics by name, as its JSON has them under
+// "metrics". Ungraded traffic has none.
+//
+// Rates leave out planned work that has no grade, so a good rate does not show
+// that a run was complete. [Report.Check] tests both.
+func (r *Report) Metrics() map[string]Metric {
+	metrics := map[string]Metric{}
+	for name, m := range r.result.Metrics {
+		metrics[name] = Metric{K: m.K, N: m.N, Low: clone(m.Low), High: clone(m.High), Note: m.Note}
+	}
+	return metrics
+}
+
+// clone copies an optional number, so that a caller cannot change a report through it.
+func clone(number *float64) *float64 {
+	if number == nil {
+		return nil
+	}
+	return new(*number)
+}
+
+// Check tests the report against thresholds. The map gives the lowest allowed
+// rate of each metric, from 0 to 1. The error matches [ErrCheckFailed] if a rate
+// is lower, or if some planned work has no grade. With no thresholds, Check
+// returns nil.
 func (r *Report) Check(min map[string]float64) error { return r.result.Check(min) }

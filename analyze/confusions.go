@@ -11,44 +11,55 @@ import (
 	"github.com/tooltape/tooltape/internal/plan"
 )
 
-// A Confusion is a tool that a model called first in place of another.
+// A Confusion counts the times that a model's first call was to the Picked tool
+// when it should have been to the Expected one.
 type Confusion struct {
 	Expected, Picked string
 	Count            int
 }
 
 // Confusions grades a recording as [Grade] does, and returns the wrong picks,
-// the most frequent first. Traffic that has no plan has none without o.Suite.
+// the most frequent first. A recording that was not made by eval or sweep has
+// none, unless o.Suite says which calls are right.
 func Confusions(r *cassettes.Recording, o Options) ([]Confusion, error) {
-	p, err := plan.Of(r.Manifest)
-	if err != nil || p == nil && o.Suite == "" {
+	counts, err := countConfusions(r, o)
+	if err != nil {
 		return nil, err
 	}
-	counts := map[[2]string]int{}
-	if p != nil && p.Sweep != nil {
-		sweep, err := gradeSweep(r, p, o)
-		if err != nil {
-			return nil, err
-		}
-		for _, it := range sweep.Items {
-			if it.Outcome == sweepreport.WrongNeighbour || it.Outcome == sweepreport.WrongFiller {
-				counts[[2]string{it.Target, it.Pick}]++
-			}
-		}
-	} else {
-		run, _, err := suitereport.Grade(r, p, o.Suite)
-		if err != nil {
-			return nil, err
-		}
-		counts = run.Confusions()
-	}
-
 	var confusions []Confusion
-	for pair, n := range counts {
-		confusions = append(confusions, Confusion{pair[0], pair[1], n})
+	for tools, count := range counts {
+		confusions = append(confusions, Confusion{Expected: tools[0], Picked: tools[1], Count: count})
 	}
 	slices.SortFunc(confusions, func(a, b Confusion) int {
 		return cmp.Or(b.Count-a.Count, strings.Compare(a.Expected, b.Expected), strings.Compare(a.Picked, b.Picked))
 	})
 	return confusions, nil
+}
+
+// countConfusions counts the wrong picks. Each key is the expected tool and the picked one.
+func countConfusions(r *cassettes.Recording, o Options) (map[[2]string]int, error) {
+	p, err := plan.Of(r.Manifest)
+	switch {
+	case err != nil:
+		return nil, err
+	case p == nil && o.Suite == "":
+		return nil, nil
+	case !isSweep(p):
+		run, err := suitereport.Grade(r, p, o.Suite)
+		if err != nil {
+			return nil, err
+		}
+		return run.Confusions(), nil
+	}
+	sweep, err := gradeSweep(r, p, o)
+	if err != nil {
+		return nil, err
+	}
+	counts := map[[2]string]int{}
+	for _, item := range sweep.Items {
+		if item.Outcome == sweepreport.WrongNeighbour || item.Outcome == sweepreport.WrongFiller {
+			counts[[2]string{item.Target, item.Pick}]++
+		}
+	}
+	return counts, nil
 }

@@ -3,7 +3,7 @@ package analyze_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -61,8 +61,14 @@ func graded(t *testing.T, r *cassettes.Recording, suitePath string) *analyze.Rep
 
 func wantError(t *testing.T, err error, code int, text string) {
 	t.Helper()
-	if exitcode.Code(err) != code || !strings.Contains(fmt.Sprint(err), text) {
-		t.Errorf("got %v with code %d, want %q with code %d", err, exitcode.Code(err), text, code)
+	if err == nil || exitcode.Code(err) != code || !strings.Contains(exitcode.Message(err), text) {
+		t.Fatalf("got %v with code %d, want %q with code %d", err, exitcode.Code(err), text, code)
+	}
+	if errors.Is(err, analyze.ErrCheckFailed) != (code == exitcode.CodeCheck) {
+		t.Errorf("%v has code %d, but ErrCheckFailed says otherwise", err, code)
+	}
+	if strings.Contains(err.Error(), "--") {
+		t.Errorf("%v names a flag, which a Go caller does not have", err)
 	}
 }
 

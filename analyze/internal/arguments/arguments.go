@@ -1,7 +1,7 @@
 // Package arguments checks a call's arguments against its tool's JSON Schema.
 //
-// Schemas come from recordings, so a $ref to anything outside the schema is
-// never loaded, from a file or from the network.
+// Schemas come from recordings, which are not trusted. A $ref to a file or a
+// URL is therefore never loaded.
 package arguments
 
 import (
@@ -20,14 +20,15 @@ import (
 	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
-// A Checker compiles each schema once. Its zero value is ready for use by one goroutine.
+// A Checker checks arguments against schemas, and compiles each schema only
+// once. Its zero value is ready for use by one goroutine.
 type Checker struct {
-	compiled map[string]*jsonschema.Schema // nil for one that does not compile
+	compiled map[string]*jsonschema.Schema // The value is nil if the schema does not compile.
 }
 
-// Problem says in a line how arguments break schema, or is empty if they do
-// not. A schema that is missing or does not compile is no fault of the model's,
-// and asks only for a JSON object.
+// Problem returns one line that says how the arguments violate the schema, or
+// "" if they satisfy it. A schema that is missing or does not compile is not the
+// model's mistake, so then any JSON object is accepted.
 func (c *Checker) Problem(schema json.RawMessage, arguments string) string {
 	compiled, seen := c.compiled[string(schema)]
 	if !seen {
@@ -40,37 +41,41 @@ func (c *Checker) Problem(schema json.RawMessage, arguments string) string {
 	return Problem(compiled, arguments)
 }
 
-var english = message.NewPrinter(language.English)
-
-// Problem is [Checker.Problem] for a schema that is already compiled, or nil.
+// Problem is like [Checker.Problem] for a schema that is already compiled. A nil
+// schema accepts any JSON object.
 func Problem(schema *jsonschema.Schema, arguments string) string {
 	value, err := jsonschema.UnmarshalJSON(strings.NewReader(arguments))
 	if err != nil {
 		return "the arguments are not valid JSON"
 	}
-	if _, ok := value.(map[string]any); !ok {
+	if _, isObject := value.(map[string]any); !isObject {
 		return "the arguments are not a JSON object"
 	}
 	if schema == nil {
 		return ""
 	}
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value))
-	if !ok {
+	violation, isInvalid := errors.AsType[*jsonschema.ValidationError](schema.Validate(value))
+	if !isInvalid {
 		return ""
 	}
-	// The validator visits properties in map order.
-	reasons := describe(invalid)
-	slices.Sort(reasons)
-	if reasons = slices.Compact(reasons); len(reasons) > 3 {
-		reasons = append(reasons[:3], fmt.Sprintf("and %d more", len(reasons)-3))
+	reasons := describe(violation)
+	if len(reasons) > maxReasons {
+		reasons = append(reasons[:maxReasons], fmt.Sprintf("and %d more", len(reasons)-maxReasons))
 	}
 	return strings.Join(reasons, "; ")
 }
 
-// describe returns one line for each specific cause of a failed validation.
-func describe(invalid *jsonschema.ValidationError) []string {
+// maxReasons is the number of violations that a problem spells out.
+const maxReasons = 3
+
+var english = message.NewPrinter(language.English)
+
+// describe returns one line for each specific cause of a failed validation,
+// sorted and without repeats. The validator visits properties in random order,
+// so sorting keeps reports stable.
+func describe(violation *jsonschema.ValidationError) []string {
 	var reasons []string
-	for _, cause := range schema.Causes(invalid) {
+	for _, cause := range schema.Causes(violation) {
 		if extra, ok := cause.ErrorKind.(*kind.AdditionalProperties); ok {
 			slices.Sort(extra.Properties)
 		}
@@ -80,5 +85,6 @@ func describe(invalid *jsonschema.ValidationError) []string {
 		}
 		reasons = append(reasons, reason)
 	}
-	return reasons
+	slices.Sort(reasons)
+	return slices.Compact(reasons)
 }

@@ -1,9 +1,10 @@
 // Package conversation joins recorded exchanges into the conversations that they
 // were part of.
 //
-// A request continues the exchange that its previous_response_id names, or the
-// one whose history and answer it repeats. Each is found by a hash, so joining
-// takes linear time however the conversations were interleaved.
+// A request continues an earlier exchange if its previous_response_id names that
+// exchange's answer, or if it repeats that exchange's messages and answer. The
+// earlier exchange is found by a hash, so joining takes linear time however the
+// conversations were interleaved.
 package conversation
 
 import (
@@ -27,77 +28,76 @@ type Log struct {
 	Other int
 }
 
-// A Conversation is a chain of requests, each building on the last one's answer.
-// Where two requests build on one answer there are two conversations, which
-// share their earlier steps. Only the last step can be a failure.
+// A Conversation is a chain of requests, each of which continues from the answer
+// to the one before. If two requests continue from the same answer, there are two
+// conversations that share their earlier steps. Only the last step can be a failure.
 type Conversation []*Step
 
 // A Step is one request and its answer.
 type Step struct {
-	// Index is the exchange's place in the recording, from 0.
+	// Index is the exchange's position in the recording, counted from 0.
 	Index     int
 	Case, Rep string // the request's tags
-	Host      string // of the provider, without a port
+	Host      string // the provider's host name, without a port
 	Dialect   wire.Dialect
-	// Model is the model that was asked for; Turn has the one that answered.
+	// Model is the model that was asked for. Turn.Model is the one that answered.
 	Model  string
 	System string
 	// Tools is shared by the steps that offer the same list.
 	Tools *Toolset
-	// Input is what the request added to the history: all of it, if it opened
-	// the conversation.
+	// Input holds the messages that this request added to the conversation. For
+	// the first step, that is all of its messages.
 	Input []wire.Message
 	Turn  wire.Turn
 
-	// Response has no header or body.
+	// Response keeps the status and times. Its header and body are dropped to save memory.
 	Response cassettes.Response
-	// Retried marks a failure that was tried again. It is in no conversation.
+	// Retried means that the request was sent again later. Such a step is in no conversation.
 	Retried bool
 	// Orphan means that the request names a previous response that the
 	// recording does not hold.
 	Orphan bool
 
-	parent    *Step
-	branch    int  // the place of the step's conversation in the log
-	continued bool // a later request has built on this step, or retried it
+	parent       *Step // the step that this one continues, if any
+	conversation int   // the index of the step's conversation in the log
+	continued    bool  // whether a later request has continued or retried this step
 }
 
-// Failure says in a line why the step has no answer, or returns "" if it has one.
+// Failure says in one line why the step has no answer. It returns "" if it has one.
 func (s *Step) Failure() string {
-	reason, status := plain.Excerpt(s.Turn.Failure(), 300), strconv.Itoa(s.Response.Status)
+	reason := plain.Excerpt(s.Turn.Failure(), 300)
+	status := strconv.Itoa(s.Response.Status)
 	if reason != "" && s.Response.Status >= 400 && !strings.Contains(reason, status) {
 		return "HTTP " + status + ": " + reason
 	}
 	return reason
 }
 
+// Truncated reports whether the model ran out of tokens before it finished its answer.
+func (s *Step) Truncated() bool { return s.Turn.Stop == wire.StopLength }
+
+// Refused reports whether the model or a safety filter refused to answer.
+func (s *Step) Refused() bool { return s.Turn.Stop == wire.StopRefusal || s.Turn.Refusal != "" }
+
 // A Toolset is the list of tools that a request offers.
 type Toolset struct {
 	List   []wire.Tool
-	byName map[string]int
+	byName map[string]*wire.Tool
 	hash   uint64
 }
 
-// Find returns the tool of that name, if it was offered.
-func (t *Toolset) Find(name string) (wire.Tool, bool) {
-	if i, ok := t.byName[name]; ok {
-		return t.List[i], true
-	}
-	return wire.Tool{}, false
-}
+// Find returns the tool of that name, or nil if it was not offered.
+func (t *Toolset) Find(name string) *wire.Tool { return t.byName[name] }
 
 // Has reports whether a tool of that name was offered.
-func (t *Toolset) Has(name string) bool {
-	_, ok := t.byName[name]
-	return ok
-}
+func (t *Toolset) Has(name string) bool { return t.Find(name) != nil }
 
 // Last returns the step with which the conversation ends.
 func (c Conversation) Last() *Step { return c[len(c)-1] }
 
-// Openings returns the user messages of the opening request. There are several
+// OpeningMessages returns the user messages of the first request. There are several
 // when a harness puts examples or context before its question.
-func (c Conversation) Openings() []string {
+func (c Conversation) OpeningMessages() []string {
 	var texts []string
 	for _, m := range c[0].Input {
 		if m.Role == wire.User {
@@ -107,11 +107,11 @@ func (c Conversation) Openings() []string {
 	return texts
 }
 
-// Usage adds up what steps used. Price may be nil.
+// Usage adds up the tokens, cost and time of the steps. The price may be nil.
 func Usage(steps []*Step, price *plan.Price) usage.Totals {
-	var m usage.Counter
+	var counter usage.Counter
 	for _, s := range steps {
-		m.Add(&cassettes.Exchange{Response: s.Response, Superseded: s.Retried}, s.Turn)
+		counter.Add(&cassettes.Exchange{Response: s.Response, Superseded: s.Retried}, s.Turn)
 	}
-	return m.Totals(price)
+	return counter.Totals(price)
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// Read joins the exchanges of a recording. Requests with different tags are
-// joined only by previous_response_id.
+// Read joins the exchanges of a recording into conversations. Requests with
+// different case or rep tags are joined only if one names the other's answer
+// in previous_response_id.
 func Read(r *cassettes.Recording) (*Log, error) {
 	j := newJoiner()
-	index := 0
 	for e, err := range r.Exchanges {
 		if err != nil {
 			return nil, err
@@ -22,113 +22,130 @@ func Read(r *cassettes.Recording) (*Log, error) {
 		if outcome := modelcall.Classify(e); outcome.Dialect == "" {
 			j.log.Other++
 		} else {
+			index := len(j.log.Steps) + j.log.Other
 			j.add(e, index, modelcall.PromptOf(e), outcome)
 		}
-		index++
 	}
 	return j.finish(), nil
 }
 
+// A joiner builds a log from exchanges that are added in recorded order.
 type joiner struct {
-	log  Log
-	tips []*Step // the last step so far of each conversation
-	// waiting holds, under each key, the steps that a request with that key
-	// may continue, oldest first.
-	waiting  map[key][]*Step
-	toolsets map[uint64]*Toolset
+	log Log
+	// lastSteps holds the latest step of each conversation.
+	lastSteps []*Step
+	// byKey holds the steps that a request with a given key may continue or
+	// retry, oldest first.
+	byKey    map[key][]*Step
+	toolsets map[uint64]*Toolset // by hash
 }
 
 func newJoiner() *joiner {
-	return &joiner{waiting: map[key][]*Step{}, toolsets: map[uint64]*Toolset{}}
+	return &joiner{byKey: map[key][]*Step{}, toolsets: map[uint64]*Toolset{}}
 }
 
-func (j *joiner) add(e *cassettes.Exchange, index int, p wire.Prompt, outcome modelcall.Outcome) {
-	s := &Step{Index: index, Dialect: outcome.Dialect, Turn: outcome.Turn}
-	s.Model, s.System, s.Tools = p.Model, unique.Make(p.System).Value(), j.toolset(p.Tools)
-	s.Case, s.Rep, s.Response = e.Case, e.Rep, e.Response
+// add makes a step of an exchange and puts it in its conversation.
+func (j *joiner) add(e *cassettes.Exchange, index int, prompt wire.Prompt, outcome modelcall.Outcome) {
+	s := &Step{
+		Index:    index,
+		Case:     e.Case,
+		Rep:      e.Rep,
+		Dialect:  outcome.Dialect,
+		Model:    prompt.Model,
+		System:   unique.Make(prompt.System).Value(), // Steps share one copy of a long system prompt.
+		Tools:    j.toolset(prompt.Tools),
+		Turn:     outcome.Turn,
+		Response: e.Response,
+		Retried:  e.Superseded,
+	}
 	s.Response.Header, s.Response.Body = nil, nil
 	if address, err := url.Parse(e.Request.URL); err == nil {
 		s.Host = address.Hostname()
 	}
 	j.log.Steps = append(j.log.Steps, s)
-	if e.Superseded {
-		s.Retried = true
+	if s.Retried {
 		return
 	}
 
-	h := history{tags: [2]string{e.Case, e.Rep}, prompt: p, tools: s.Tools.hash}
-	request := h.requestKey()
-	if failed := j.find(request); failed != nil && !failed.continued {
-		// Other recorders do not mark a failure that was tried again.
+	r := request{caseTag: e.Case, repTag: e.Rep, prompt: prompt, toolsHash: s.Tools.hash}
+	retryKey := r.retryKey()
+	if failed := j.find(retryKey); failed != nil && !failed.continued {
+		// This request repeats one that failed, so it takes that one's place.
+		// Tooltape marks such failures as superseded, but other recorders do not.
 		failed.Retried, failed.continued = true, true
-		s.parent, s.branch, s.Input, s.Orphan = failed.parent, failed.branch, failed.Input, failed.Orphan
+		s.parent, s.conversation = failed.parent, failed.conversation
+		s.Input, s.Orphan = failed.Input, failed.Orphan
 	} else {
-		j.attach(s, h)
+		j.attach(s, r)
 	}
-	j.tips[s.branch] = s
+	j.lastSteps[s.conversation] = s
 
 	switch {
 	case outcome.Answered():
-		for _, k := range h.answerKeys(s.Turn) {
-			j.waiting[k] = append(j.waiting[k], s)
+		for _, k := range r.answerKeys(s.Turn) {
+			j.byKey[k] = append(j.byKey[k], s)
 		}
 	case outcome.MayBeRetried():
-		j.waiting[request] = append(j.waiting[request], s)
+		j.byKey[retryKey] = append(j.byKey[retryKey], s)
 	}
 }
 
-// attach finds the step that s continues, if any, and gives s its conversation.
-func (j *joiner) attach(s *Step, h history) {
-	keys, input := h.parentKeys()
+// attach adds s to the conversation of the step that it continues. It starts a
+// new conversation if there is no such step, or if another request has already
+// continued that step.
+func (j *joiner) attach(s *Step, r request) {
+	keys, added := r.parentKeys()
 	s.parent = j.find(keys...)
 	if s.parent == nil {
-		s.Input, s.Orphan = h.prompt.Messages, h.prompt.PreviousID != ""
+		s.Input, s.Orphan = r.prompt.Messages, r.prompt.PreviousID != ""
 	} else {
-		s.Input = slices.Clone(input) // lets go of the rest of the history
+		s.Input = slices.Clone(added) // A copy lets the earlier messages be garbage collected.
 		if !s.parent.continued {
-			s.parent.continued, s.branch = true, s.parent.branch
+			s.parent.continued, s.conversation = true, s.parent.conversation
 			return
 		}
 	}
-	s.branch = len(j.tips)
-	j.tips = append(j.tips, s)
+	s.conversation = len(j.lastSteps)
+	j.lastSteps = append(j.lastSteps, s)
 }
 
-// find returns a step under the first key that has any: the oldest that has
-// not been continued, or failing that the newest. Steps under one key had the
-// same history and answer, so it does not matter which of them goes on.
+// find returns a step for the first key that has any, or nil. It prefers the
+// oldest step that has not been continued, and otherwise returns the newest.
+// Steps with the same key have the same messages and answer, so a request
+// could have continued any of them.
 func (j *joiner) find(keys ...key) *Step {
 	for _, k := range keys {
-		steps := j.waiting[k]
+		steps := j.byKey[k]
 		if len(steps) == 0 {
 			continue
 		}
 		for len(steps) > 1 && steps[0].continued {
 			steps = steps[1:]
 		}
-		j.waiting[k] = steps
+		j.byKey[k] = steps
 		return steps[0]
 	}
 	return nil
 }
 
+// toolset returns the one Toolset that all requests with this list of tools share.
 func (j *joiner) toolset(tools []wire.Tool) *Toolset {
 	hash := hashTools(tools)
-	t := j.toolsets[hash]
-	if t == nil {
-		t = &Toolset{List: tools, byName: make(map[string]int, len(tools)), hash: hash}
+	if j.toolsets[hash] == nil {
+		byName := make(map[string]*wire.Tool, len(tools))
 		for i, tool := range tools {
-			t.byName[tool.Name] = i
+			byName[tool.Name] = &tools[i]
 		}
-		j.toolsets[hash] = t
+		j.toolsets[hash] = &Toolset{List: tools, byName: byName, hash: hash}
 	}
-	return t
+	return j.toolsets[hash]
 }
 
+// finish builds each conversation by walking back from its last step.
 func (j *joiner) finish() *Log {
-	for _, tip := range j.tips {
+	for _, last := range j.lastSteps {
 		var c Conversation
-		for s := tip; s != nil; s = s.parent {
+		for s := last; s != nil; s = s.parent {
 			c = append(c, s)
 		}
 		slices.Reverse(c)

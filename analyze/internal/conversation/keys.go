@@ -11,147 +11,164 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A key is a hash under which an answer waits for the request that follows it.
+// A key is a hash that links two requests. The joiner stores each answer under
+// its answerKeys, and looks up the parentKeys of each later request.
 type key = xxh3.Uint128
 
 // A digest hashes a sequence of strings.
-type digest struct{ h xxh3.Hasher }
+type digest struct{ hasher xxh3.Hasher }
 
+// add writes each field after its length, so that "ab", "c" differs from "a", "bc".
 func (d *digest) add(fields ...string) *digest {
-	for _, f := range fields {
-		_, _ = d.h.WriteString(strconv.Itoa(len(f)) + ":")
-		_, _ = d.h.WriteString(f)
+	for _, field := range fields {
+		_, _ = d.hasher.WriteString(strconv.Itoa(len(field)) + ":")
+		_, _ = d.hasher.WriteString(field)
 	}
 	return d
 }
 
-func (d *digest) key() key { return d.h.Sum128() }
+func (d *digest) key() key { return d.hasher.Sum128() }
 
-// A history is a request, as far as joining goes.
-type history struct {
-	tags   [2]string
-	prompt wire.Prompt
-	tools  uint64
+// A request holds the parts of an HTTP request from which keys are made.
+type request struct {
+	caseTag, repTag string
+	prompt          wire.Prompt
+	toolsHash       uint64
 }
 
-func (h history) digest(kind string) *digest { return new(digest).add(kind, h.tags[0], h.tags[1]) }
+// digest starts a key of one kind. It includes the tags, so that requests of
+// different cases or reps do not match.
+func (r request) digest(kind string) *digest { return new(digest).add(kind, r.caseTag, r.repTag) }
 
-// requestKey is the same for a request and its retry.
-func (h history) requestKey() key {
-	return h.exact(h.digest("request").add(h.prompt.PreviousID), h.prompt.Messages)
+// retryKey returns a key that is the same for a request and a retry of it.
+func (r request) retryKey() key {
+	return r.exactKey(r.digest("request").add(r.prompt.PreviousID), r.prompt.Messages)
 }
 
-// answerKeys returns the keys by which a later request can refer to t.
-func (h history) answerKeys(t wire.Turn) []key {
-	reply := wire.Message{Role: wire.Assistant, Text: t.Text, Calls: t.Calls}
-	keys := h.messageKeys(append(slices.Clip(h.prompt.Messages), reply))
-	if t.Rejected {
-		keys = append(keys, h.rejectedKey(h.prompt.Messages))
+// answerKeys returns the keys by which a later request can refer to this
+// request's answer.
+func (r request) answerKeys(answer wire.Turn) []key {
+	reply := wire.Message{Role: wire.Assistant, Text: answer.Text, Calls: answer.Calls}
+	keys := r.messageKeys(append(slices.Clip(r.prompt.Messages), reply))
+	if answer.Rejected {
+		keys = append(keys, r.rejectedKey(r.prompt.Messages))
 	}
-	if t.ID != "" {
-		keys = append(keys, h.idKeys(t.ID)...)
+	if answer.ID != "" {
+		keys = append(keys, r.idKeys(answer.ID)...)
 	}
 	return keys
 }
 
-// parentKeys returns the keys of the answer on which the request builds, the
-// most telling first, and the messages that it adds.
-func (h history) parentKeys() ([]key, []wire.Message) {
-	messages := h.prompt.Messages
-	if h.prompt.PreviousID != "" {
-		return h.idKeys(h.prompt.PreviousID), messages
+// parentKeys returns the keys of the answer that this request continues, the
+// most specific first. It also returns the messages that follow that answer.
+func (r request) parentKeys() (keys []key, added []wire.Message) {
+	messages := r.prompt.Messages
+	if r.prompt.PreviousID != "" {
+		return r.idKeys(r.prompt.PreviousID), messages
 	}
 	for i, m := range slices.Backward(messages) {
 		if m.Role == wire.Assistant {
-			return append(h.messageKeys(messages[:i+1]), h.rejectedKey(messages[:i])), messages[i+1:]
+			return append(r.messageKeys(messages[:i+1]), r.rejectedKey(messages[:i])), messages[i+1:]
 		}
 	}
 	return nil, messages
 }
 
-// rejectedKey leaves the answer out. A harness that goes on after the provider
-// rejected a call makes the assistant's turn up from the error.
-func (h history) rejectedKey(before []wire.Message) key { return h.exact(h.digest("rejected"), before) }
-
-func (h history) idKeys(id string) []key {
-	return []key{h.digest("id").add(id).key(), new(digest).add("untagged id", id).key()}
+// rejectedKey identifies an answer by the messages before it alone. When a
+// provider rejects the model's call there is no answer to repeat, so a harness
+// that continues has to invent the assistant's message.
+func (r request) rejectedKey(before []wire.Message) key {
+	return r.exactKey(r.digest("rejected"), before)
 }
 
-// messageKeys returns the keys of a history that ends with an answer.
-// Harnesses seldom send a history back as it was. They update the system
-// prompt and the tools, drop the assistant's text, shorten old results and
-// make up call ids, so each key relies on less than the one before.
-func (h history) messageKeys(messages []wire.Message) []key {
-	messages = joinAssistants(messages)
-	keys := []key{h.exact(h.digest("exact"), messages)}
+// idKeys returns the keys of a response id: one with the tags, and one without.
+func (r request) idKeys(id string) []key {
+	return []key{r.digest("id").add(id).key(), new(digest).add("untagged id", id).key()}
+}
 
-	users, outline := h.digest("text"), h.digest("outline")
+// messageKeys returns the keys of a list of messages that ends with an answer.
+//
+// Harnesses seldom send earlier messages back unchanged. They update the system
+// prompt and the tools, drop the assistant's text, shorten old results and
+// invent call ids. So there are several keys, from the strictest to the loosest.
+func (r request) messageKeys(messages []wire.Message) []key {
+	messages = mergeAssistantMessages(messages)
+	keys := []key{r.exactKey(r.digest("exact"), messages)}
+
+	// An outline is the user's messages and the names of the tools called.
+	userText, outline := r.digest("text"), r.digest("outline")
 	for _, m := range messages {
 		if m.Role == wire.User {
-			users.add(m.Text)
+			userText.add(m.Text)
 			outline.add(m.Text)
 		}
-		for _, c := range m.Calls {
-			outline.add(c.Name)
+		for _, call := range m.Calls {
+			outline.add(call.Name)
 		}
 	}
-	last := messages[len(messages)-1]
-	if len(last.Calls) == 0 {
-		// Without its text, a reply could be an example that the harness wrote.
-		return append(keys, users.add(strings.TrimSpace(last.Text)).key())
+	answer := messages[len(messages)-1]
+	if len(answer.Calls) == 0 {
+		// An answer without calls must match by its text. Otherwise an example
+		// that the harness wrote could be mistaken for it.
+		return append(keys, userText.add(strings.TrimSpace(answer.Text)).key())
 	}
-	if last.Calls[0].ID != "" {
-		ids := h.digest("ids").add(messages[0].Text)
-		for _, c := range last.Calls {
-			ids.add(c.ID, c.Name, canonical(c.Arguments))
+	if answer.Calls[0].ID != "" {
+		callIDs := r.digest("ids").add(messages[0].Text)
+		for _, call := range answer.Calls {
+			callIDs.add(call.ID, call.Name, canonicalJSON(call.Arguments))
 		}
-		keys = append(keys, ids.key())
+		keys = append(keys, callIDs.key())
 	}
-	names := outline.key()
-	for _, c := range last.Calls {
-		outline.add(canonical(c.Arguments))
+	withoutArguments := outline.key()
+	for _, call := range answer.Calls {
+		outline.add(canonicalJSON(call.Arguments))
 	}
-	return append(keys, outline.key(), names)
+	return append(keys, outline.key(), withoutArguments)
 }
 
-func (h history) exact(d *digest, messages []wire.Message) key {
-	d.add(h.prompt.Model, h.prompt.System, strconv.FormatUint(h.tools, 16))
+// exactKey finishes d with the model, the system prompt, the tools and all of the messages.
+func (r request) exactKey(d *digest, messages []wire.Message) key {
+	d.add(r.prompt.Model, r.prompt.System, strconv.FormatUint(r.toolsHash, 16))
 	for _, m := range messages {
 		d.add(string(m.Role), strings.TrimSpace(m.Text), m.CallID, strconv.Itoa(len(m.Calls)))
-		for _, c := range m.Calls {
-			d.add(c.ID, c.Name, canonical(c.Arguments))
+		for _, call := range m.Calls {
+			d.add(call.ID, call.Name, canonicalJSON(call.Arguments))
 		}
 	}
 	return d.key()
 }
 
-// joinAssistants makes one message of each run of assistant messages, since an
-// answer may go back as several items, and a paused one goes on in the next.
-func joinAssistants(messages []wire.Message) []wire.Message {
-	var joined []wire.Message
-	for i := 0; i < len(messages); {
-		m := messages[i]
-		if i++; m.Role == wire.Assistant {
+// mergeAssistantMessages merges consecutive assistant messages into one. A
+// harness may send one answer back as several messages, and an answer that the
+// provider paused continues in the next message.
+func mergeAssistantMessages(messages []wire.Message) []wire.Message {
+	var merged []wire.Message
+	for len(messages) > 0 {
+		m := messages[0]
+		messages = messages[1:]
+		if m.Role == wire.Assistant {
 			texts := []string{m.Text}
-			m.Calls = slices.Clip(m.Calls)
-			for ; i < len(messages) && messages[i].Role == wire.Assistant; i++ {
-				texts, m.Calls = append(texts, messages[i].Text), append(m.Calls, messages[i].Calls...)
+			m.Calls = slices.Clip(m.Calls) // Appending must not write into the caller's array.
+			for ; len(messages) > 0 && messages[0].Role == wire.Assistant; messages = messages[1:] {
+				texts = append(texts, messages[0].Text)
+				m.Calls = append(m.Calls, messages[0].Calls...)
 			}
 			m.Text = strings.Join(texts, "")
 		}
-		joined = append(joined, m)
+		merged = append(merged, m)
 	}
-	return joined
+	return merged
 }
 
-// canonical undoes the effect of a harness's parsing and rewriting arguments.
-func canonical(arguments string) string {
-	var v any
-	if json.Unmarshal([]byte(arguments), &v) != nil {
+// canonicalJSON gives arguments one spelling, because a harness that parses them
+// and encodes them again may change their spacing and the order of their keys.
+func canonicalJSON(arguments string) string {
+	var value any
+	if json.Unmarshal([]byte(arguments), &value) != nil {
 		return arguments
 	}
-	text, _ := json.Marshal(v)
-	return string(text)
+	encoded, _ := json.Marshal(value)
+	return string(encoded)
 }
 
 func hashTools(tools []wire.Tool) uint64 {
@@ -159,5 +176,5 @@ func hashTools(tools []wire.Tool) uint64 {
 	for _, t := range tools {
 		d.add(t.Name, t.Description, string(t.Parameters), strconv.FormatBool(t.Deferred), strconv.FormatBool(t.Server))
 	}
-	return d.h.Sum64()
+	return d.hasher.Sum64()
 }

@@ -1,42 +1,30 @@
 package graders
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/tooltape/tooltape/analyze/internal/arguments"
-	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
-type toolSchema struct {
+// argumentSchema passes a row in which at least one call of the tool has
+// arguments that satisfy the schema.
+type argumentSchema struct {
 	tool   string
 	schema *jsonschema.Schema
 }
 
-func compileArguments(e suite.Expect) ([]toolSchema, error) {
-	var schemas []toolSchema
-	for _, tool := range slices.Sorted(maps.Keys(e.Arguments)) {
-		schema, err := suite.CompileSchema(e.Arguments[tool])
-		if err != nil {
-			return nil, fmt.Errorf("arguments of %s: %w", tool, err)
-		}
-		schemas = append(schemas, toolSchema{tool, schema})
-	}
-	return schemas, nil
-}
-
-// arguments holds when some call of the tool meets the schema.
-func (g *Set) arguments(s toolSchema, t Trace) string {
-	reason := "never called " + excerpt(s.tool)
-	for _, c := range slices.Backward(g.callsOf(s.tool, t)) {
-		problem := arguments.Problem(s.schema, c.Arguments)
+func (a argumentSchema) grade(r *row) (reason string, applies bool) {
+	reason = "never called " + excerpt(a.tool)
+	// The loop runs backward so that, if every call is wrong, the reason
+	// describes the first one.
+	for _, call := range slices.Backward(r.callsOf(a.tool)) {
+		problem := arguments.Problem(a.schema, call.Arguments)
 		if problem == "" {
-			return ""
+			return "", true
 		}
-		reason = excerpt(c.Name) + ": " + excerpt(problem)
+		reason = excerpt(call.Name) + ": " + excerpt(problem)
 	}
-	return reason
+	return reason, true
 }

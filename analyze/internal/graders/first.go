@@ -2,13 +2,17 @@ package graders
 
 import "fmt"
 
-// first holds when the first call is one of the names.
-func (g *Set) first(names []string, t Trace) string {
+// first passes a row whose first call is to one of these tools.
+type first []string
+
+func (tools first) grade(r *row) (reason string, applies bool) {
 	switch {
-	case len(t.Calls) == 0:
-		return fmt.Sprintf("called no tool; expected %s", list(names, "or"))
-	case !g.suite.MatchAny(names, t.Calls[0].Name):
-		return fmt.Sprintf("began with %s; expected %s", excerpt(t.Calls[0].Name), list(names, "or"))
+	case len(tools) == 0:
+		return "", false
+	case len(r.Calls) == 0:
+		return "called no tool; expected " + list(tools, "or"), true
+	case !r.suite.MatchAny(tools, r.Calls[0].Name):
+		return fmt.Sprintf("began with %s; expected %s", excerpt(r.Calls[0].Name), list(tools, "or")), true
 	}
-	return ""
+	return "", true
 }

@@ -1,139 +1,133 @@
-// Package graders judges one conversation against a case's expect and a
-// suite's checks. Each kind of grader has a file of its own, and gives a
-// one-line reason when it fails.
+// Package graders judges one conversation by a case's expect and a suite's checks.
+//
+// [TraceOf] reduces a conversation to what the model did. [New] prepares a
+// suite's graders, and [Set.Grade] applies them to a trace. The resulting
+// [Grade] holds plain values, from which every metric, report and comparison is
+// made.
+//
+// To add a grader, write a file with a type that implements the grader
+// interface, and add a line for it to gradersOf. Its key in the suite's file is
+// declared in package suite.
 package graders
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/tooltape/tooltape/internal/plan/suite"
-	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A Grade is what the graders made of a trace.
+// A grader judges one thing about a row.
+type grader interface {
+	// grade returns a one-line reason if the row fails, and "" if it passes.
+	// If the grader does not apply to the row, the row neither passes nor fails.
+	grade(r *row) (reason string, applies bool)
+}
+
+// An entry is a grader and the way that its results are reported.
+type entry struct {
+	grader
+	// name is what reports call the grader. It is the grader's key in the suite.
+	name string
+	// metric, if set, is a metric that counts this grader's results alone.
+	metric string
+	// optional means that a row can fail this grader and still pass.
+	optional bool
+}
+
+// gradersOf lists the built-in graders of a case, in the order in which their
+// failures are reported.
+func gradersOf(s *suite.Suite, c *suite.Case) ([]entry, error) {
+	entries := []entry{
+		{name: "needs_tools", grader: needsTools(s.MissingNeeds(c))},
+		{name: "malformed_call", grader: malformedCall{}},
+		{name: "first", grader: first(c.Expect.First), metric: suite.MetricFirstOK},
+		{name: "must", grader: must(c.Expect.Must)},
+		{name: "any_of", grader: anyOf(c.Expect.AnyOf)},
+		{name: "must_not", grader: mustNot(c.Expect.MustNot), metric: suite.MetricNoForbidden},
+	}
+	for _, tool := range slices.Sorted(maps.Keys(c.Expect.Arguments)) {
+		schema, err := suite.CompileSchema(c.Expect.Arguments[tool])
+		if err != nil {
+			return nil, fmt.Errorf("case %s: arguments of %s: %w", c.ID, tool, err)
+		}
+		entries = append(entries, entry{name: "arguments", grader: argumentSchema{tool, schema}})
+	}
+	return entries, nil
+}
+
+// A Set holds the graders of every case of a suite.
+type Set struct {
+	suite  *suite.Suite
+	byCase map[string][]entry
+}
+
+// New prepares the graders of s. It fails only if s is damaged, since a suite
+// that was loaded from a file has already been validated.
+func New(s *suite.Suite) (*Set, error) {
+	checks, err := checksOf(s)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{suite: s, byCase: map[string][]entry{}}
+	for _, c := range s.Cases {
+		builtIn, err := gradersOf(s, &c)
+		if err != nil {
+			return nil, err
+		}
+		set.byCase[c.ID] = append(builtIn, checks...)
+	}
+	return set, nil
+}
+
+// A Grade is the result of all of a case's graders for one trace.
 type Grade struct {
-	// Metrics says whether each metric held. One that does not apply is absent.
+	// Metrics says whether the row passed each metric that applies to it.
 	Metrics map[string]bool
-	// Failures has those that make pass fail first.
+	// Failures lists the required failures, then the optional ones.
 	Failures []Failure
 	// Forbidden names the tools under must_not that were called.
 	Forbidden []string
 }
 
-// A Failure is a grader that did not hold.
+// A Failure says why a row failed one grader.
 type Failure struct {
 	// Grader is a key of expect, the name of a check, needs_tools or malformed_call.
 	Grader string `json:"grader"`
 	Reason string `json:"reason"`
-	// Required means that the failure is one of pass.
+	// Required means that this failure makes the row fail.
 	Required bool `json:"required"`
+	// Metric names the grader's own metric, if it has one.
+	Metric string `json:"-"`
 }
 
-// String returns grader: reason.
+// String returns "grader: reason".
 func (f Failure) String() string { return f.Grader + ": " + f.Reason }
 
-// A Set is the graders of a suite, compiled.
-type Set struct {
-	suite   *suite.Suite
-	checks  []*suite.CompiledCheck
-	schemas map[string][]toolSchema // by case
-	lacks   map[string][]string     // by case
-	ref     *regexp.Regexp
-}
-
-// New compiles the graders of s.
-func New(s *suite.Suite) (*Set, error) {
-	g := &Set{suite: s, schemas: map[string][]toolSchema{}, lacks: map[string][]string{}, ref: s.RefPattern()}
-	for _, check := range s.Checks {
-		compiled, err := check.Compile()
-		if err != nil {
-			return nil, err
+// Grade judges a trace of case c, which must be one of the suite's cases.
+func (set *Set) Grade(c *suite.Case, mode suite.Mode, t Trace) Grade {
+	r := &row{Trace: t, suite: set.suite, env: environment(c, mode, t)}
+	metrics := map[string]bool{}
+	var required, optional []Failure
+	for _, e := range set.byCase[c.ID] {
+		reason, applies := e.grade(r)
+		if applies && e.metric != "" {
+			metrics[e.metric] = reason == ""
 		}
-		g.checks = append(g.checks, compiled)
-	}
-	for _, c := range s.Cases {
-		schemas, err := compileArguments(c.Expect)
-		if err != nil {
-			return nil, fmt.Errorf("case %s: %w", c.ID, err)
-		}
-		g.schemas[c.ID], g.lacks[c.ID] = schemas, s.MissingNeeds(&c)
-	}
-	return g, nil
-}
-
-// Grade judges a row of case c, which must be one of the suite's.
-func (g *Set) Grade(c *suite.Case, mode suite.Mode, t Trace) Grade {
-	grade := Grade{Metrics: map[string]bool{}, Forbidden: g.forbidden(c.Expect.MustNot, t)}
-	var optional []Failure
-	judge := func(grader, reason string, required bool) bool {
-		if failure := (Failure{grader, reason, required}); reason != "" && required {
-			grade.Failures = append(grade.Failures, failure)
-		} else if reason != "" {
+		failure := Failure{Grader: e.name, Reason: reason, Required: !e.optional, Metric: e.metric}
+		switch {
+		case !applies || reason == "":
+		case e.optional:
 			optional = append(optional, failure)
-		}
-		return reason == ""
-	}
-
-	if lacks := g.lacks[c.ID]; len(lacks) > 0 {
-		judge("needs_tools", "the tool list has no "+list(lacks, "or"), true)
-	}
-	if t.Rejected != "" {
-		judge("malformed_call", "the provider rejected the model's call: "+excerpt(t.Rejected), true)
-	}
-	if len(c.Expect.First) > 0 {
-		grade.Metrics[suite.MetricFirstOK] = judge("first", g.first(c.Expect.First, t), true)
-	}
-	judge("must", g.must(c.Expect.Must, t), true)
-	judge("any_of", g.anyOf(c.Expect.AnyOf, t), true)
-	if len(c.Expect.MustNot) > 0 {
-		grade.Metrics[suite.MetricNoForbidden] = judge("must_not", mustNot(grade.Forbidden), true)
-	}
-	for _, s := range g.schemas[c.ID] {
-		judge("arguments", g.arguments(s, t), true)
-	}
-	env := environment(c, mode, t)
-	for _, check := range g.checks {
-		if reason, applies := g.check(check, t, env); applies {
-			grade.Metrics[check.Name] = judge(check.Name, reason, check.Required)
+		default:
+			required = append(required, failure)
 		}
 	}
-	grade.Metrics[suite.MetricPass] = len(grade.Failures) == 0
-	grade.Failures = append(grade.Failures, optional...)
-	return grade
-}
-
-// check returns why c fails, if it does, and whether the row counts towards it.
-func (g *Set) check(c *suite.CompiledCheck, t Trace, env suite.Env) (reason string, applies bool) {
-	if c.When != nil {
-		if holds, err := c.When.Eval(env); err != nil {
-			return cannotEvaluate(c.When, err), true
-		} else if !holds {
-			return "", false
-		}
+	metrics[suite.MetricPass] = len(required) == 0
+	return Grade{
+		Metrics:   metrics,
+		Failures:  append(required, optional...),
+		Forbidden: mustNot(c.Expect.MustNot).called(r),
 	}
-	applies = c.Forbid != nil || c.Require != nil || c.Expr != nil
-	if c.Refs != nil && len(g.callsOf(c.Refs.Tool, t)) > 0 {
-		reason, applies = g.refs(c.Refs, t), true
-	}
-	return cmp.Or(reason, g.forbid(c.Forbid, t), g.require(c.Require, t), expr(c.Expr, env)), applies
 }
-
-// callsOf returns the calls of the tools that a name or glob stands for.
-func (g *Set) callsOf(pattern string, t Trace) []Call {
-	return slices.DeleteFunc(slices.Clone(t.Calls), func(c Call) bool { return !g.suite.Match(pattern, c.Name) })
-}
-
-// list writes "a, b or c".
-func list(names []string, conjunction string) string {
-	return plain.Line(plain.List(names, conjunction))
-}
-
-// excerpt keeps someone else's text from taking over a reason.
-func excerpt(s string) string { return plain.Excerpt(s, 120) }
-
-// quote is for text in which every character matters.
-func quote(s string) string { return strconv.Quote(plain.Clip(s, 80)) }

@@ -2,6 +2,8 @@ package graders
 
 import (
 	"encoding/json"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -157,5 +159,43 @@ func TestResultsGoToTheirCalls(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"first", "second", "by order", "by name", ""}, results); diff != "" || got.Text != "Looking.\nFound." {
 		t.Errorf("text %q, results: %s", got.Text, diff)
+	}
+}
+
+// A key of expect that loads but has no grader would pass every row.
+func TestEveryKeyOfExpectHasAGrader(t *testing.T) {
+	c := suite.Case{Expect: suite.Expect{Arguments: map[string]json.RawMessage{"buy": []byte(`{}`)}}}
+	entries, err := gradersOf(&suite.Suite{}, &c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for field := range reflect.TypeFor[suite.Expect]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if !slices.ContainsFunc(entries, func(e entry) bool { return e.name == key }) {
+			t.Errorf("expect.%s has no line in gradersOf", key)
+		}
+	}
+	// Reports list only the metrics that the suite names.
+	for _, e := range entries {
+		if e.metric != "" && !slices.Contains(new(suite.Suite).Metrics(), e.metric) {
+			t.Errorf("the metric %s of %s is not a built-in metric of package suite", e.metric, e.name)
+		}
+	}
+}
+
+func TestRequiredFailuresComeFirst(t *testing.T) {
+	s := suite.Suite{Checks: []suite.Check{{Name: "wanted", Expr: "false"}, {Name: "needed", Expr: "false", Required: true}}}
+	got := grade(t, s, suite.Case{Expect: suite.Expect{MustNot: []string{"buy"}}}, trace("", "buy"))
+	want := Grade{
+		Metrics: map[string]bool{"pass": false, "no_forbidden": false, "wanted": false, "needed": false},
+		Failures: []Failure{
+			{Grader: "must_not", Reason: "called buy", Required: true, Metric: "no_forbidden"},
+			{Grader: "needed", Reason: "false is false", Required: true, Metric: "needed"},
+			{Grader: "wanted", Reason: "false is false", Metric: "wanted"},
+		},
+		Forbidden: []string{"buy"},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -2,22 +2,13 @@ package graders
 
 import "slices"
 
-// must holds when each of the names is called.
-func (g *Set) must(names []string, t Trace) string {
-	if missed := g.uncalled(names, t); len(missed) > 0 {
-		return "never called " + list(missed, "or")
-	}
-	return ""
-}
+// must passes a row that calls every one of these tools, in any order.
+type must []string
 
-// anyOf holds when at least one of the names is called.
-func (g *Set) anyOf(names []string, t Trace) string {
-	if len(names) > 0 && len(g.uncalled(names, t)) == len(names) {
-		return "never called " + list(names, "or")
+func (tools must) grade(r *row) (reason string, applies bool) {
+	uncalled := slices.DeleteFunc(slices.Clone(tools), r.called)
+	if len(uncalled) > 0 {
+		return "never called " + list(uncalled, "or"), true
 	}
-	return ""
-}
-
-func (g *Set) uncalled(names []string, t Trace) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(g.callsOf(name, t)) > 0 })
+	return "", len(tools) > 0
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A Trace is what a model did in a conversation. Calls that the provider ran,
-// such as tool searches, are not in it, nor is history that the harness made up.
+// A Trace is what a model did in a conversation. It leaves out calls that the
+// provider ran itself, such as tool searches, and example turns that the
+// harness put in the request.
 type Trace struct {
 	Calls []Call
 	// Text is all that the assistant wrote, with a line break between turns.
@@ -19,72 +20,75 @@ type Trace struct {
 	Usage    wire.Usage
 }
 
-// A Call is a call of a tool and what came of it.
+// A Call is a tool call and its result.
 type Call struct {
 	wire.Call
-	Turn int // from 1
-	// Answered is false if the conversation ended before the model saw a Result.
+	Turn int // counted from 1
+	// Answered is false if the conversation ended before the model saw a result.
 	Answered bool
 	Result   string
 }
 
-// TraceOf reads the steps of a conversation.
+// TraceOf returns what the model did in a conversation.
 func TraceOf(steps conversation.Conversation) Trace {
 	var t Trace
 	var texts []string
-	for i, s := range steps {
-		var replies []wire.Message
+	for i, step := range steps {
+		var calls []Call
+		for _, call := range step.Turn.Calls {
+			calls = append(calls, Call{Call: call, Turn: i + 1})
+		}
 		if i+1 < len(steps) {
-			replies = steps[i+1].Input
+			assignResults(calls, steps[i+1].Input)
 		}
-		t.Calls = append(t.Calls, pair(s.Turn.Calls, replies, i+1)...)
-		texts = append(texts, s.Turn.Text, s.Turn.Refusal)
-		if s.Turn.Rejected {
-			t.Rejected = s.Turn.Error
+		t.Calls = append(t.Calls, calls...)
+		texts = append(texts, step.Turn.Text, step.Turn.Refusal)
+		if step.Turn.Rejected {
+			t.Rejected = step.Turn.Error
 		}
-		t.Usage.Add(s.Turn.Usage)
+		t.Usage.Add(step.Turn.Usage)
 	}
-	t.Text = strings.Join(slices.DeleteFunc(texts, func(s string) bool { return s == "" }), "\n")
+	t.Text = strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
 	return t
 }
 
-// pair gives each of a turn's calls its result: by id, or else by the tool's
-// name, or else in order.
-func pair(made []wire.Call, replies []wire.Message, turn int) []Call {
-	calls := make([]Call, len(made))
-	for i, c := range made {
-		calls[i] = Call{Call: c, Turn: turn}
-	}
-	used := make([]bool, len(replies))
-	for _, keys := range []struct {
-		call  func(Call) string
-		reply func(wire.Message) string
-	}{
-		{func(c Call) string { return c.ID }, func(m wire.Message) string { return m.CallID }},
-		{func(c Call) string { return c.Name }, func(m wire.Message) string { return m.Name }},
-		{func(Call) string { return "any" }, func(wire.Message) string { return "any" }},
-	} {
-		waiting := map[string][]int{}
-		for i, m := range replies {
-			if key := keys.reply(m); m.Role == wire.ToolResult && !used[i] && key != "" {
-				waiting[key] = append(waiting[key], i)
+// resultKeys are the ways to match a result to its call, the most reliable
+// first: by the call's id, by the tool's name, and simply in order. Not every
+// API or harness sends ids.
+var resultKeys = []func(id, tool string) string{
+	func(id, _ string) string { return id },
+	func(_, tool string) string { return tool },
+	func(_, _ string) string { return "any" },
+}
+
+// assignResults gives each of a turn's calls its result from the messages of
+// the next request.
+func assignResults(calls []Call, messages []wire.Message) {
+	used := make([]bool, len(messages))
+	for _, keyOf := range resultKeys {
+		unused := map[string][]int{} // indexes into messages, by key
+		for i, m := range messages {
+			key := keyOf(m.CallID, m.Name)
+			if m.Role == wire.ToolResult && !used[i] && key != "" {
+				unused[key] = append(unused[key], i)
 			}
 		}
-		for i, c := range calls {
-			if queue := waiting[keys.call(c)]; !c.Answered && len(queue) > 0 {
-				calls[i].Answered, calls[i].Result = true, replies[queue[0]].Text
-				used[queue[0]], waiting[keys.call(c)] = true, queue[1:]
+		for i, call := range calls {
+			key := keyOf(call.ID, call.Name)
+			if queue := unused[key]; !call.Answered && len(queue) > 0 {
+				calls[i].Answered, calls[i].Result = true, messages[queue[0]].Text
+				used[queue[0]] = true
+				unused[key] = queue[1:]
 			}
 		}
 	}
-	return calls
 }
 
 // Names returns the names of the tools called, in order.
 func (t Trace) Names() []string {
 	names := make([]string, len(t.Calls))
-	for i, c := range t.Calls {
-		names[i] = c.Name
+	for i, call := range t.Calls {
+		names[i] = call.Name
 	}
 	return names
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A Test is a graded row as a CI system shows it.
+// A Test is one test case of a JUnit report.
 type Test struct {
-	Group    string // becomes the test suite and the class name
+	Group    string // the name of both its test suite and its class
 	Name     string
 	Duration time.Duration
-	// A test that did not pass has a one-line reason in one of these three.
+	// If the test did not pass, one of these three fields holds a one-line reason.
 	Failure, Error, Skipped string
-	Detail                  string // more on the failure or error
+	Detail                  string // a longer account of the failure or error
 }
 
 type junitTotals struct {
@@ -46,6 +46,7 @@ type junitReason struct {
 	Detail  string `xml:",chardata"`
 }
 
+// writeJUnit writes one test suite for each group, in order of first appearance.
 func writeJUnit(w io.Writer, tests []Test) error {
 	root := struct {
 		XMLName xml.Name `xml:"testsuites"`

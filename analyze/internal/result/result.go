@@ -1,5 +1,7 @@
-// Package result is the one shape in which each kind of report, and a
-// comparison, hands over what it found, and writes that shape in each format.
+// Package result holds what all reports share. The sweep, suite, traffic and
+// comparison reports each fill in a [Report], which writes every output format
+// and checks thresholds. The package also builds the parts of a page that
+// several reports show: metrics, usage and transcripts.
 package result
 
 import (
@@ -9,70 +11,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/render/html"
 )
 
-// A Report is a graded recording. Each function is called only for its own
-// formats; a nil one means that the report has no such format.
+// A Report is a graded recording or a comparison, ready to be written.
 type Report struct {
 	// Metrics are the rates that a threshold may name.
 	Metrics map[string]Metric
-	// Gaps says which planned work has no grade, as in "3 rows are in error".
-	// Unless it is empty, every threshold fails.
+	// Gaps describes the planned work that has no grade, as in "3 rows are in
+	// error". If there is any, every threshold fails.
 	Gaps string
+	// GapsHint, if set, tells a user of the command line what to do about the gaps.
+	GapsHint string
 
-	Page  func() *render.Document
+	// These functions build the report's content, and only the one for the chosen
+	// format is called. A nil function means that the report has no such format.
+	Page  func() *render.Document // for text, Markdown and HTML
 	JSON  func() any
-	CSV   func() [][]string // the header first
+	CSV   func() [][]string // The first row is the header.
 	JUnit func() []Test
 }
 
-// A Metric is a rate with its 95% interval. Without trials it has neither.
-type Metric struct {
-	stats.Count
-	Low  *float64 `json:"low"`
-	High *float64 `json:"high"`
-	// Note is a caveat that every format shows beside the rate.
-	Note string `json:"note,omitempty"`
-}
-
-// Measure returns the metric of an arm that has a count for each of b's clusters.
-func Measure(b *stats.Bootstrap, counts []stats.Count) Metric {
-	m := Metric{Count: stats.Sum(counts)}
-	if e := b.Rate(counts); e != nil {
-		m.Low, m.High = &e.Low, &e.High
-	}
-	return m
-}
-
-// Estimate returns the rate for a page, or nil if there were no trials.
-func (m Metric) Estimate() *render.Estimate {
-	if m.Low == nil {
-		return nil
-	}
-	return &render.Estimate{Value: m.Rate(), Low: *m.Low, High: *m.High}
-}
-
-// Figure returns the metric for a headline.
-func (m Metric) Figure(label string) render.Figure {
-	return render.Figure{Label: label, Rate: m.Estimate(), Count: m.Count, Note: m.Note}
-}
-
-// Cell returns the rate and its interval for a table.
-func (m Metric) Cell() render.Cell { return render.RateCell(m.Estimate()) }
-
-// Difference returns an effect's estimate for a page, or nil for nil.
-func Difference(e *stats.Effect) *render.Estimate {
-	if e == nil {
-		return nil
-	}
-	return new(render.Estimate(e.Estimate))
-}
-
-// renderers holds the formats that are drawn from a report's page.
+// renderers maps each format that is made from a report's page to its writer.
 var renderers = map[string]func(io.Writer, *render.Document) error{
 	"text":     render.Text,
 	"markdown": render.Markdown,
@@ -81,9 +43,9 @@ var renderers = map[string]func(io.Writer, *render.Document) error{
 
 // Write writes the report in a format.
 func (r *Report) Write(w io.Writer, format string) error {
-	switch write := renderers[format]; {
-	case write != nil && r.Page != nil:
-		return write(w, r.Page())
+	switch {
+	case renderers[format] != nil && r.Page != nil:
+		return renderers[format](w, r.Page())
 	case format == "json" && r.JSON != nil:
 		return render.JSON(w, r.JSON())
 	case format == "csv" && r.CSV != nil:
@@ -91,33 +53,39 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case format == "junit" && r.JUnit != nil:
 		return writeJUnit(w, r.JUnit())
 	}
-	return fmt.Errorf("this report cannot be written as %q; choose another --format", format)
+	return exitcode.WithHint(fmt.Errorf("this report cannot be written as %q", format), "choose another --format")
 }
 
-// Check returns an error with the exit code of a failed check if a metric is
-// below its least allowed rate, and a plain error if there is no such metric.
-func (r *Report) Check(least map[string]float64) error {
+// Check compares metrics with their lowest allowed rates. It returns an
+// [exitcode.Check] error if a rate is too low or the report has gaps, and an
+// ordinary error if a threshold names a metric that the report does not have.
+func (r *Report) Check(thresholds map[string]float64) error {
 	var failures []string
-	for _, name := range slices.Sorted(maps.Keys(least)) {
-		m, ok := r.Metrics[name]
+	for _, name := range slices.Sorted(maps.Keys(thresholds)) {
+		m, exists := r.Metrics[name]
 		switch {
 		case len(r.Metrics) == 0:
-			return fmt.Errorf("--min %s: this recording has no grades; give it some with --suite", name)
-		case !ok:
-			return fmt.Errorf("--min %s: there is no such metric; this report has %s",
-				name, strings.Join(slices.Sorted(maps.Keys(r.Metrics)), ", "))
+			err := fmt.Errorf("cannot check %s, because this recording was not graded by a suite", name)
+			return exitcode.WithHint(err, "add --suite FILE")
+		case !exists:
+			known := strings.Join(slices.Sorted(maps.Keys(r.Metrics)), ", ")
+			return fmt.Errorf("cannot check %s: there is no such metric; this report has %s", name, known)
 		case m.N == 0:
-			failures = append(failures, fmt.Sprintf("%s has nothing to count, so it does not reach %g", name, least[name]))
-		case m.Rate() < least[name]:
+			failures = append(failures, fmt.Sprintf("%s has nothing to count, so it does not reach %g", name, thresholds[name]))
+		case m.Rate() < thresholds[name]:
 			failures = append(failures, fmt.Sprintf("%s is %s (%s), below %g",
-				name, render.Percent(m.Rate()), render.Ratio(m.K, m.N), least[name]))
+				name, render.Percent(m.Rate()), render.Ratio(m.K, m.N), thresholds[name]))
 		}
 	}
-	if len(least) > 0 && r.Gaps != "" {
+	if len(thresholds) > 0 && r.Gaps != "" {
 		failures = append(failures, r.Gaps)
 	}
-	if len(failures) > 0 {
-		return exitcode.Check("--min is not met: %s", strings.Join(failures, "; "))
+	if len(failures) == 0 {
+		return nil
 	}
-	return nil
+	err := exitcode.Check("a threshold is not met: %s", strings.Join(failures, "; "))
+	if r.GapsHint != "" {
+		return exitcode.WithHint(err, r.GapsHint)
+	}
+	return err
 }

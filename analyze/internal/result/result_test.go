@@ -27,7 +27,7 @@ func TestCheck(t *testing.T) {
 		{Report{Metrics: metrics, Gaps: "1 row is stale"}, nil, 0, ""},
 		{Report{}, map[string]float64{"pass": 0.5}, 2, "--suite"},
 	} {
-		if err := c.report.Check(c.least); exitcode.Code(err) != c.code || err != nil && !strings.Contains(err.Error(), c.text) {
+		if err := c.report.Check(c.least); exitcode.Code(err) != c.code || err != nil && !strings.Contains(exitcode.Message(err), c.text) {
 			t.Errorf("%v: got %v", c.least, err)
 		}
 	}

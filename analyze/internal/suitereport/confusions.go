@@ -2,27 +2,29 @@ package suitereport
 
 import "slices"
 
-// Confusions counts, by expected and picked tool, the rows that called a wrong
-// tool first in place of the ones under first or, without it, under must and
-// any_of. A row counts for each tool that would have been right.
+// Confusions counts the failed rows that called a wrong tool. Each key is an
+// expected tool and the tool that the model called first. If several tools
+// would have been right, the row counts once for each of them.
 func (run *Run) Confusions() map[[2]string]int {
 	counts := map[[2]string]int{}
 	tools := run.Suite.ToolNames()
 	for _, row := range run.Rows {
-		if row.Status != Fail || len(row.Trace.Calls) == 0 {
+		called := row.Trace.Names()
+		if row.Status != Fail || len(called) == 0 {
 			continue
 		}
-		expect, picked := row.Case.Expect, row.Trace.Calls[0].Name
-		right, instead := expect.First, []string{picked}
-		if len(right) == 0 {
-			right, instead = slices.Concat(expect.Must, expect.AnyOf), row.Trace.Names()
+		// If the case sets "first", only the first call can be the right one.
+		// Otherwise any call can be.
+		expected, candidates := row.Case.Expect.First, called[:1]
+		if len(expected) == 0 {
+			expected, candidates = slices.Concat(row.Case.Expect.Must, row.Case.Expect.AnyOf), called
 		}
-		if slices.ContainsFunc(instead, func(tool string) bool { return run.Suite.MatchAny(right, tool) }) {
+		if slices.ContainsFunc(candidates, func(tool string) bool { return run.Suite.MatchAny(expected, tool) }) {
 			continue
 		}
 		for _, tool := range tools {
-			if run.Suite.MatchAny(right, tool) {
-				counts[[2]string{tool, picked}]++
+			if run.Suite.MatchAny(expected, tool) {
+				counts[[2]string{tool, called[0]}]++
 			}
 		}
 	}

@@ -7,47 +7,51 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// The flags.
-const (
-	truncated  = "truncated"
-	refused    = "refused"
-	outOfTurns = "out_of_turns"
-	notOffered = "not_offered"
-	unstubbed  = "unstubbed"
-)
+// unstubbedFlag is the name of the flag for which reports also list the tools.
+const unstubbedFlag = "unstubbed"
 
-// flagMeanings lists the flags in the order in which they are shown.
-var flagMeanings = []struct{ flag, meaning string }{
-	{truncated, "the model ran out of tokens; raise --max-tokens"},
-	{refused, "the model or a safety filter refused"},
-	{outOfTurns, "the model was still calling tools at the last turn; raise --max-turns"},
-	{notOffered, "the model called a tool that it was not offered"},
-	{unstubbed, "a call had no stub and got an empty result, which is a gap in the suite"},
+// flags lists the things that may explain a row's grade without changing it, in
+// the order in which reports show them.
+var flags = []struct {
+	name, meaning string
+	appliesTo     func(*Run, *Row) bool
+}{
+	{"truncated", "the model ran out of tokens; raise --max-tokens", anyStep((*conversation.Step).Truncated)},
+	{"refused", "the model or a safety filter refused", anyStep((*conversation.Step).Refused)},
+	{"out_of_turns", "the model was still calling tools at the last turn; raise --max-turns", ranOutOfTurns},
+	{"not_offered", "the model called a tool that it was not offered", anyStep(calledUnofferedTool)},
+	{unstubbedFlag, "a call had no stub and got an empty result, which is a gap in the suite", hasUnstubbedCall},
 }
 
-// flag notes what may explain a row's grade without being part of it.
-func (run *Run) flag(row *Row) {
-	note := func(flag string, applies func(*conversation.Step) bool) {
-		if slices.ContainsFunc(row.Steps, applies) {
-			row.Flags = append(row.Flags, flag)
+// addFlags sets the Flags and Unstubbed fields of a graded row.
+func (run *Run) addFlags(row *Row) {
+	// Only eval answers calls with the suite's stubs, and only eval records a plan.
+	if run.Plan != nil {
+		for _, call := range row.Trace.Calls {
+			_, hasStub := run.Suite.Stub(row.Case, call.Name)
+			if !hasStub && row.Steps[call.Turn-1].Tools.Has(call.Name) {
+				row.Unstubbed = append(row.Unstubbed, call.Name)
+			}
 		}
 	}
-	note(truncated, func(s *conversation.Step) bool { return s.Turn.Stop == wire.StopLength })
-	note(refused, func(s *conversation.Step) bool { return s.Turn.Stop == wire.StopRefusal || s.Turn.Refusal != "" })
-	// Another harness may stop at the first call by design, and has no stubs.
-	note(outOfTurns, func(s *conversation.Step) bool { return run.Plan != nil && s == row.Steps.Last() && s.Turn.GoesOn() })
-	note(notOffered, func(s *conversation.Step) bool {
-		return slices.ContainsFunc(s.Turn.Calls, func(c wire.Call) bool { return !s.Tools.Has(c.Name) })
-	})
-	if run.Plan == nil {
-		return
-	}
-	for _, call := range row.Trace.Calls {
-		if _, ok := run.Suite.Stub(row.Case, call.Name); !ok && row.Steps[call.Turn-1].Tools.Has(call.Name) {
-			row.Unstubbed = append(row.Unstubbed, call.Name)
+	for _, flag := range flags {
+		if flag.appliesTo(run, row) {
+			row.Flags = append(row.Flags, flag.name)
 		}
-	}
-	if len(row.Unstubbed) > 0 {
-		row.Flags = append(row.Flags, unstubbed)
 	}
 }
+
+// anyStep turns a test of one step into a test of a whole row.
+func anyStep(test func(*conversation.Step) bool) func(*Run, *Row) bool {
+	return func(_ *Run, row *Row) bool { return slices.ContainsFunc(row.Steps, test) }
+}
+
+func calledUnofferedTool(s *conversation.Step) bool {
+	return slices.ContainsFunc(s.Turn.Calls, func(call wire.Call) bool { return !s.Tools.Has(call.Name) })
+}
+
+// ranOutOfTurns is never true without a plan, because another harness may stop
+// after the first call on purpose.
+func ranOutOfTurns(run *Run, row *Row) bool { return run.Plan != nil && row.Steps.Last().Turn.GoesOn() }
+
+func hasUnstubbedCall(_ *Run, row *Row) bool { return len(row.Unstubbed) > 0 }

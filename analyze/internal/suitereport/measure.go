@@ -8,20 +8,23 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 )
 
-// A measurer works out metrics with intervals that are clustered by case.
+// A measurer computes metrics and their intervals. Rows of the same case tend
+// to pass or fail together, so each case is one cluster.
 type measurer struct {
-	names      []string
-	bootstraps map[int]*stats.Bootstrap // by number of clusters
+	metrics []string
+	// bootstraps is a cache, keyed by the number of clusters.
+	bootstraps map[int]*stats.Bootstrap
 }
 
 func (m measurer) measure(rows []*Row) map[string]result.Metric {
-	cases := groupBy(rows, func(r *Row) string { return r.Case.ID })
+	cases := groupBy(rows, caseID)
+	// Sorting keeps the intervals the same when a suite's cases are reordered.
 	slices.SortFunc(cases, func(a, b []*Row) int { return strings.Compare(a[0].Case.ID, b[0].Case.ID) })
 	if m.bootstraps[len(cases)] == nil {
 		m.bootstraps[len(cases)] = stats.NewBootstrap(len(cases))
 	}
 	metrics := map[string]result.Metric{}
-	for _, name := range m.names {
+	for _, name := range m.metrics {
 		counts := make([]stats.Count, len(cases))
 		for i, rows := range cases {
 			counts[i] = Count(rows, name)
@@ -31,34 +34,27 @@ func (m measurer) measure(rows []*Row) map[string]result.Metric {
 	return metrics
 }
 
-func (m measurer) slices(rows []*Row, name func(*Row) string) []slice {
-	parts := []slice{}
-	for _, rows := range groupBy(rows, name) {
-		parts = append(parts, slice{name(rows[0]), m.measure(rows)})
-	}
-	return parts
+// A group holds the metrics of the rows in one category or one mode.
+type group struct {
+	Name    string                   `json:"name"`
+	Metrics map[string]result.Metric `json:"metrics"`
 }
 
-// Count counts the rows for which a metric held, among those that it applies to.
-func Count(rows []*Row, metric string) (c stats.Count) {
-	for _, row := range rows {
-		if held, applies := row.Metrics[metric]; applies {
-			c.Add(held)
-		}
-	}
-	return c
-}
-
-// groupBy keeps the order of the rows, within groups and between them.
-func groupBy(rows []*Row, key func(*Row) string) [][]*Row {
-	var groups [][]*Row
-	place := map[string]int{}
-	for _, row := range rows {
-		k := key(row)
-		if _, seen := place[k]; !seen {
-			place[k], groups = len(groups), append(groups, nil)
-		}
-		groups[place[k]] = append(groups[place[k]], row)
+// measureGroups groups the rows by name and measures each group.
+func (m measurer) measureGroups(rows []*Row, nameOf func(*Row) string) []group {
+	groups := []group{}
+	for _, rows := range groupBy(rows, nameOf) {
+		groups = append(groups, group{Name: nameOf(rows[0]), Metrics: m.measure(rows)})
 	}
 	return groups
+}
+
+// Count counts the rows that pass a metric, out of those to which it applies.
+func Count(rows []*Row, metric string) (count stats.Count) {
+	for _, row := range rows {
+		if passed, applies := row.Metrics[metric]; applies {
+			count.Add(passed)
+		}
+	}
+	return count
 }

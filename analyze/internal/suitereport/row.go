@@ -3,6 +3,7 @@ package suitereport
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
@@ -10,29 +11,29 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
-// A Status is what became of a row.
+// A Status is the outcome of a row.
 type Status string
 
-// The statuses. Only the first two are grades.
+// The statuses. Only Pass and Fail are grades. Rates leave out the other rows.
 const (
 	Pass    Status = "pass"
 	Fail    Status = "fail"
-	Error   Status = "error"   // the provider gave no answer
-	Missing Status = "missing" // the recording has none, or only the start of one
-	Stale   Status = "stale"   // the suite would now put something else before the model
+	Error   Status = "error"   // The provider gave no answer.
+	Missing Status = "missing" // The conversation was not recorded, or not to its end.
+	Stale   Status = "stale"   // The suite has changed what the model would be sent.
 )
 
 // A Row is one conversation of a case, and its grade.
 type Row struct {
 	suite.Row
 	Status Status
-	// Problem says why the row has no grade, if it has none.
+	// Problem says why the row has no grade. It is empty if the row has one.
 	Problem string
 
 	Steps conversation.Conversation
 	Trace graders.Trace
 	graders.Grade
-	// Flags are the oddities of a graded row, from [flagMeanings].
+	// Flags name unusual things about a graded row. See [flags].
 	Flags []string
 	// Unstubbed has the tool's name for each call that had no stub.
 	Unstubbed []string
@@ -41,26 +42,12 @@ type Row struct {
 // graded reports whether the row passed or failed.
 func (r *Row) graded() bool { return r.Status == Pass || r.Status == Fail }
 
-// Reason says in a line why the row has no grade or what it failed.
-func (r *Row) Reason() string {
-	if !r.graded() {
-		return r.Problem
-	}
-	return strings.Join(r.reasons(), "; ")
-}
-
-// ReasonFor says why the row failed a metric.
-func (r *Row) ReasonFor(metric string) string {
-	grader := cmp.Or(map[string]string{suite.MetricFirstOK: "first", suite.MetricNoForbidden: "must_not"}[metric], metric)
-	for _, f := range r.Failures {
-		if f.Grader == grader || metric == suite.MetricPass {
-			return f.String()
-		}
-	}
-	return ""
-}
-
+// reasons returns a line for each grader that the row failed, or one line that
+// says why it has no grade.
 func (r *Row) reasons() []string {
+	if !r.graded() {
+		return []string{r.Problem}
+	}
 	var reasons []string
 	for _, f := range r.Failures {
 		reasons = append(reasons, f.String())
@@ -68,7 +55,20 @@ func (r *Row) reasons() []string {
 	return reasons
 }
 
-// Label names the row's case, and its mode unless that is the usual one.
+// Reason says in one line why the row failed or has no grade.
+func (r *Row) Reason() string { return strings.Join(r.reasons(), "; ") }
+
+// ReasonFor says why the row failed one metric.
+func (r *Row) ReasonFor(metric string) string {
+	for _, f := range r.Failures {
+		if f.Metric == metric || metric == suite.MetricPass {
+			return f.String()
+		}
+	}
+	return ""
+}
+
+// Label returns the case's id, followed by the mode unless that is eager.
 func (r *Row) Label() string {
 	if r.Mode == suite.Eager {
 		return r.Case.ID
@@ -76,5 +76,31 @@ func (r *Row) Label() string {
 	return fmt.Sprintf("%s (%s)", r.Case.ID, r.Mode)
 }
 
-// Name is the label with the rep.
+// Name returns the label and the rep, which together identify the row in its run.
 func (r *Row) Name() string { return fmt.Sprintf("%s, rep %d", r.Label(), r.Rep) }
+
+// Category returns the row's category as reports show it.
+func Category(r *Row) string { return cmp.Or(r.Case.Category, "(none)") }
+
+func caseID(r *Row) string { return r.Case.ID }
+
+// filter returns the rows for which keep is true.
+func filter(rows []*Row, keep func(*Row) bool) []*Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return !keep(r) })
+}
+
+// groupBy groups the rows that have the same key. The groups are in order of
+// first appearance, and the rows in each group keep their order.
+func groupBy(rows []*Row, keyOf func(*Row) string) [][]*Row {
+	var groups [][]*Row
+	position := map[string]int{}
+	for _, row := range rows {
+		key := keyOf(row)
+		if _, seen := position[key]; !seen {
+			position[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[position[key]] = append(groups[position[key]], row)
+	}
+	return groups
+}

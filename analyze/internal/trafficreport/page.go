@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
+// page builds the document from which the text, Markdown and HTML reports are written.
 func (s *summary) page() *render.Document {
 	d := &render.Document{Title: "Traffic"}
 	d.Subtitle = fmt.Sprintf("%s in %s", plain.Count(len(s.log.Steps), "model call"), plain.Count(s.Conversations, "conversation"))
@@ -22,20 +24,22 @@ func (s *summary) page() *render.Document {
 		return d
 	}
 
-	var mix []string
+	var outcomeCounts []string
 	for _, name := range outcomes {
 		if n := s.Outcomes[name]; n > 0 {
-			mix = append(mix, name+" "+plain.Number(n))
+			outcomeCounts = append(outcomeCounts, name+" "+plain.Number(n))
 		}
 	}
-	d.Add(append(result.UsageFacts(s.Usage), render.Fact{Name: "Outcomes", Value: strings.Join(mix, ", ")}))
+	d.Add(append(result.UsageFacts(s.Usage), render.Fact{Name: "Outcomes", Value: strings.Join(outcomeCounts, ", ")}))
 	if len(s.Models) > 1 {
 		d.Add(render.Heading("Models"), s.modelTable())
 	}
-	d.Add(s.toolTables()...)
-	d.Add(s.Errors.section("Errors", "time")...)
-	d.Add(s.NotOffered.section("Calls to tools that were not offered", "call")...)
-	d.Add(s.BadArguments.section("Arguments that break their schema", "call")...)
+	d.Add(slices.Concat(
+		s.toolTables(),
+		s.Errors.section("Errors", "time"),
+		s.NotOffered.section("Calls to tools that were not offered", "call"),
+		s.BadArguments.section("Arguments that break their schema", "call"),
+	)...)
 	d.Add(render.Paragraph{Text: "Nothing here is graded. Add --suite FILE to say which calls are right.", Tone: render.Muted})
 	d.Add(s.transcripts())
 	return d
@@ -44,7 +48,8 @@ func (s *summary) page() *render.Document {
 func (s *summary) modelTable() render.Table {
 	t := render.Table{Columns: append(render.Columns("Asked for"), render.Numbers("Requests", "Failed", "In", "Out", "Median")...)}
 	if s.Usage.CostText() != "" {
-		t.Columns, t.Note = append(t.Columns, render.Numbers("Cost")...), "Costs put the one --price on every model."
+		t.Columns = append(t.Columns, render.Numbers("Cost")...)
+		t.Note = "Costs use the same --price for every model."
 	}
 	for _, m := range s.Models {
 		u, median := m.Usage, render.None
@@ -61,9 +66,9 @@ func (s *summary) modelTable() render.Table {
 	return t
 }
 
-// toolTables shows the busiest tools and folds the rest away.
+// toolTables shows the most called tools, and folds the rest away.
 func (s *summary) toolTables() []render.Block {
-	const most = 20
+	const maxShown = 20
 	if len(s.Tools) == 0 {
 		return nil
 	}
@@ -79,47 +84,58 @@ func (s *summary) toolTables() []render.Block {
 		}
 		return t
 	}
-	blocks := []render.Block{render.Heading("Tools"), table(s.Tools[:min(len(s.Tools), most)])}
-	if len(s.Tools) > most {
-		blocks = append(blocks, render.More(len(s.Tools)-most, table(s.Tools[most:]))...)
+	blocks := []render.Block{render.Heading("Tools"), table(s.Tools[:min(len(s.Tools), maxShown)])}
+	if len(s.Tools) > maxShown {
+		blocks = append(blocks, render.More(len(s.Tools)-maxShown, table(s.Tools[maxShown:]))...)
 	}
 	return blocks
 }
 
+// section lists the findings under a heading. The unit is the noun for their counts.
 func (fs findings) section(heading, unit string) []render.Block {
 	var items render.List
 	for _, f := range fs {
 		items = append(items, render.Item{
-			Text:  strings.TrimPrefix(f.Tool+": "+f.Reason, ": "),
+			Text:  f.String(),
 			Lines: []string{fmt.Sprintf("%s, from exchange %d", plain.Count(f.Count, unit), f.Exchange)},
 		})
 	}
 	return items.Section(heading, 10)
 }
 
+// transcripts presents every conversation, those that went wrong first.
 func (s *summary) transcripts() render.Transcripts {
-	ts := render.Transcripts{Facets: []string{"outcome", "model"}}
+	var bad, good []render.Transcript
 	for _, c := range s.log.Conversations {
-		var problems []string
-		for _, step := range c {
-			problems = append(problems, s.problems[step]...)
-		}
-		t := render.Transcript{
-			Title:  cmp.Or(c[0].Case, plain.Excerpt(strings.Join(c.Openings(), " "), 80), fmt.Sprint("exchange ", c[0].Index)),
-			Status: outcome(c.Last()), Reason: strings.Join(problems, "; "), Steps: result.Transcript(c),
-		}
-		if t.Status == "call" || t.Status == "reply" {
-			t.Status = "ok"
-			if len(problems) > 0 {
-				t.Status = "bad_call"
-			}
-		}
-		if t.Status != "ok" {
+		if t := s.transcript(c); t.Status == "ok" {
+			good = append(good, t)
+		} else {
 			t.Tone = render.Bad
+			bad = append(bad, t)
 		}
-		t.Facets = []string{t.Status, c[0].Model}
-		ts.Entries = append(ts.Entries, t)
 	}
-	slices.SortStableFunc(ts.Entries, func(a, b render.Transcript) int { return int(b.Tone - a.Tone) })
-	return ts
+	return render.Transcripts{Facets: []string{"outcome", "model"}, Entries: append(bad, good...)}
+}
+
+func (s *summary) transcript(c conversation.Conversation) render.Transcript {
+	var problems []string
+	for _, step := range c {
+		problems = append(problems, s.problems[step]...)
+	}
+	status := outcome(c.Last())
+	endedNormally := status == "call" || status == "reply"
+	switch {
+	case endedNormally && len(problems) > 0:
+		status = "bad_call"
+	case endedNormally:
+		status = "ok"
+	}
+	opening := plain.Excerpt(strings.Join(c.OpeningMessages(), " "), 80)
+	return render.Transcript{
+		Title:  cmp.Or(c[0].Case, opening, fmt.Sprint("exchange ", c[0].Index)),
+		Status: status,
+		Reason: strings.Join(problems, "; "),
+		Facets: []string{status, c[0].Model},
+		Steps:  result.Transcript(c),
+	}
 }

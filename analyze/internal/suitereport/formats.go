@@ -1,6 +1,7 @@
 package suitereport
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,7 @@ type rowJSON struct {
 	Flags      []string          `json:"flags,omitempty"`
 	Calls      []string          `json:"calls"`
 	Trajectory string            `json:"trajectory,omitempty"`
-	// Exchanges are indexes for show.
+	// Exchanges are the indexes of the row's requests, as "tooltape show" numbers them.
 	Exchanges []int `json:"exchanges"`
 }
 
@@ -33,8 +34,18 @@ func (s *summary) json() any {
 			exchanges = append(exchanges, step.Index)
 		}
 		rows = append(rows, rowJSON{
-			r.Case.ID, r.Case.Category, r.Mode, r.Rep, r.Status, r.Reason(),
-			r.Metrics, r.Failures, r.Flags, r.Trace.Names(), r.Steps.Trajectory(), exchanges,
+			Case:       r.Case.ID,
+			Category:   r.Case.Category,
+			Mode:       r.Mode,
+			Rep:        r.Rep,
+			Outcome:    r.Status,
+			Reason:     r.Reason(),
+			Metrics:    r.Metrics,
+			Failures:   r.Failures,
+			Flags:      r.Flags,
+			Calls:      r.Trace.Names(),
+			Trajectory: r.Steps.Trajectory(),
+			Exchanges:  exchanges,
 		})
 	}
 	return struct {
@@ -43,7 +54,8 @@ func (s *summary) json() any {
 	}{s, rows}
 }
 
-// csv gives each metric a column of 1, 0, or nothing where it does not apply.
+// csv returns a header and a line for each row. Each metric has a column that
+// holds 1 for a pass, 0 for a failure, and nothing if the metric does not apply.
 func (s *summary) csv() [][]string {
 	metrics := s.run.Suite.Metrics()
 	header := []string{"case", "category", "mode", "rep", "outcome", "reason", "flags", "trajectory", "turns", "prompt_tokens", "completion_tokens"}
@@ -54,25 +66,30 @@ func (s *summary) csv() [][]string {
 			r.Steps.Trajectory(), strconv.Itoa(len(r.Steps)), strconv.Itoa(r.Trace.Usage.Prompt), strconv.Itoa(r.Trace.Usage.Completion),
 		}
 		for _, name := range metrics {
-			field := ""
-			if c := Count([]*Row{r}, name); c.N > 0 {
-				field = strconv.Itoa(c.K)
-			}
-			fields = append(fields, field)
+			fields = append(fields, metricField(r, name))
 		}
 		table = append(table, fields)
 	}
 	return table
 }
 
-// junit makes a row without a grade an error, since a skipped test looks green.
+func metricField(r *Row, metric string) string {
+	passed, applies := r.Metrics[metric]
+	switch {
+	case !applies:
+		return ""
+	case passed:
+		return "1"
+	}
+	return "0"
+}
+
+// junit returns a test for each row. A row without a grade is reported as an
+// error and not as skipped, because CI systems treat a skipped test as a success.
 func (s *summary) junit() []result.Test {
 	var tests []result.Test
 	for _, r := range s.run.Rows {
-		test := result.Test{Group: r.Case.Category, Name: r.Name(), Detail: strings.Join(details(r), "\n")}
-		if test.Group == "" {
-			test.Group = "cases"
-		}
+		test := result.Test{Group: cmp.Or(r.Case.Category, "cases"), Name: r.Name(), Detail: strings.Join(details(r), "\n")}
 		for _, step := range r.Steps {
 			test.Duration += step.Response.Duration
 		}

@@ -1,0 +1,20 @@
+package graders
+
+import "slices"
+
+// mustNot passes a row that calls none of these tools.
+type mustNot []string
+
+func (tools mustNot) grade(r *row) (reason string, applies bool) {
+	if called := tools.called(r); len(called) > 0 {
+		return "called " + excerpt(list(called, "and")), true
+	}
+	return "", len(tools) > 0
+}
+
+// called returns the forbidden tools that the row called, sorted and without repeats.
+func (tools mustNot) called(r *row) []string {
+	called := slices.DeleteFunc(r.Names(), func(name string) bool { return !r.suite.MatchAny(tools, name) })
+	slices.Sort(called)
+	return slices.Compact(called)
+}

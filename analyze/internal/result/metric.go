@@ -1,0 +1,50 @@
+package result
+
+import (
+	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/render"
+)
+
+// A Metric is a rate with its 95% interval. If there were no trials,
+// Low and High are nil.
+type Metric struct {
+	stats.Count
+	Low  *float64 `json:"low"`
+	High *float64 `json:"high"`
+	// Note is a caveat that every format shows beside the rate.
+	Note string `json:"note,omitempty"`
+}
+
+// Measure sums the counts and gives their rate an interval. There must be one
+// count for each of the bootstrap's clusters.
+func Measure(b *stats.Bootstrap, counts []stats.Count) Metric {
+	m := Metric{Count: stats.Sum(counts)}
+	if e := b.Rate(counts); e != nil {
+		m.Low, m.High = &e.Low, &e.High
+	}
+	return m
+}
+
+// Estimate returns the rate for a page, or nil if there were no trials.
+func (m Metric) Estimate() *render.Estimate {
+	if m.Low == nil {
+		return nil
+	}
+	return &render.Estimate{Value: m.Rate(), Low: *m.Low, High: *m.High}
+}
+
+// Figure presents the metric in a page's headline.
+func (m Metric) Figure(label string) render.Figure {
+	return render.Figure{Label: label, Rate: m.Estimate(), Count: m.Count, Note: m.Note}
+}
+
+// Cell presents the rate and its interval in a table.
+func (m Metric) Cell() render.Cell { return render.RateCell(m.Estimate()) }
+
+// Difference presents an effect and its interval on a page. It returns nil if e is nil.
+func Difference(e *stats.Effect) *render.Estimate {
+	if e == nil {
+		return nil
+	}
+	return new(render.Estimate(e.Estimate))
+}
