@@ -17,10 +17,10 @@ import (
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// A Kind is a kind of input.
+// A Kind says what an input is.
 type Kind string
 
-// The kinds.
+// The kinds of input that lint reads.
 const (
 	CatalogKind Kind = "catalog"
 	ToolList    Kind = "tools"
@@ -28,12 +28,13 @@ const (
 	Cassette    Kind = "cassette"
 )
 
-// cassetteHead knows a cassette by its start, so that a long one is not parsed
-// whole: age, a HAR file, or the top-level key of a YAML recorder.
+// cassetteHead matches the start of a cassette: an age header, the start of a HAR
+// file, or a recorder's top-level key. It saves parsing the whole of a large file.
 var cassetteHead = regexp.MustCompile(`\A(age-encryption\.org/|\x{FEFF}?\s*\{\s*"(log|(http_)?interactions)")|(?m:^(tooltape|(http_)?interactions):)`)
 
-// KindOf tells from its content what the file at path is. A folder, and a name
-// that is no file, such as a take's, can only be a cassette.
+// KindOf detects from its content what the file at path is. It takes a folder to be
+// a cassette. It does the same if path is not a file, since it may name a cassette
+// in the store.
 func KindOf(path string) (Kind, error) {
 	info, err := os.Stat(path)
 	if err != nil || info.IsDir() {
@@ -100,15 +101,14 @@ func CatalogFile(path string, o Options) (*Report, error) {
 
 func catalogReport(source string, c *catalog.Catalog, o Options) *Report {
 	if len(o.Providers) == 0 {
-		o.Providers = []string{"openai", "anthropic"} // the APIs that a sweep speaks
+		o.Providers = []string{"openai", "anthropic"} // the providers that a sweep can run against
 	}
-	r, l := newReport(CatalogKind, source), newToolLinter(o)
+	l := newToolLinter(o)
 	tools := toolsOf(c)
 	for _, tool := range tools {
-		l.definition(tool, Position{Tool: tool.Name})
+		l.checkLimits(tool, Position{Tool: tool.Name})
 	}
-	r.Findings, r.Scale, r.size = append(Catalog(c), l.findings...), scaleOf(c), len(tools)
-	return r
+	return &Report{Kind: CatalogKind, Source: source, Findings: append(Catalog(c), l.findings...), Scale: scaleOf(c), catalogTools: len(tools)}
 }
 
 // ToolsFile lints the tool list at path.
@@ -121,9 +121,10 @@ func ToolsFile(path string, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, lines := newReport(ToolList, path), nameLines(root)
-	r.list(tools, o, func(tool string) Position {
+	r, lines := &Report{Kind: ToolList, Source: path}, nameLines(root)
+	r.checkToolList(tools, o, func(tool string) Position {
 		at := Position{File: path, Tool: tool}
+		// Each call uses up one line, so tools with the same name get their own lines.
 		if next := lines[tool]; len(next) > 0 {
 			at.Line, lines[tool] = next[0], next[1:]
 		}
@@ -132,7 +133,7 @@ func ToolsFile(path string, o Options) (*Report, error) {
 	return r.finish(o), nil
 }
 
-// lineAt follows a path such as domains[0].families[2].id.
+// lineAt returns the line of the value at a path such as domains[0].families[2].id.
 func lineAt(n *yaml.Node, path string) int {
 	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune("[].", r) }) {
 		if i, err := strconv.Atoi(step); err == nil && i < len(n.Content) {
@@ -144,7 +145,7 @@ func lineAt(n *yaml.Node, path string) int {
 	return n.Line
 }
 
-// nameLines returns the lines on which each tool's name is given.
+// nameLines maps the value of each "name" key in a file to the lines that it is on.
 func nameLines(root *yaml.Node) map[string][]int {
 	lines := map[string][]int{}
 	var walk func(n *yaml.Node)

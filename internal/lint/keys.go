@@ -23,99 +23,101 @@ import (
 	"github.com/tooltape/tooltape/internal/modelcall"
 )
 
-// A shape is how one issuer's keys look. Searching for the prefix first is many
-// times faster than one regular expression for them all.
-type shape struct {
+// A keyFormat describes one kind of API key: a fixed prefix and a pattern for the rest.
+// Searching for each prefix is many times faster than one regular expression for all.
+type keyFormat struct {
 	prefix string
 	rest   *regexp.Regexp
-	what   string
+	name   string
 }
 
-func shaped(prefix, rest, what string) shape {
-	return shape{prefix, regexp.MustCompile(`\A(?:` + rest + `)`), what}
+func newKeyFormat(prefix, rest, name string) keyFormat {
+	return keyFormat{prefix, regexp.MustCompile(`\A(?:` + rest + `)`), name}
 }
 
-// assigned follows the name of a field, in a form or JSON, that has a long value
-// with a digit in it. Placeholders have none.
-const assigned = `(?:=|\\?": ?\\?")[\w.~+/-]{0,16}\d[\w.~+/-]{19,}`
+// fieldValue matches what follows a field's name in a form or in JSON, if the value
+// is long and has a digit. The digit rules out placeholders such as YOUR_API_KEY.
+const fieldValue = `(?:=|\\?": ?\\?")[\w.~+/-]{0,16}\d[\w.~+/-]{19,}`
 
-// shapes has the more particular before the general.
-var shapes = []shape{
-	shaped("sk-ant-", `[\w-]{20,}`, "an Anthropic key"),
-	shaped("sk-", `(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|(?:[a-z]+-)?[A-Za-z0-9]{20,}`, "an OpenAI-style key"),
-	shaped("AIza", `[\w-]{35}`, "a Google key"),
-	shaped("AKIA", `[A-Z0-9]{16}\b`, "an AWS access key"),
-	shaped("gsk_", `[A-Za-z0-9]{40,}`, "a Groq key"),
-	shaped("xai-", `[A-Za-z0-9]{40,}`, "an xAI key"),
-	shaped("hf_", `[A-Za-z0-9]{30,}`, "a Hugging Face token"),
-	shaped("gh", `[pousr]_[A-Za-z0-9]{36,}`, "a GitHub token"),
-	shaped("github_pat_", `\w{40,}`, "a GitHub token"),
-	shaped("xox", `[abpr]-\d+-[\w-]{10,}`, "a Slack token"),
-	shaped("sk_live_", `[A-Za-z0-9]{20,}`, "a Stripe key"),
-	shaped("sk.eyJ", `[\w-]{20,}\.[\w-]{20,}`, "a Mapbox secret token"),
-	shaped("tvly-", `[\w-]{20,}`, "a Tavily key"),
-	shaped("AGE-SECRET-KEY-", `1[A-Z0-9]{58}`, "an age key"),
-	shaped("-----BEGIN ", `[A-Z ]*PRIVATE KEY-----`, "a private key"),
-	shaped("client_secret", assigned, "an OAuth client secret"),
-	shaped("access_token", assigned, "an OAuth token"),
-	shaped("refresh_token", assigned, "an OAuth token"),
-	shaped("api_key", assigned, "a key in a body"),
+// keyFormats lists specific formats before general ones, so a key gets the most exact name.
+var keyFormats = []keyFormat{
+	newKeyFormat("sk-ant-", `[\w-]{20,}`, "an Anthropic key"),
+	newKeyFormat("sk-", `(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|(?:[a-z]+-)?[A-Za-z0-9]{20,}`, "an OpenAI-style key"),
+	newKeyFormat("AIza", `[\w-]{35}`, "a Google key"),
+	newKeyFormat("AKIA", `[A-Z0-9]{16}\b`, "an AWS access key"),
+	newKeyFormat("gsk_", `[A-Za-z0-9]{40,}`, "a Groq key"),
+	newKeyFormat("xai-", `[A-Za-z0-9]{40,}`, "an xAI key"),
+	newKeyFormat("hf_", `[A-Za-z0-9]{30,}`, "a Hugging Face token"),
+	newKeyFormat("gh", `[pousr]_[A-Za-z0-9]{36,}`, "a GitHub token"),
+	newKeyFormat("github_pat_", `\w{40,}`, "a GitHub token"),
+	newKeyFormat("xox", `[abpr]-\d+-[\w-]{10,}`, "a Slack token"),
+	newKeyFormat("sk_live_", `[A-Za-z0-9]{20,}`, "a Stripe key"),
+	newKeyFormat("sk.eyJ", `[\w-]{20,}\.[\w-]{20,}`, "a Mapbox secret token"),
+	newKeyFormat("tvly-", `[\w-]{20,}`, "a Tavily key"),
+	newKeyFormat("AGE-SECRET-KEY-", `1[A-Z0-9]{58}`, "an age key"),
+	newKeyFormat("-----BEGIN ", `[A-Z ]*PRIVATE KEY-----`, "a private key"),
+	newKeyFormat("client_secret", fieldValue, "an OAuth client secret"),
+	newKeyFormat("access_token", fieldValue, "an OAuth token"),
+	newKeyFormat("refresh_token", fieldValue, "an OAuth token"),
+	newKeyFormat("api_key", fieldValue, "a key in a body"),
 }
 
 var (
-	// inWord matches the end of text after which a prefix is only part of a word
-	// or of base64, unless that end is an escape such as \n or %3D.
-	inWord   = regexp.MustCompile(`[\w-]\z`)
-	escape   = regexp.MustCompile(`(\\[nrt]|\\u[[:xdigit:]]{4}|%[[:xdigit:]]{2})\z`)
-	maskTail = regexp.MustCompile(`(?i)(x{12}|0{12})\z`)
+	// A prefix that follows a letter or digit is only part of a word or of base64.
+	endsInWord = regexp.MustCompile(`[\w-]\z`)
+	// The exception is a letter or digit that ends an escape, such as \n or %3D.
+	endsInEscape = regexp.MustCompile(`(\\[nrt]|\\u[[:xdigit:]]{4}|%[[:xdigit:]]{2})\z`)
+	// A key that ends in a run of x or 0 has already been masked.
+	maskedKey = regexp.MustCompile(`(?i)(x{12}|0{12})\z`)
 )
 
-// A keyFinder reports each key once, where it is first seen, and never shows
-// more of it than its public prefix.
+// A keyFinder reports each API key once, at the first place where it appears.
+// Its findings show only the key's prefix, which is not secret.
 type keyFinder struct {
 	findings
 	seen map[string]bool
 }
 
 func (k *keyFinder) scan(text []byte, at Position) {
-	for _, s := range shapes {
+	for _, format := range keyFormats {
 		for end := 0; ; {
-			i := bytes.Index(text[end:], []byte(s.prefix))
+			i := bytes.Index(text[end:], []byte(format.prefix))
 			if i < 0 {
 				break
 			}
 			start := end + i
-			end = start + len(s.prefix)
-			if before := text[max(start-6, 0):start]; inWord.Match(before) && !escape.Match(before) {
+			end = start + len(format.prefix)
+			if before := text[max(start-6, 0):start]; endsInWord.Match(before) && !endsInEscape.Match(before) {
 				continue
 			}
-			rest := s.rest.Find(text[end:])
+			rest := format.rest.Find(text[end:])
 			end += len(rest)
-			if key := string(text[start:end]); rest != nil && !k.seen[key] && !maskTail.MatchString(key) {
+			key := string(text[start:end])
+			if rest != nil && !k.seen[key] && !maskedKey.MatchString(key) {
 				k.seen[key] = true
-				k.add(ruleAPIKey, Error, at, "%s… (%d characters) is shaped like %s; if it is real, revoke it and take it out",
-					s.prefix, len(key), s.what)
+				k.add(ruleAPIKey, Error, at, "%s… (%d characters) looks like %s; if it is real, revoke it and remove it",
+					format.prefix, len(key), format.name)
 			}
 		}
 	}
 }
 
-// files scans a cassette as it lies on disk. That gives line numbers, and finds
-// the credentials that are scrubbed as another recorder's file is read.
-func (k *keyFinder) files(rec *cassettes.Recording) error {
+// scanFiles searches the raw files of a cassette. That gives line numbers. It also
+// finds keys in another recorder's cassette, which loading it would have removed.
+func (k *keyFinder) scanFiles(rec *cassettes.Recording) error {
 	files := []string{rec.Name}
 	if location.IsFolder(rec.Name) {
-		files, _ = location.Files(rec.Name) // a take of a folder need not be on disk
+		files, _ = location.Files(rec.Name) // a saved version in the store may have no files
 	}
 	for _, path := range files {
-		if err := k.file(path, rec.Foreign); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := k.scanFile(path, rec.Foreign); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (k *keyFinder) file(path string, foreign bool) error {
+func (k *keyFinder) scanFile(path string, foreign bool) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
@@ -125,7 +127,7 @@ func (k *keyFinder) file(path string, foreign bool) error {
 	text := io.Reader(raw)
 	if start, _ := raw.Peek(len(contentenc.ZstdMagic)); string(start) == contentenc.ZstdMagic {
 		if !foreign {
-			return nil // its exchanges hold all of it, and say better where
+			return nil // scanExchange covers the same text, with more useful positions
 		}
 		decoder, err := contentenc.NewReader("zstd", raw)
 		if err != nil {
@@ -142,18 +144,18 @@ func (k *keyFinder) file(path string, foreign bool) error {
 	return lines.Err()
 }
 
-func (k *keyFinder) exchange(e *cassettes.Exchange, at Position) {
+func (k *keyFinder) scanExchange(e *cassettes.Exchange, at Position) {
 	part := func(path string, text []byte) {
 		at.Path = path
 		k.scan(text, at)
 	}
 	part("request URL", []byte(e.Request.URL))
-	part("request headers", values(e.Request.Header))
+	part("request headers", headerValues(e.Request.Header))
 	part("request body", e.Request.Body)
-	part("response headers", values(e.Response.Header))
+	part("response headers", headerValues(e.Response.Header))
 	part("response body", e.Response.Body)
 
-	// A stream delivers a key in pieces.
+	// A stream can split a key across events, so search the assembled answer too.
 	_, turn := modelcall.Of(e)
 	texts := []string{turn.Text, turn.Reasoning}
 	for _, call := range turn.Calls {
@@ -162,7 +164,7 @@ func (k *keyFinder) exchange(e *cassettes.Exchange, at Position) {
 	part("model's answer", []byte(strings.Join(texts, "\n")))
 }
 
-func values(h http.Header) []byte {
+func headerValues(h http.Header) []byte {
 	var all []string
 	for _, name := range slices.Sorted(maps.Keys(h)) {
 		all = append(all, h[name]...)

@@ -1,11 +1,13 @@
-// Package lint finds what would spoil an evaluation before it is paid for: in
-// a catalog, a tool list, a suite or the requests of a recording.
+// Package lint finds mistakes that would spoil an evaluation, without calling a
+// model. It checks catalogs, tool lists, suites and the requests in recordings.
 //
-// [KindOf] tells what a file is. The function for that kind returns a [Report],
-// which is written and then checked.
+// [KindOf] detects which of these a file is. The function for that kind returns
+// a [Report]. Print it with [Report.Write], then call [Report.Check] to learn
+// whether the input passed.
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,10 +22,10 @@ type Severity string
 // The severities.
 const (
 	Error   Severity = "error"
-	Warning Severity = "warning" // fails only a strict check
+	Warning Severity = "warning" // fails the check only if it is strict
 )
 
-// The rules' ids.
+// The ids of the rules, as findings and --disable spell them.
 const (
 	ruleQualifier       = "qualifier"
 	ruleLiteralQuery    = "literal-query"
@@ -67,7 +69,7 @@ var Rules = []string{
 
 // Options choose what is checked.
 type Options struct {
-	// Providers are the ones whose limits apply; with none, all do.
+	// Providers names the providers whose limits apply. If it is empty, all apply.
 	Providers []string
 	// Disable lists the rules to leave out.
 	Disable []string
@@ -88,36 +90,35 @@ func (o Options) Check() error {
 	return nil
 }
 
-// A Position is where a finding is. What does not apply is empty.
+// A Position says where a finding is. Fields that do not apply are empty.
 type Position struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
-	// Exchange is an index into a recording, as `tooltape show` takes it.
+	// Exchange is the index of an exchange in a recording, as used by `tooltape show`.
 	Exchange *int   `json:"exchange,omitempty"`
 	Tool     string `json:"tool,omitempty"`
-	// Path leads to a part of a catalog, a schema or an exchange.
+	// Path names a part of a catalog, schema or exchange, such as "properties.city".
 	Path string `json:"path,omitempty"`
 }
 
 func (p Position) String() string {
-	var parts []string
+	place := ""
 	if p.Line > 0 {
-		parts = append(parts, fmt.Sprintf("%s:%d", p.File, p.Line))
+		place = fmt.Sprintf("%s:%d", p.File, p.Line)
 	} else if p.Exchange != nil {
-		parts = append(parts, fmt.Sprint("exchange ", *p.Exchange))
+		place = fmt.Sprint("exchange ", *p.Exchange)
 	}
-	for _, part := range []string{p.Tool, p.Path} {
-		if part != "" {
-			parts = append(parts, part)
-		}
-	}
-	if parts == nil {
-		return p.File
-	}
-	return strings.Join(parts, ", ")
+	parts := slices.DeleteFunc([]string{place, p.Tool, p.Path}, func(part string) bool { return part == "" })
+	return cmp.Or(strings.Join(parts, ", "), p.File)
 }
 
-// A Finding is one breach of one rule.
+// inTool returns p with its Tool set.
+func (p Position) inTool(tool string) Position {
+	p.Tool = tool
+	return p
+}
+
+// A Finding is one place where the input breaks a rule.
 type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
@@ -129,8 +130,8 @@ type Finding struct {
 
 func (f Finding) String() string { return fmt.Sprintf("%s: %s (%s)", f.Position, f.Message, f.Rule) }
 
-// Withheld is String for a finding of [Catalog] on a private catalog. It gives
-// the place by numbers alone.
+// Withheld is like String, but leaves out all text from the input. Use it for what
+// [Catalog] finds in a private catalog, where the path consists only of indexes.
 func (f Finding) Withheld() string {
 	f.Position.Tool, f.Message = "", f.withheld
 	return f.String()
@@ -138,7 +139,8 @@ func (f Finding) Withheld() string {
 
 type findings []Finding
 
-// add notes a finding. Arguments that come from the input must be a [withhold.Text].
+// add records a finding. If the input may be private, pass each argument that
+// comes from it as a [withhold.Text].
 func (fs *findings) add(rule string, severity Severity, at Position, format string, args ...any) {
 	full, withheld := withhold.Sprintf(format, args...)
 	*fs = append(*fs, Finding{rule, severity, at, full, withheld})

@@ -11,7 +11,7 @@ import (
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
-// Providers lists the values of [Options.Providers].
+// Providers lists the names that [Options.Providers] accepts.
 var Providers = providers.WithLimits()
 
 // A toolLinter applies the rules for tool definitions.
@@ -30,7 +30,8 @@ func newToolLinter(o Options) *toolLinter {
 	return l
 }
 
-// reject notes one error for all the providers that refuse, if any does.
+// reject records one error that names every provider for which refuses is true,
+// as in "OpenAI and Gemini reject <what>". If there is none, it records nothing.
 func (l *toolLinter) reject(rule string, at Position, refuses func(*providers.Provider) bool, what string, args ...any) {
 	var names []string
 	for _, p := range l.providers {
@@ -45,20 +46,21 @@ func (l *toolLinter) reject(rule string, at Position, refuses func(*providers.Pr
 	}
 }
 
-func everyone(*providers.Provider) bool { return true }
+func allProviders(*providers.Provider) bool { return true }
 
 func needsItems(p *providers.Provider) bool { return p.Limits.NeedsItems }
 
-// rejectName is reject with the form that the first of them wants.
-func (l *toolLinter) rejectName(rule string, at Position, name string, formOf func(*providers.Provider) providers.NameRule, what string) {
-	refuses := func(p *providers.Provider) bool { return formOf(p).Rejects(name) }
+// rejectName records an error if any provider rejects a name. The message describes
+// the names that the first such provider accepts.
+func (l *toolLinter) rejectName(rule string, at Position, name string, ruleOf func(*providers.Provider) providers.NameRule, what string) {
+	refuses := func(p *providers.Provider) bool { return ruleOf(p).Rejects(name) }
 	if i := slices.IndexFunc(l.providers, refuses); i >= 0 {
-		l.reject(rule, at, refuses, "the %s %s; use %s", what, withhold.Text(name), formOf(l.providers[i]).Description)
+		l.reject(rule, at, refuses, "the %s %s; use %s", what, withhold.Text(name), ruleOf(l.providers[i]).Description)
 	}
 }
 
-// count checks the length of one request's list.
-func (l *toolLinter) count(n int, at Position) {
+// checkCount checks the number of tools in one request.
+func (l *toolLinter) checkCount(n int, at Position) {
 	for _, p := range l.providers {
 		if p.Limits.MaxTools > 0 && n > p.Limits.MaxTools {
 			api := p.Title
@@ -70,24 +72,24 @@ func (l *toolLinter) count(n int, at Position) {
 	}
 }
 
-// definition checks what a provider would reject in one tool.
-func (l *toolLinter) definition(tool catalog.Tool, at Position) {
+// checkLimits checks one tool's name and schema against the providers' limits.
+func (l *toolLinter) checkLimits(tool catalog.Tool, at Position) {
 	l.rejectName(ruleToolName, at, tool.Name, func(p *providers.Provider) providers.NameRule { return p.Limits.ToolName }, "name")
 	if tool.Parameters == nil {
 		return
 	}
 	root := gjson.ParseBytes(tool.Parameters)
 	if typeName(root.Get("type")) != "object" {
-		l.reject(ruleSchemaRoot, at, everyone, `a schema whose top does not have "type": "object"`)
+		l.reject(ruleSchemaRoot, at, allProviders, `a schema whose top does not have "type": "object"`)
 	}
 	for keyword := range root.ForEach {
 		l.reject(ruleSchemaRoot, at, func(p *providers.Provider) bool { return slices.Contains(p.Limits.BannedAtRoot, keyword.Str) },
 			"%s at the top of a schema; move it into a property", keyword.Str)
 	}
-	for name := range members(root.Get("properties")) {
-		l.rejectName(rulePropertyName, at, name, func(p *providers.Provider) providers.NameRule { return p.Limits.PropertyName }, "parameter name")
+	for name := range properties(root).ForEach {
+		l.rejectName(rulePropertyName, at, name.Str, func(p *providers.Provider) providers.NameRule { return p.Limits.PropertyName }, "parameter name")
 	}
 	if root.IsObject() {
-		l.schema(root, at, 0)
+		l.checkSchema(tool.Parameters, at)
 	}
 }

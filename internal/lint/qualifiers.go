@@ -9,20 +9,20 @@ import (
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
-// qualifiers finds a family's qualifiers in text, as whole words in any case.
-// They are known by the indexes of their variants.
+// qualifiers finds the qualifiers of one family in text. It matches whole words and
+// ignores letter case. Its methods identify a qualifier by the index of its variant.
 type qualifiers struct {
 	variants []catalog.Variant
-	words    [][]string
-	holders  map[string][]int // the qualifiers that hold each word
+	words    [][]string       // the words of each qualifier
+	byWord   map[string][]int // the qualifiers that contain each word
 }
 
 func qualifiersOf(f catalog.Family) *qualifiers {
-	qs := &qualifiers{variants: f.Variants, holders: map[string][]int{}}
+	qs := &qualifiers{variants: f.Variants, byWord: map[string][]int{}}
 	for i, v := range f.Variants {
 		qs.words = append(qs.words, tfidf.Words(v.Qualifier))
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(qs.words[i]))) {
-			qs.holders[word] = append(qs.holders[word], i)
+			qs.byWord[word] = append(qs.byWord[word], i)
 		}
 	}
 	return qs
@@ -30,49 +30,54 @@ func qualifiersOf(f catalog.Family) *qualifiers {
 
 func (qs *qualifiers) text(q int) withhold.Text { return withhold.Text(qs.variants[q].Qualifier) }
 
-// first returns the first qualifier with the same words as q.
-func (qs *qualifiers) first(q int) int {
-	return slices.IndexFunc(qs.words, func(words []string) bool { return slices.Equal(words, qs.words[q]) })
+// isDuplicate reports whether an earlier variant has the same qualifier as q.
+func (qs *qualifiers) isDuplicate(q int) bool {
+	return slices.ContainsFunc(qs.words[:q], func(words []string) bool { return slices.Equal(words, qs.words[q]) })
 }
 
-func (qs *qualifiers) starts(q int, words []string) bool {
+// isPrefix reports whether words begin with the qualifier q.
+func (qs *qualifiers) isPrefix(q int, words []string) bool {
 	n := len(qs.words[q])
 	return 0 < n && n <= len(words) && slices.Equal(words[:n], qs.words[q])
 }
 
-// longest returns the longest qualifier that words start with and its length,
-// which is 0 if there is none.
-func (qs *qualifiers) longest(words []string) (q, length int) {
-	for _, candidate := range qs.holders[words[0]] {
-		if n := len(qs.words[candidate]); n > length && qs.starts(candidate, words) {
+// longestPrefix returns the longest qualifier that words begin with, and its length in
+// words. The length is 0 if there is none.
+func (qs *qualifiers) longestPrefix(words []string) (q, length int) {
+	for _, candidate := range qs.byWord[words[0]] {
+		if n := len(qs.words[candidate]); n > length && qs.isPrefix(candidate, words) {
 			q, length = candidate, n
 		}
 	}
 	return q, length
 }
 
-// in returns the qualifiers that words name.
-func (qs *qualifiers) in(words []string) []int {
-	var named []int
+// findAll returns the qualifiers that appear in words.
+func (qs *qualifiers) findAll(words []string) []int {
+	var found []int
 	for len(words) > 0 {
-		q, length := qs.longest(words)
-		if length > 0 && !slices.Contains(named, q) {
-			named = append(named, q)
+		q, length := qs.longestPrefix(words)
+		if length > 0 && !slices.Contains(found, q) {
+			found = append(found, q)
 		}
 		words = words[max(length, 1):]
 	}
-	return named
+	return found
 }
 
-// without blanks out the qualifier own, so that "premium economy" does not name
-// "economy". Where own is only part of a sibling's qualifier, it stays.
-func (qs *qualifiers) without(words []string, own int) (rest []string, found bool) {
+// remove blanks out a variant's own qualifier in words, and reports whether it was
+// there. The caller can then search the rest for the siblings' qualifiers.
+//
+// A longer qualifier always wins. For example, "economy plus" counts only as the
+// variant "economy plus", and never as the variant "economy".
+func (qs *qualifiers) remove(words []string, own int) (rest []string, found bool) {
 	rest = slices.Clone(words)
 	for i := 0; i < len(rest); {
-		switch _, length := qs.longest(rest[i:]); {
+		_, length := qs.longestPrefix(rest[i:])
+		switch {
 		case length > len(qs.words[own]):
 			i += length
-		case qs.starts(own, rest[i:]):
+		case qs.isPrefix(own, rest[i:]):
 			clear(rest[i : i+len(qs.words[own])])
 			found = true
 		default:
@@ -82,14 +87,15 @@ func (qs *qualifiers) without(words []string, own int) (rest []string, found boo
 	return rest, found
 }
 
-var functionWords = strings.Fields("a an and as at by for from in is no not of on or per the to with")
+var stopWords = strings.Fields("a an and as at by for from in is no not of on or per the to with")
 
-// distinctiveIn returns a word of the qualifier own that is among words and
-// that no sibling's qualifier has. A lone letter, or character of a script
-// without spaces, is not distinctive.
-func (qs *qualifiers) distinctiveIn(words []string, own int) string {
+// distinctiveWord returns a word from words that would reveal the variant,
+// because no qualifier but its own has it. It returns "" if there is none. Stop words
+// and single characters, such as one Chinese character, reveal too little to count.
+func (qs *qualifiers) distinctiveWord(words []string, own int) string {
 	for _, word := range qs.words[own] {
-		if len(qs.holders[word]) == 1 && len([]rune(word)) > 1 && !slices.Contains(functionWords, word) && slices.Contains(words, word) {
+		meaningful := len([]rune(word)) > 1 && !slices.Contains(stopWords, word)
+		if meaningful && len(qs.byWord[word]) == 1 && slices.Contains(words, word) {
 			return word
 		}
 	}

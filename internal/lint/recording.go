@@ -12,34 +12,36 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 )
 
-// A Confusion counts the times that a model picked one tool for another.
+// A Confusion counts the times that a model picked one tool in place of another.
 type Confusion struct {
 	Expected string `json:"expected"`
 	Picked   string `json:"picked"`
 	Count    int    `json:"count"`
 }
 
-// Recording lints the tools in a recording's requests and looks for keys.
-// confusions are those that grading found, the most frequent first, or nil if
-// it is not graded. The report on a private recording holds none of its text.
+// Recording lints the tools in a recording's requests, and searches it for API keys.
+// If the recording is private, the report holds none of its text.
+//
+// Pass the confusions that grading found, with the most frequent first, or nil if
+// the recording was not graded.
 func Recording(rec *cassettes.Recording, confusions []Confusion, o Options) (*Report, error) {
 	p, err := plan.Of(rec.Manifest)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rec.Name, err)
 	}
-	t := traffic{toolLinter: newToolLinter(o), defined: map[[3]string]bool{}, lists: map[string]bool{}, inLists: map[string][]int{}}
+	t := traffic{toolLinter: newToolLinter(o), catalogTools: map[string]catalog.Tool{},
+		seenTools: map[toolKey]bool{}, seenLists: map[string]bool{}, offeredIn: map[string][]int{}}
 	c, private := &catalog.Catalog{}, rec.Manifest.Sealed
 	if p != nil && p.Sweep != nil && p.Sweep.Catalog != nil {
 		c, private = p.Sweep.Catalog, private || p.Sweep.Private
 	}
-	t.clean = map[string]catalog.Tool{}
 	for _, tool := range toolsOf(c) {
-		t.clean[tool.Name] = tool
+		t.catalogTools[tool.Name] = tool
 	}
 
 	keys := keyFinder{seen: map[string]bool{}}
 	if !rec.Manifest.Sealed {
-		if err := keys.files(rec); err != nil {
+		if err := keys.scanFiles(rec); err != nil {
 			return nil, err
 		}
 	}
@@ -50,18 +52,18 @@ func Recording(rec *cassettes.Recording, confusions []Confusion, o Options) (*Re
 			return nil, err
 		}
 		at := Position{File: rec.Name, Exchange: new(index)}
-		keys.exchange(e, at)
-		t.request(e, at)
+		keys.scanExchange(e, at)
+		t.checkRequest(e, at)
 		index++
 	}
+	t.checkCount(t.mostTools, t.mostToolsAt)
 
-	r := newReport(Cassette, rec.Name)
-	r.Findings, r.Confusions = append(keys.findings, t.firstOfEach()...), confusions
+	r := &Report{Kind: Cassette, Source: rec.Name, Findings: append(keys.findings, t.uniqueFindings()...), Confusions: confusions}
 	r.measure(t.tools, t.offeredTogether)
 	if len(t.tools) == 0 {
 		r.note("No request offers a tool.")
 	} else if len(t.tools) > len(r.Tools) {
-		r.note("Some tools have several definitions. Each was checked; costs and pairs are those of the first.")
+		r.note("Some tools have several definitions. Each was checked; costs and pairs use the first.")
 	}
 	if private {
 		r.withhold(sweep.New(c).Alias)
@@ -69,62 +71,67 @@ func Recording(rec *cassettes.Recording, confusions []Confusion, o Options) (*Re
 	return r.finish(o), nil
 }
 
-// traffic gathers the tools of many requests.
+// traffic lints the tools of many requests, and checks each distinct tool only once.
 type traffic struct {
 	*toolLinter
-	// clean replaces a sweep's tools, whose descriptions it weakens on purpose.
-	clean map[string]catalog.Tool
+	// catalogTools holds a sweep's tools as its catalog defines them. They are linted
+	// in place of the recorded ones, whose descriptions a sweep weakens on purpose.
+	catalogTools map[string]catalog.Tool
 
-	tools   []catalog.Tool // each definition once
-	defined map[[3]string]bool
-	lists   map[string]bool
-	inLists map[string][]int // the numbers of the lists that hold each name
-	longest int
-	at      Position // of the longest
+	tools     []catalog.Tool // each distinct definition, in order of appearance
+	seenTools map[toolKey]bool
+	seenLists map[string]bool // the key is a request's tool names, one on each line
+	// offeredIn maps a tool's name to the indexes of the exchanges that offered it.
+	// An exchange that repeats an earlier tool list is left out.
+	offeredIn map[string][]int
+
+	mostTools   int // in any one request
+	mostToolsAt Position
 }
 
-func (t *traffic) request(e *cassettes.Exchange, at Position) {
+// A toolKey is a tool's definition in a form that can be a map key.
+type toolKey struct{ name, description, parameters string }
+
+func (t *traffic) checkRequest(e *cassettes.Exchange, at Position) {
 	var list []catalog.Tool
 	var names []string
-	changed := false
+	hasNewTool := false
 	for _, offered := range modelcall.PromptOf(e).Tools {
 		if offered.Server {
 			continue
 		}
-		tool, swept := t.clean[offered.Name]
-		if !swept {
+		tool, inCatalog := t.catalogTools[offered.Name]
+		if !inCatalog {
 			tool = offered.Definition
 		}
-		if !t.defined[[3]string{tool.Name, tool.Description, string(tool.Parameters)}] {
-			// The copy lets go of the request's body.
+		if !t.seenTools[toolKey{tool.Name, tool.Description, string(tool.Parameters)}] {
+			// Copy the strings, so that they do not keep the whole request body in memory.
 			tool = catalog.Tool{Name: strings.Clone(tool.Name), Description: strings.Clone(tool.Description), Parameters: slices.Clone(tool.Parameters)}
-			t.defined[[3]string{tool.Name, tool.Description, string(tool.Parameters)}], changed = true, true
+			t.seenTools[toolKey{tool.Name, tool.Description, string(tool.Parameters)}] = true
+			hasNewTool = true
 			t.tools = append(t.tools, tool)
-			t.tool(tool, at.of(tool.Name))
+			t.checkTool(tool, at.inTool(tool.Name))
 		}
 		list, names = append(list, tool), append(names, tool.Name)
 	}
 	key := strings.Join(names, "\n")
-	if t.lists[key] && !changed {
+	if t.seenLists[key] && !hasNewTool {
 		return
 	}
-	t.together(list, func(i int) Position { return at.of(names[i]) })
+	t.seenLists[key] = true
+	var positions []Position
 	for _, name := range names {
-		t.inLists[name] = append(t.inLists[name], *at.Exchange)
+		positions = append(positions, at.inTool(name))
+		t.offeredIn[name] = append(t.offeredIn[name], *at.Exchange)
 	}
-	if t.lists[key] = true; len(list) > t.longest {
-		t.longest, t.at = len(list), at
+	t.checkDuplicates(list, positions)
+	if len(list) > t.mostTools {
+		t.mostTools, t.mostToolsAt = len(list), at
 	}
 }
 
-func (p Position) of(tool string) Position {
-	p.Tool = tool
-	return p
-}
-
-// firstOfEach returns the findings without those that later requests repeat.
-func (t *traffic) firstOfEach() []Finding {
-	t.count(t.longest, t.at)
+// uniqueFindings returns each finding once, at the first request that has it.
+func (t *traffic) uniqueFindings() []Finding {
 	seen := map[[3]string]bool{}
 	return slices.DeleteFunc(t.findings, func(f Finding) bool {
 		key := [3]string{f.Position.Tool, f.Position.Path, f.Message}
@@ -135,17 +142,19 @@ func (t *traffic) firstOfEach() []Finding {
 }
 
 func (t *traffic) offeredTogether(a, b string) bool {
-	return slices.ContainsFunc(t.inLists[a], func(list int) bool {
-		_, found := slices.BinarySearch(t.inLists[b], list)
+	return slices.ContainsFunc(t.offeredIn[a], func(exchange int) bool {
+		_, found := slices.BinarySearch(t.offeredIn[b], exchange)
 		return found
 	})
 }
 
-// withhold replaces each name with its alias and takes all other text out.
+// withhold replaces each tool name with its alias, and removes all other text
+// that came from the recording.
 func (r *Report) withhold(alias func(string) string) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if f.Message = f.withheld; f.Position.Tool != "" {
+		f.Message = f.withheld
+		if f.Position.Tool != "" {
 			f.Position.Tool, f.Position.Path = alias(f.Position.Tool), ""
 		}
 	}

@@ -68,10 +68,10 @@ func TestKeys(t *testing.T) {
 	}
 	r, printed := lintRecording(t, cassettes.Manifest{}, nil, e)
 	expect(t, r.Findings,
-		"exchange 0, request URL: AIza… (39 characters) is shaped like a Google key",
-		"request headers: sk-… (68 characters) is shaped like an OpenAI-style key",
-		"request body: sk-ant-… (73 characters) is shaped like an Anthropic key",
-		"model's answer: gh… (40 characters) is shaped like a GitHub token")
+		"exchange 0, request URL: AIza… (39 characters) looks like a Google key",
+		"request headers: sk-… (68 characters) looks like an OpenAI-style key",
+		"request body: sk-ant-… (73 characters) looks like an Anthropic key",
+		"model's answer: gh… (40 characters) looks like a GitHub token")
 	if strings.Contains(printed, "Ab3") {
 		t.Errorf("part of a key was printed:\n%s", printed)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A Report is all that lint has to say about one input.
+// A Report is the result of linting one input.
 type Report struct {
 	Kind     Kind      `json:"kind"`
 	Source   string    `json:"source"`
@@ -20,32 +20,31 @@ type Report struct {
 	Warnings int       `json:"warnings"`
 	Findings []Finding `json:"findings"`
 
-	// Tools are sorted by cost, and Pairs by cosine, highest first.
+	// Tools is sorted by cost and Pairs by similarity, with the highest first.
 	Tools []Cost `json:"tools,omitempty"`
 	Pairs []Pair `json:"pairs,omitempty"`
-	// Scale is a linted catalog's own, and otherwise the built-in catalog's.
+	// Scale comes from the input if that is a catalog, and otherwise from the built-in catalog.
 	Scale *Scale `json:"scale,omitempty"`
 	// Confusions is nil unless a recording was graded.
 	Confusions []Confusion `json:"confusions,omitzero"`
 	Notes      []string    `json:"notes,omitempty"`
 
-	size int // the tools in a catalog
+	catalogTools int // the number of tools in a catalog, for which Tools is empty
 }
-
-func newReport(kind Kind, source string) *Report { return &Report{Kind: kind, Source: source} }
 
 func (r *Report) note(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
-// finish drops the findings of disabled rules and puts errors first.
+// finish drops the findings of disabled rules, counts the rest, and sorts errors first.
 func (r *Report) finish(o Options) *Report {
 	kept := []Finding{}
 	for _, f := range r.Findings {
 		if slices.Contains(o.Disable, f.Rule) {
 			continue
 		}
-		if kept = append(kept, f); f.Severity == Error {
+		kept = append(kept, f)
+		if f.Severity == Error {
 			r.Errors++
 		} else {
 			r.Warnings++
@@ -58,15 +57,15 @@ func (r *Report) finish(o Options) *Report {
 	return r
 }
 
-// Check returns an error if there are errors or, when strict, warnings.
+// Check returns an error if the report has errors. If strict is true, warnings count too.
 func (r *Report) Check(strict bool) error {
 	if r.Errors > 0 || strict && r.Warnings > 0 {
-		return exitcode.Check("lint found %s", r.tally())
+		return exitcode.Check("lint found %s", r.summary())
 	}
 	return nil
 }
 
-func (r *Report) tally() string {
+func (r *Report) summary() string {
 	return plain.Count(r.Errors, "error") + " and " + plain.Count(r.Warnings, "warning")
 }
 
@@ -83,11 +82,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 
 func (r *Report) document() *render.Document {
 	d := &render.Document{Title: "Lint of " + r.Source}
-	verdict := render.Paragraph{Text: plain.Count(r.size+len(r.Tools), "tool") + ", no findings.", Tone: render.Good}
-	if len(r.Findings) > 0 {
-		verdict = render.Paragraph{Text: plain.Count(r.size+len(r.Tools), "tool") + ", " + r.tally() + "."}
-	}
-	d.Add(verdict)
+	tools := plain.Count(r.catalogTools+len(r.Tools), "tool")
 	var list render.List
 	for _, f := range r.Findings {
 		item := render.Item{Text: fmt.Sprintf("%s: %s %s", f.Position, f.Severity, f.Rule), Lines: []string{f.Message}}
@@ -96,8 +91,10 @@ func (r *Report) document() *render.Document {
 		}
 		list = append(list, item)
 	}
-	if list != nil {
-		d.Add(list)
+	if list == nil {
+		d.Add(render.Paragraph{Text: tools + ", no findings.", Tone: render.Good})
+	} else {
+		d.Add(render.Paragraph{Text: tools + ", " + r.summary() + "."}, list)
 	}
 	if r.Kind == CatalogKind {
 		d.Add(render.Paragraph{Text: "Mean TF-IDF cosine: " + r.Scale.String() + "."})
@@ -144,7 +141,7 @@ func (r *Report) confusionTable() render.Block {
 	for _, c := range r.Confusions {
 		t.Add(render.Cells(c.Expected, c.Picked, plain.Number(c.Count))...)
 	}
-	return shortened(t, closestPairs)
+	return shortened(t, maxPairs)
 }
 
 func (r *Report) costTable() render.Block {
@@ -163,7 +160,7 @@ func (r *Report) costTable() render.Block {
 	return shortened(t, 50)
 }
 
-// shortened keeps a table's first rows, and says where the others are.
+// shortened keeps only the first rows of a table, and adds a note on how to see the rest.
 func shortened(t render.Table, rows int) render.Table {
 	if more := len(t.Rows) - rows; more > 0 {
 		t.Rows = t.Rows[:rows]

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -10,12 +8,14 @@ import (
 
 	"github.com/tooltape/tooltape/internal/text/withhold"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
+	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
-// jsonTypes are in the order of Gemini's enum of types, which counts from 1.
+// jsonTypes lists the types of JSON Schema, in the order in which Gemini numbers them from 1.
 var jsonTypes = strings.Fields("string number integer boolean array object null")
 
-// typeName also reads the types of Gemini's own schemas: OBJECT, or 6.
+// typeName returns the JSON Schema name of a type. Gemini's own schemas write the
+// type "object" as "OBJECT" or as 6, and those forms are accepted too.
 func typeName(value gjson.Result) string {
 	if n := int(value.Num); 1 <= n && n <= len(jsonTypes) {
 		return jsonTypes[n-1]
@@ -23,67 +23,74 @@ func typeName(value gjson.Result) string {
 	return strings.ToLower(value.String())
 }
 
-// schema checks a schema and those inside it. It is not a full validator: Go's
-// would refuse patterns and references that providers accept.
-func (l *toolLinter) schema(s gjson.Result, at Position, depth int) {
-	if s.IsBool() || depth > yamlfile.MaxDepth {
-		return
+// checkSchema looks for common mistakes at every level of a tool's schema. It does
+// not use a full validator, which would reject regular expressions and references
+// that providers accept.
+func (l *toolLinter) checkSchema(parameters []byte, at Position) {
+	schema.Walk(parameters, schema.Visitor{
+		Schema: func(n *schema.Node) bool {
+			if n.Value.IsBool() || n.Depth > yamlfile.MaxDepth {
+				return false
+			}
+			if !n.Value.IsObject() {
+				l.add(ruleInvalidSchema, Error, at.inSchema(n), "%s is not a schema", withhold.Text(n.Value.String()))
+			}
+			return n.Value.IsObject()
+		},
+		Keyword: func(n *schema.Node) bool { return l.checkKeyword(n, at) },
+	})
+}
+
+// checkKeyword checks one keyword of a schema, and reports whether the schemas
+// inside it should be checked too.
+func (l *toolLinter) checkKeyword(keyword *schema.Node, at Position) bool {
+	value, isNull := keyword.Value, keyword.Value.Type == gjson.Null
+	switch keyword.Key {
+	case "type":
+		l.checkType(keyword, at)
+	case "required":
+		if !value.IsArray() && !isNull {
+			l.add(ruleInvalidSchema, Error, at.inSchema(keyword.Parent), "required must be a list of names, beside properties")
+		}
+	case "properties", "patternProperties", "$defs", "definitions":
+		if !value.IsObject() && !isNull {
+			l.add(ruleInvalidSchema, Error, at.inSchema(keyword.Parent), "%s must be an object", keyword.Key)
+		}
+		return true
+	case "items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems":
+		if keyword.Key == "items" && value.IsArray() {
+			l.reject(ruleArrayItems, at.inSchema(keyword.Parent), allProviders,
+				"a list as items, the old form of a tuple; give one schema, with minItems and maxItems")
+		}
+		return true
 	}
-	if !s.IsObject() {
-		l.add(ruleInvalidSchema, Error, at, "%s stands where a schema should", withhold.Text(s.String()))
-		return
-	}
-	below := func(step string) Position {
-		inner := at
-		inner.Path = strings.TrimPrefix(at.Path+"."+step, ".")
-		return inner
-	}
-	for keyword, value := range members(s) {
-		switch keyword {
-		case "type":
-			l.types(value, s, at)
-		case "required":
-			if !value.IsArray() && value.Type != gjson.Null {
-				l.add(ruleInvalidSchema, Error, at, "required must be a list of names, beside properties")
-			}
-		case "properties", "patternProperties", "$defs", "definitions":
-			if !value.IsObject() && value.Type != gjson.Null {
-				l.add(ruleInvalidSchema, Error, at, "%s must be an object", keyword)
-			}
-			for name, inner := range members(value) {
-				l.schema(inner, below(keyword+"."+name), depth+1)
-			}
-		case "items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems":
-			if keyword == "items" && value.IsArray() {
-				l.reject(ruleArrayItems, at, everyone, "a list as items, the old form of a tuple; give one schema, with minItems and maxItems")
-			}
-			for i, inner := range value.Array() {
-				step := keyword
-				if value.IsArray() {
-					step = fmt.Sprintf("%s[%d]", keyword, i)
-				}
-				l.schema(inner, below(step), depth+1)
-			}
+	return false
+}
+
+// checkType checks the keyword "type", whose value is one type or a list of types.
+func (l *toolLinter) checkType(keyword *schema.Node, at Position) {
+	owner := keyword.Parent
+	for _, value := range keyword.Value.Array() {
+		name := typeName(value)
+		if !slices.Contains(jsonTypes, name) {
+			l.add(ruleInvalidSchema, Error, at.inSchema(owner),
+				"%s is not a type; JSON Schema has %s", withhold.Text(value.String()), strings.Join(jsonTypes, ", "))
+		} else if name == "array" && !owner.Value.Get("items").Exists() {
+			l.reject(ruleArrayItems, at.inSchema(owner), needsItems, "an array without items; say what it holds")
 		}
 	}
 }
 
-func (l *toolLinter) types(value, s gjson.Result, at Position) {
-	for _, name := range value.Array() {
-		switch kind := typeName(name); {
-		case !slices.Contains(jsonTypes, kind):
-			l.add(ruleInvalidSchema, Error, at, "%s is not a type; JSON Schema has %s", withhold.Text(name.String()), strings.Join(jsonTypes, ", "))
-		case kind == "array" && !s.Get("items").Exists():
-			l.reject(ruleArrayItems, at, needsItems, "an array without items; say what it holds")
-		}
-	}
+// inSchema returns the position of a node in the schema of the tool at p.
+func (p Position) inSchema(n *schema.Node) Position {
+	p.Path = n.Path()
+	return p
 }
 
-// members yields an object's members in order, and nothing for another value.
-func members(object gjson.Result) iter.Seq2[string, gjson.Result] {
-	return func(yield func(string, gjson.Result) bool) {
-		if object.IsObject() {
-			object.ForEach(func(key, value gjson.Result) bool { return yield(key.Str, value) })
-		}
+// properties returns the properties of a schema. The result is empty if they are not an object.
+func properties(s gjson.Result) gjson.Result {
+	if object := s.Get("properties"); object.IsObject() {
+		return object
 	}
+	return gjson.Result{}
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/tfidf"
 )
 
-// A Scale is the mean TF-IDF cosine of tools in each tier of a catalog.
+// A Scale holds the mean similarity of a catalog's tools in each tier. Similarity is
+// the cosine of two tools' TF-IDF vectors. Near tools are in the same family, related
+// tools are in the same domain, and distinct tools are in different domains.
 type Scale struct {
 	Near     float64 `json:"near"`
 	Related  float64 `json:"related"`
@@ -41,8 +43,9 @@ func toolsOf(c *catalog.Catalog) []catalog.Tool {
 	return tools
 }
 
-// tierMeans returns each tool's mean cosine with its siblings, with the rest of
-// its domain, and with the other domains.
+// tierMeans returns each tool's mean similarity to the rest of its family, to the
+// rest of its domain, and to the other domains. It takes dot products with the sum
+// of each group's vectors, which avoids comparing every pair of tools.
 func tierMeans(c *catalog.Catalog) map[string]Scale {
 	all := tfidf.Fit(toolsOf(c)).Tools
 	means := make(map[string]Scale, len(all))
@@ -70,8 +73,8 @@ func tierMeans(c *catalog.Catalog) map[string]Scale {
 	return means
 }
 
-// round hides the last bits of a sum, which differ between processors and
-// would decide ties.
+// round rounds the absolute value of x. The last bits of a sum differ between
+// processors, and without rounding they would decide ties.
 func round(x float64, places int) float64 {
 	return math.Round(math.Abs(x)*math.Pow10(places)) / math.Pow10(places)
 }
@@ -86,32 +89,33 @@ func scaleOf(c *catalog.Catalog) *Scale {
 	return &Scale{round(sum.Near/n, 3), round(sum.Related/n, 3), round(sum.Distinct/n, 3)}
 }
 
-// A Pair is two tools and how alike they read.
+// A Pair is two tools and how similar their text is.
 type Pair struct {
 	Tools  [2]string `json:"tools"`
 	Cosine float64   `json:"cosine"`
 	Tier   string    `json:"tier"`
-	// Confused counts the times that either was picked for the other.
+	// Confused counts the times that a model picked one of the two in place of the other.
 	Confused int `json:"confused,omitempty"`
 }
 
 const (
-	closestPairs = 10   // shown for their cosine, and as many again for being confused
-	maxCompared  = 5000 // tools; comparing them all is quadratic
+	maxPairs    = 10   // a report has this many most similar pairs, and this many most confused
+	maxCompared = 5000 // the most tools to compare, since the work is quadratic
 )
 
-// compare fills in the closest pairs of the tools that are offered together,
-// and the pairs of the first of r.Confusions.
-func (r *Report) compare(tools []catalog.Tool, together func(a, b string) bool) {
+// findSimilarPairs fills in r.Pairs with the most similar pairs of tools that were
+// offered together, and with the pairs that a model confused most often.
+func (r *Report) findSimilarPairs(tools []catalog.Tool, offeredTogether func(a, b string) bool) {
 	if len(tools) > maxCompared {
 		r.note("Pairs are compared only among %d tools or fewer.", maxCompared)
 		return
 	}
 	r.Scale = scaleOf(catalog.Builtin())
-	confused, shown := map[[2]string]int{}, map[[2]string]bool{}
+	confused, mostConfused := map[[2]string]int{}, map[[2]string]bool{}
 	for i, c := range r.Confusions {
 		names := [2]string{min(c.Expected, c.Picked), max(c.Expected, c.Picked)}
-		confused[names], shown[names] = confused[names]+c.Count, shown[names] || i < closestPairs
+		confused[names] += c.Count
+		mostConfused[names] = mostConfused[names] || i < maxPairs
 	}
 	byCosine := func(a, b Pair) int {
 		return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), slices.Compare(a.Tools[:], b.Tools[:]))
@@ -121,12 +125,13 @@ func (r *Report) compare(tools []catalog.Tool, together func(a, b string) bool) 
 		a, b := tools[p.A].Name, tools[p.B].Name
 		pair := Pair{Tools: [2]string{min(a, b), max(a, b)}, Cosine: round(p.Cosine, 3)}
 		pair.Tier, pair.Confused = r.Scale.tier(pair.Cosine), confused[pair.Tools]
-		if shown[pair.Tools] {
+		if mostConfused[pair.Tools] {
 			r.Pairs = append(r.Pairs, pair)
 		}
-		if at, _ := slices.BinarySearchFunc(closest, pair, byCosine); at < closestPairs && pair.Cosine > 0 && together(a, b) {
-			closest = slices.Insert(closest, at, pair)
-			closest = closest[:min(len(closest), closestPairs)]
+		rank, _ := slices.BinarySearchFunc(closest, pair, byCosine)
+		if rank < maxPairs && pair.Cosine > 0 && offeredTogether(a, b) {
+			closest = slices.Insert(closest, rank, pair)
+			closest = closest[:min(len(closest), maxPairs)]
 		}
 	}
 	r.Pairs = append(r.Pairs, closest...)

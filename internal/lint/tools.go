@@ -12,56 +12,57 @@ import (
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
-// Server lints the tools of the MCP server of that name.
+// Server lints the tools of an MCP server. The name is for the report's title.
 func Server(name string, tools []catalog.Tool, o Options) *Report {
-	r := newReport(ToolList, cmp.Or(name, "the server"))
-	r.list(tools, o, func(tool string) Position { return Position{Tool: tool} })
+	r := &Report{Kind: ToolList, Source: cmp.Or(name, "the server")}
+	r.checkToolList(tools, o, func(tool string) Position { return Position{Tool: tool} })
 	return r.finish(o)
 }
 
-// list applies every rule for tools to the tools of one request, and measures them.
-func (r *Report) list(tools []catalog.Tool, o Options, locate func(tool string) Position) {
+// checkToolList lints and measures tools that are all offered in one request.
+// It calls locate once for each tool, in order.
+func (r *Report) checkToolList(tools []catalog.Tool, o Options, locate func(tool string) Position) {
 	l := newToolLinter(o)
-	places := make([]Position, len(tools))
+	positions := make([]Position, len(tools))
 	for i, tool := range tools {
-		places[i] = locate(tool.Name)
-		l.tool(tool, places[i])
+		positions[i] = locate(tool.Name)
+		l.checkTool(tool, positions[i])
 	}
-	l.together(tools, func(i int) Position { return places[i] })
-	l.count(len(tools), Position{File: r.Source})
+	l.checkDuplicates(tools, positions)
+	l.checkCount(len(tools), Position{File: r.Source})
 	r.Findings = append(r.Findings, l.findings...)
 	r.measure(tools, func(_, _ string) bool { return true })
 }
 
-// leastNewWords is how many words a description must add to those of the name.
-const leastNewWords = 3
+// minNewWords is how many words a description needs that are not in the tool's name.
+const minNewWords = 3
 
-// tool applies the rules that need only one tool.
-func (l *toolLinter) tool(tool catalog.Tool, at Position) {
-	l.definition(tool, at)
+// checkTool applies the rules that look at one tool on its own.
+func (l *toolLinter) checkTool(tool catalog.Tool, at Position) {
+	l.checkLimits(tool, at)
 	inName := tfidf.Terms(tool.Name)
-	added := slices.DeleteFunc(tfidf.Terms(tool.Description), func(term string) bool { return slices.Contains(inName, term) })
+	newWords := slices.DeleteFunc(tfidf.Terms(tool.Description), func(term string) bool { return slices.Contains(inName, term) })
 	if strings.TrimSpace(tool.Description) == "" {
 		l.add(ruleMissingDescription, Warning, at, "there is no description, so a model has only the name to go by")
-	} else if len(added) < leastNewWords {
+	} else if len(newWords) < minNewWords {
 		l.add(ruleThinDescription, Warning, at, "the description %s says little more than the name; say what the tool returns and when to use it",
 			withhold.Text(tool.Description))
 	}
 }
 
-// together applies the rules between the tools of one request.
-func (l *toolLinter) together(tools []catalog.Tool, at func(i int) Position) {
-	names, described := map[string]bool{}, map[string]string{}
+// checkDuplicates finds tools in one request that share a name or a description.
+func (l *toolLinter) checkDuplicates(tools []catalog.Tool, positions []Position) {
+	names, toolByDescription := map[string]bool{}, map[string]string{}
 	for i, tool := range tools {
 		description := strings.TrimSpace(tool.Description)
-		first, repeated := described[description]
+		first, repeated := toolByDescription[description]
 		switch {
 		case names[tool.Name]:
-			l.add(ruleDuplicateTool, Error, at(i), "an earlier tool has the same name")
+			l.add(ruleDuplicateTool, Error, positions[i], "an earlier tool has the same name")
 		case repeated && description != "":
-			l.add(ruleSameDescription, Warning, at(i), "the description is the same as that of %s", withhold.Text(first))
+			l.add(ruleSameDescription, Warning, positions[i], "the description is the same as that of %s", withhold.Text(first))
 		default:
-			described[description] = tool.Name
+			toolByDescription[description] = tool.Name
 		}
 		names[tool.Name] = true
 	}
@@ -73,12 +74,13 @@ type Cost struct {
 	Tokens int    `json:"tokens"`
 }
 
-// bytesPerToken is the usual rule of thumb. Counting bytes rather than
-// characters lets it rise for scripts that tokenize less well than English.
+// bytesPerToken is the usual rule of thumb. Counting bytes rather than characters
+// gives a higher estimate for non-Latin text, which does need more tokens.
 const bytesPerToken = 4
 
-// measure gives the costs and the closest pairs, by the first tool of each name.
-func (r *Report) measure(tools []catalog.Tool, together func(a, b string) bool) {
+// measure fills in the token cost of each tool and the most similar pairs.
+// If several tools have the same name, it uses the first.
+func (r *Report) measure(tools []catalog.Tool, offeredTogether func(a, b string) bool) {
 	tools = slices.Clone(tools)
 	slices.SortStableFunc(tools, func(a, b catalog.Tool) int { return strings.Compare(a.Name, b.Name) })
 	tools = slices.CompactFunc(tools, func(a, b catalog.Tool) bool { return a.Name == b.Name })
@@ -88,6 +90,6 @@ func (r *Report) measure(tools []catalog.Tool, together func(a, b string) bool) 
 	}
 	slices.SortStableFunc(r.Tools, func(a, b Cost) int { return b.Tokens - a.Tokens })
 	if len(tools) > 1 {
-		r.compare(tools, together)
+		r.findSimilarPairs(tools, offeredTogether)
 	}
 }

@@ -29,7 +29,7 @@ func TestToolRules(t *testing.T) {
 		{"a", fine, property(`{"anyOf":[{},{"type":"array"}]}`), "a, properties.p.anyOf[1]: OpenAI and Gemini reject an array without items"},
 		{"a", fine, property(`{"type":"array","items":[{},{}]}`), "a list as items"},
 		{"a", fine, property(`{"type":"str"}`), `"str" is not a type`},
-		{"a", fine, property(`"string"`), "stands where a schema should (invalid-schema)"},
+		{"a", fine, property(`"string"`), "is not a schema (invalid-schema)"},
 		{"a", fine, property(`{"required":true}`), "required must be a list"},
 		{"a", " ", "", "warning a: there is no description"},
 		{"getWeather", "Get the weather.", "", "(thin-description)"},
