@@ -23,8 +23,8 @@ func newEval() *cobra.Command {
 the suite's stubs, and grade the calls. The server's tools are never run.
 
 Nothing is paid for twice. Run the command again to resume, or to add cases and
-reps. On an existing cassette, settings that are not given are the recorded
-ones, except --upstream and --suite.
+reps. A setting that you leave out is taken from the cassette, except for
+--upstream and --suite.
 
 With --offline it is a CI check: it exits 1, and shows the edit, if the server
 or the suite has changed since the recording.`,
@@ -51,33 +51,34 @@ or the suite has changed since the recording.`,
 		if err != nil {
 			return err
 		}
-		if err := completeEval(cmd, &eval, *path, *modes); err != nil {
+		if err := loadEvalOptions(cmd, &eval, *path, *modes); err != nil {
 			return err
 		}
-		least, err := parseThresholds(*thresholds)
+		minimums, err := parseThresholds(*thresholds)
 		if err != nil {
 			return err
 		}
-		if err := checkMetrics(least, &eval.Suite.Suite); err != nil {
+		if err := checkMetrics(minimums, &eval.Suite.Suite); err != nil {
 			return err
 		}
 		ctx, stop := interruptible(cmd)
-		recording, unfinished := runner.Eval(ctx, o, eval)
+		recording, runErr := runner.Eval(ctx, o, eval)
 		stop()
 		if recording == nil {
-			return unfinished
+			return runErr
 		}
 		report, err := printReport(recording, analyze.Options{Partial: len(eval.Cases) > 0}, out)
-		if err := errors.Join(unfinished, err); err != nil {
+		if err := errors.Join(runErr, err); err != nil {
 			return err
 		}
-		return report.Check(least)
+		return report.Check(minimums)
 	}
 	return cmd
 }
 
-// completeEval checks eval's own flags and loads the suite.
-func completeEval(cmd *cobra.Command, eval *runner.EvalOptions, path, modes string) (err error) {
+// loadEvalOptions checks the flags that only eval has, and fills in eval's modes
+// and suite from them.
+func loadEvalOptions(cmd *cobra.Command, eval *runner.EvalOptions, path, modes string) (err error) {
 	given := cmd.Flags().Changed
 	switch {
 	case path == "":
@@ -87,8 +88,8 @@ func completeEval(cmd *cobra.Command, eval *runner.EvalOptions, path, modes stri
 	case given("max-turns") && eval.MaxTurns < 1:
 		return fmt.Errorf("--max-turns must be 1 or more, not %d", eval.MaxTurns)
 	}
-	for i, pick := range eval.Cases {
-		eval.Cases[i] = strings.TrimSpace(pick)
+	for i, name := range eval.Cases {
+		eval.Cases[i] = strings.TrimSpace(name)
 	}
 	for _, word := range words(modes) {
 		mode, err := suite.ParseMode(word)
@@ -97,17 +98,19 @@ func completeEval(cmd *cobra.Command, eval *runner.EvalOptions, path, modes stri
 		}
 		eval.Modes = append(eval.Modes, mode)
 	}
-	if given("cases") && len(eval.Cases) == 0 || given("modes") && len(eval.Modes) == 0 {
+	noCases, noModes := given("cases") && len(eval.Cases) == 0, given("modes") && len(eval.Modes) == 0
+	if noCases || noModes {
 		return errors.New("--cases and --modes cannot be empty; give a list or leave the flag out")
 	}
 	eval.Suite, err = suite.Load(path)
 	return err
 }
 
-// checkMetrics finds a misspelt --min before the run is paid for.
-func checkMetrics(least map[string]float64, s *suite.Suite) error {
+// checkMetrics checks the names given to --min, so that a typo is caught before
+// the run is paid for.
+func checkMetrics(minimums map[string]float64, s *suite.Suite) error {
 	metrics := s.Metrics()
-	for _, name := range slices.Sorted(maps.Keys(least)) {
+	for _, name := range slices.Sorted(maps.Keys(minimums)) {
 		if !slices.Contains(metrics, name) {
 			return fmt.Errorf("--min %s: the suite's metrics are %s", name, strings.Join(metrics, ", "))
 		}

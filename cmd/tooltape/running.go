@@ -10,8 +10,8 @@ import (
 	"github.com/tooltape/tooltape/internal/run/runner"
 )
 
-// addRunFlags adds the flags that sweep and eval share. The function that it
-// returns gives their values once they are parsed.
+// addRunFlags adds the flags that sweep and eval share. It returns a function
+// that reads their values, to be called after the command line is parsed.
 func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, error) {
 	var o runner.Options
 	flags := cmd.Flags()
@@ -23,11 +23,11 @@ func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, erro
 	maxTokens := flags.Int("max-tokens", 0, "end each answer after `N` tokens")
 	flags.StringVar(&o.ExtraBody, "extra-body", "", "`JSON` to merge into requests; null removes a field")
 	flags.IntVar(&o.Parallel, "parallel", 4, "send up to `N` requests at a time")
-	flags.DurationVar(&o.Timeout, "timeout", 2*time.Minute, "the `TIME` that a row may take, stretched for more than 32 tools")
+	flags.DurationVar(&o.Timeout, "timeout", 2*time.Minute, "the `TIME` that a row may take; rows with more than 32 tools get longer")
 	flags.StringVar(&o.Price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]`")
 	budget := flags.Float64("budget", 0, "stop before this run costs more than `AMOUNT`; needs --price")
-	flags.BoolVar(&o.DryRun, "dry-run", false, "say what would be paid for, and send nothing")
-	flags.BoolVar(&o.Offline, "offline", false, "replay the cassette; exit 1 if it lacks a request")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "estimate the requests and their cost, and send nothing")
+	flags.BoolVar(&o.Offline, "offline", false, "replay the cassette; exit 1 if a request is not in it")
 	flags.BoolVar(&o.Approve, "approve", false, "accept changes, paying only for changed requests")
 	flags.BoolVar(&o.Fresh, "fresh", false, "record again what is already recorded")
 	flags.StringArrayVar(&o.Reuse, "reuse", nil, "copy answers from another `CASSETTE`; repeatable")
@@ -38,9 +38,10 @@ func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, erro
 		o.Temperature = ifGiven(cmd, "temperature", temperature)
 		o.MaxTokens = ifGiven(cmd, "max-tokens", maxTokens)
 		o.Budget = ifGiven(cmd, "budget", budget)
-		// An unset shell variable must not send a private prompt, or a key, to the default.
+		// An empty value usually comes from an unset shell variable. Falling back
+		// to the default could send a private prompt or a key to the wrong server.
 		for _, name := range []string{"model", "upstream", "key-env", "catalog", "root"} {
-			if f := flags.Lookup(name); f != nil && f.Changed && strings.TrimSpace(f.Value.String()) == "" {
+			if flags.Changed(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
 				return o, fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 			}
 		}

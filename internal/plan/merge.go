@@ -9,14 +9,16 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 )
 
-// Merge returns the plan of a recording that holds the exchanges of two. They
-// may differ in the items or rows that they cover, and in nothing else.
+// Merge returns the plan for a recording that combines two others. The two plans
+// may cover different items or rows, but must otherwise send the same requests
+// and grade them alike. If either recording has no plan, Merge returns the first's.
 func Merge(first, second cassettes.Manifest) (json.RawMessage, error) {
 	a, errA := Of(first)
 	b, errB := Of(second)
 	if err := errors.Join(errA, errB); err != nil || a == nil || b == nil {
 		return first.Plan, err
 	}
+	// Make the plans agree on all that may differ, and then compare what is left.
 	switch {
 	case a.Sweep != nil && b.Sweep != nil:
 		a.Sweep.Grids = union(a.Sweep.Grids, b.Sweep.Grids)
@@ -27,11 +29,12 @@ func Merge(first, second cassettes.Manifest) (json.RawMessage, error) {
 	}
 	b.Settings.Price, b.Fingerprint = a.Settings.Price, a.Fingerprint
 	if !reflect.DeepEqual(a, b) {
-		return nil, errors.New("they differ in model, settings, catalog or suite; `tooltape compare` sets them side by side")
+		return nil, errors.New("they differ in model, settings, catalog or suite; use `tooltape compare` to compare them")
 	}
 	return json.MarshalIndent(a, "", "  ")
 }
 
+// union appends to a the items of b that a does not already have.
 func union[T any](a, b []T) []T {
 	for _, item := range b {
 		if !slices.ContainsFunc(a, func(have T) bool { return reflect.DeepEqual(have, item) }) {

@@ -1,6 +1,6 @@
-// Package plan is what the runner writes into a cassette's manifest and the
-// analyzer reads back: all that is needed to rebuild a run's requests and to
-// grade its answers. Its JSON is part of the cassette format.
+// Package plan describes a sweep or a suite fully enough to rebuild its requests
+// and grade its answers. The runner writes a plan into the cassette's manifest,
+// and the analyzer reads it back. Its JSON is part of the cassette format.
 package plan
 
 import (
@@ -14,16 +14,16 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A Plan describes a sweep or a suite.
+// A Plan describes a sweep or a suite. Only one of Sweep and Suite is set.
 type Plan struct {
 	Settings Settings `json:"settings"`
-	// Fingerprint is a hash of all that shapes the requests.
+	// Fingerprint is a hash of everything that the requests are built from.
 	Fingerprint string `json:"fingerprint"`
 	Sweep       *Sweep `json:"sweep,omitempty"`
 	Suite       *Suite `json:"suite,omitempty"`
 }
 
-// Settings are what sweeps and suites have in common.
+// Settings say which model is called, how, and at what price.
 type Settings struct {
 	API         string          `json:"api"` // chat, responses or anthropic
 	Model       string          `json:"model"`
@@ -33,7 +33,7 @@ type Settings struct {
 	Price       *Price          `json:"price,omitempty"`
 }
 
-// A Price is what a million tokens cost.
+// A Price is the cost of a million tokens of each kind, in dollars.
 type Price struct {
 	Input  float64 `json:"input"`
 	Output float64 `json:"output"`
@@ -42,32 +42,34 @@ type Price struct {
 
 // Cost returns what u costs at this price.
 func (p Price) Cost(u wire.Usage) float64 {
+	// The prompt count includes the cached tokens.
 	return (float64(u.Prompt-u.Cached)*p.Input + float64(u.Cached)*p.Cached + float64(u.Completion)*p.Output) / 1e6
 }
 
 // A Sweep is the catalog and the levels of a sweep.
 type Sweep struct {
-	// Grids holds the levels of each run that planned new items. The sweep's
-	// items are their union.
+	// Grids holds the levels of each run that added items. The sweep has every
+	// item that is in any of the grids.
 	Grids []sweep.Levels `json:"grids"`
-	// Private catalogs have their text withheld from all output.
+	// Private is true if the catalog's text must be kept out of all output.
 	Private       bool             `json:"private,omitempty"`
 	CatalogSHA256 string           `json:"catalog_sha256"`
 	Catalog       *catalog.Catalog `json:"catalog"`
 }
 
-// A Suite is a resolved suite and the rows of it that were planned.
+// A Suite is a suite, with its server's tools filled in, and the rows to run.
 type Suite struct {
-	// Selections holds the choice of each run that planned new rows.
+	// Selections holds the cases, modes and reps of each run that added rows.
 	Selections []suite.Selection `json:"selections"`
 	MaxTurns   int               `json:"max_turns"`
 	suite.Suite
 }
 
-// Planned returns the rows of all the runs, in plan order.
+// Planned returns every row that any run selected, in the order they are saved.
 func (s *Suite) Planned() []suite.Row { return s.Rows(s.Selections...) }
 
-// Of returns the plan in a manifest, or nil for plain traffic.
+// Of returns the plan in a manifest. It returns nil if the recording was not made
+// by sweep or eval, and so has no plan.
 func Of(m cassettes.Manifest) (*Plan, error) {
 	if len(m.Plan) == 0 {
 		return nil, nil

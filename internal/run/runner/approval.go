@@ -55,8 +55,14 @@ func (j *job) checkApproval(ctx context.Context, c *cassette, old oldAnswers) er
 	// An edit to a suite needs no approval if it changes no recorded request.
 	// An example is a new stub for a tool that the model never called.
 	if j.plan.Suite != nil && len(j.settingChanges) == 0 {
-		stillUsed, err := j.countAnswersInUse(ctx, c)
-		if err != nil || stillUsed >= old.count {
+		// This proxy ignores --reuse, so only the cassette's own answers count.
+		readOnly, err := c.session.ReadOnlyProxy()
+		if err != nil {
+			return err
+		}
+		own := client{endpoint: j.endpoint, proxy: readOnly}
+		w, err := planWork(ctx, own.api, j.rows, own.lookUp)
+		if err != nil || w.answersFound >= old.count {
 			return err
 		}
 	}
@@ -67,15 +73,4 @@ func (j *job) checkApproval(ctx context.Context, c *cassette, old oldAnswers) er
 	}
 	fmt.Fprintln(j.Notes, plain.Text(message))
 	return nil
-}
-
-// countAnswersInUse returns how many of the cassette's own answers match a
-// request of the job. Answers that --reuse could supply do not count.
-func (j *job) countAnswersInUse(ctx context.Context, c *cassette) (int, error) {
-	readOnly, err := c.session.ReadOnlyProxy()
-	if err != nil {
-		return 0, err
-	}
-	w, err := j.planWork(ctx, client{endpoint: j.endpoint, proxy: readOnly}.lookUp)
-	return w.answersFound, err
 }

@@ -129,11 +129,12 @@ func (c *cassette) startProxy(j *job, planJSON []byte) (*proxy.Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := proxy.Options{Plan: planJSON, Sealed: j.private(), Order: saveOrder(j.rows)}
-	if !j.Offline {
-		o.Upstreams = []string{j.endpoint.base.String()}
-	}
-	return c.session.Start(o)
+	return c.session.Start(proxy.Options{
+		Upstreams: []string{j.endpoint.base.String()},
+		Plan:      planJSON,
+		Sealed:    j.private(),
+		Order:     saveOrder(j.rows),
+	})
 }
 
 // saveOrder ranks exchanges by the position of their rows, so that the cassette
@@ -152,9 +153,8 @@ func saveOrder(rows []*row) func(caseTag, rep string) int {
 func (c *cassette) save(past history, end ending) error {
 	if past.onlyFailures {
 		c.notes.Writer = io.Discard // the user need not hear that failures were removed
-		return c.close(proxy.Done)
 	}
-	if end == allAnswered || end == restRefused {
+	if past.onlyFailures || end == allAnswered || end == restRefused {
 		return c.close(proxy.Done)
 	}
 	return c.close(proxy.Interrupted)

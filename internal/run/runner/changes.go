@@ -50,15 +50,22 @@ func change(what, was, now string) string {
 	return fmt.Sprintf("%s was %s and is now %s", what, plain.Line(cmp.Or(was, "not set")), plain.Line(cmp.Or(now, "not set")))
 }
 
-// fingerprint hashes all that requests are built from: the settings, and the
-// content of the catalog or suite.
-func fingerprint(s plan.Settings, content any) (string, error) {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q", requestSettings(s))
-	if err := json.NewEncoder(hash).Encode(content); err != nil {
-		return "", err
+// encodePlan returns a plan as it is written to the manifest. It fills in the
+// fingerprint, which is a hash of all that the requests are built from.
+func encodePlan(p plan.Plan) ([]byte, error) {
+	var content any
+	if p.Sweep != nil {
+		content = p.Sweep.CatalogSHA256
+	} else {
+		content = withoutGrading(p.Suite.Suite)
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil)), nil
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", requestSettings(p.Settings))
+	if err := json.NewEncoder(hash).Encode(content); err != nil {
+		return nil, err
+	}
+	p.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))
+	return json.MarshalIndent(p, "", "  ")
 }
 
 // indentedList formats changes as indented lines, to follow a sentence that ends

@@ -27,33 +27,13 @@ func (c client) newRequest(ctx context.Context, r *row, body []byte) (*http.Requ
 	return req, nil
 }
 
-// lookUp is a [finder] that reads a recorded reply without using it up.
-func (c client) lookUp(ctx context.Context, r *row, body []byte) (*reply, error) {
+// lookUp is the [finder] for the proxy's recording.
+func (c client) lookUp(ctx context.Context, r *row, body []byte) (*cassettes.Exchange, error) {
 	req, err := c.newRequest(ctx, r, body)
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := c.proxy.Recall(req)
-	if err != nil || recorded == nil {
-		return nil, err
-	}
-	got := replyOf(recorded)
-	got.stale = recorded.Superseded
-	return &got, nil
-}
-
-// replay is the [finder] for --offline, which has the proxy replay each reply.
-// It looks the request up first, because the proxy is slow to explain a miss.
-func (c client) replay(ctx context.Context, r *row, body []byte) (*reply, error) {
-	found, err := c.lookUp(ctx, r, body)
-	if found == nil {
-		return nil, err
-	}
-	got, err := c.roundTrip(ctx, r, body)
-	if err != nil {
-		return nil, err
-	}
-	return &got, nil
+	return c.proxy.Recall(req)
 }
 
 // roundTrip passes one request through the proxy, which answers it from the
@@ -84,6 +64,3 @@ func (c client) roundTrip(ctx context.Context, r *row, body []byte) (reply, erro
 	}
 	return replyOf(e), nil
 }
-
-// replayed reports whether the proxy answered without asking the provider.
-func (r reply) replayed() bool { return r.Header.Get("X-Tooltape") == "replayed" }

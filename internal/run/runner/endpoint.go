@@ -26,9 +26,8 @@ type endpoint struct {
 //
 // An offline run sends nothing, so it gets neither a URL nor a key here.
 func (o Options) endpoint(api request.API) (endpoint, error) {
-	e := endpoint{api: api}
 	if o.Offline {
-		return e, nil
+		return endpoint{api: api}, nil
 	}
 	source := "--upstream"
 	if o.Upstream == "" {
@@ -36,14 +35,11 @@ func (o Options) endpoint(api request.API) (endpoint, error) {
 	}
 	base, ok := weburl.Parse(strings.TrimSpace(cmp.Or(o.Upstream, os.Getenv(api.BaseVar), api.Home)))
 	if !ok {
-		return e, fmt.Errorf("%s must be a base URL that starts with http:// or https://, such as %s", source, api.Home)
+		return endpoint{}, fmt.Errorf("%s must be a base URL that starts with http:// or https://, such as %s", source, api.Home)
 	}
 	base.Path, base.RawPath = strings.TrimRight(base.Path, "/"), strings.TrimRight(base.RawPath, "/")
-	e.base = base
-	if o.live() {
-		e.key, e.keySource = readKey(cmp.Or(o.KeyEnv, api.KeyVar))
-	}
-	return e, nil
+	key, keySource := readKey(cmp.Or(o.KeyEnv, api.KeyVar))
+	return endpoint{api: api, base: base, key: key, keySource: keySource}, nil
 }
 
 // readKey returns the API key in an environment variable, and the words with

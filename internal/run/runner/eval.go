@@ -60,10 +60,6 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 
 	maxTurns := cmp.Or(eo.MaxTurns, past.MaxTurns, eo.Suite.Defaults.MaxTurns, DefaultMaxTurns)
 	j.rowNoun, j.plan.Suite = "row", &plan.Suite{Suite: *current, MaxTurns: maxTurns}
-	j.plan.Fingerprint, err = fingerprint(j.plan.Settings, withoutGrading(*current))
-	if err != nil {
-		return err
-	}
 	if j.past.plan.Suite != nil {
 		for _, c := range changes.Suites(&past.Suite, current) {
 			j.contentChanges = append(j.contentChanges, c.String())

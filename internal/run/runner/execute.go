@@ -65,8 +65,8 @@ const (
 // execute sends the work's pending rows. It returns an error unless every row
 // ends up with its answers.
 func (x *executor) execute(ctx context.Context, w work) (ending, error) {
-	pending := w.pending()
-	x.spending.learn(w.sample)
+	pending := w.withState(missing, failed)
+	x.spending.sample.add(w.sample) // needs no lock, since no request is in flight
 	b := &batch{executor: x, requests: ctx, rowsLeft: len(pending), streak: map[string]int{}}
 	b.progress = newProgress(x.options.Notes, len(pending), &x.spending)
 	b.running, b.stop = context.WithCancelCause(ctx)
@@ -127,10 +127,10 @@ func (b *batch) runInOrder(tasks ...task) {
 			return
 		}
 		err := t.converse(b.api, b.askerFor(t))
-		if f, rowFailed := errors.AsType[*failure](err); rowFailed {
-			err = b.countFailure(f)
-		} else if err == nil && t.state != complete {
-			b.countSuccess()
+		f, rowFailed := errors.AsType[*failure](err)
+		newlyAnswered := err == nil && t.state != complete
+		if rowFailed || newlyAnswered {
+			err = b.countRow(f)
 		}
 		if err != nil {
 			b.stop(err)
@@ -138,19 +138,17 @@ func (b *batch) runInOrder(tasks ...task) {
 	}
 }
 
-func (b *batch) countSuccess() {
-	b.progress.rowEnded(false)
+// countRow counts a row that has ended, with f nil if it got its answers. It
+// returns an error if the batch should stop.
+func (b *batch) countRow(f *failure) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.rowsLeft--
-	clear(b.streak)
-}
-
-// countFailure notes a failed row. It returns an error if the batch should stop.
-func (b *batch) countFailure(f *failure) error {
-	b.progress.rowEnded(true)
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.progress.rowEnded(f != nil)
+	if f == nil {
+		b.rowsLeft--
+		clear(b.streak)
+		return nil
+	}
 	b.failures = append(b.failures, f)
 	// A row that also failed in an earlier run is probably at fault itself, so
 	// it is no sign that the provider is down.

@@ -13,9 +13,8 @@ import (
 //
 // It also returns the recording with this run's plan in its manifest, so that
 // the report uses the current expectations and price. If rows are missing
-// because the plan has changed, there is nothing to report and that is nil.
-func (j *job) checkOffline(w work, recorded *cassettes.Recording, planJSON []byte) (*cassettes.Recording, error) {
-	recording := *recorded
+// because the plan has changed, it returns no recording.
+func (j *job) checkOffline(w work, recording cassettes.Recording, planJSON []byte) (*cassettes.Recording, error) {
 	recording.Manifest.Plan = planJSON
 	unanswered := w.withState(missing)
 	if len(unanswered) == 0 {

@@ -72,11 +72,11 @@ func (b *batch) send(r *row, body []byte, timeout time.Duration) (reply, error) 
 	ctx, cancel := context.WithTimeout(b.requests, timeout)
 	defer cancel()
 	got, err := b.roundTrip(ctx, r, body)
-	if err != nil || got.replayed() {
-		b.spending.release(reserved)
+	if err != nil || got.Header.Get("X-Tooltape") == "replayed" {
+		b.spending.settle(reserved, nil)
 		return got, err
 	}
-	b.spending.charge(reserved, got.Outcome)
+	b.spending.settle(reserved, &got.Outcome)
 	if got.Answered() {
 		b.answered.Store(true)
 	} else if b.requests.Err() != nil {

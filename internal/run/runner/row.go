@@ -42,8 +42,6 @@ type tags struct{ caseTag, rep string }
 type reply struct {
 	cassettes.Response
 	modelcall.Outcome
-	// stale is true for a recorded reply that --fresh is going to replace.
-	stale bool
 }
 
 func replyOf(e *cassettes.Exchange) reply {
@@ -54,8 +52,8 @@ func replyOf(e *cassettes.Exchange) reply {
 // is no answer. Turns are numbered from 1.
 type asker func(turn int, body []byte) (reply, error)
 
-// converse runs the row's conversation to its end. Planning, offline replay and
-// live runs all use it, so they all build exactly the same requests.
+// converse runs the row's conversation to its end. Planning and sending both use
+// it, so they build exactly the same requests.
 func (r *row) converse(api request.API, ask asker) error {
 	conversation := r.opening()
 	calls := 0

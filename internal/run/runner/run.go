@@ -20,7 +20,6 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -55,6 +54,17 @@ func run(ctx context.Context, o Options, defaults plan.Settings, addRows func(*j
 	if err := addRows(j); err != nil {
 		return nil, err
 	}
+	return j.carryOut(ctx, c)
+}
+
+// manyRows is the number of rows at which planning takes several seconds.
+const manyRows = 50_000
+
+// carryOut plans the job's work, and then prints, checks or executes it.
+func (j *job) carryOut(ctx context.Context, c *cassette) (*cassettes.Recording, error) {
+	if len(j.rows) >= manyRows {
+		note(j.Notes, "Building the requests of %s to see which are recorded.", plain.Count(len(j.rows), j.rowNoun))
+	}
 	old, err := j.readOldAnswers(c)
 	if err != nil {
 		return nil, err
@@ -62,12 +72,7 @@ func run(ctx context.Context, o Options, defaults plan.Settings, addRows func(*j
 	if err := j.checkApproval(ctx, c, old); err != nil {
 		return nil, err
 	}
-	return j.carryOut(ctx, c, old)
-}
-
-// carryOut plans the job's work, and then prints, replays or executes it.
-func (j *job) carryOut(ctx context.Context, c *cassette, old oldAnswers) (*cassettes.Recording, error) {
-	planJSON, err := json.MarshalIndent(j.plan, "", "  ")
+	planJSON, err := encodePlan(j.plan)
 	if err != nil {
 		return nil, err
 	}
@@ -76,11 +81,7 @@ func (j *job) carryOut(ctx context.Context, c *cassette, old oldAnswers) (*casse
 		return nil, err
 	}
 	provider := client{endpoint: j.endpoint, proxy: p}
-	find := provider.lookUp
-	if j.Offline {
-		find = provider.replay
-	}
-	w, err := j.planWork(ctx, find)
+	w, err := planWork(ctx, provider.api, j.rows, provider.lookUp)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func (j *job) carryOut(ctx context.Context, c *cassette, old oldAnswers) (*casse
 		j.printDryRun(w.forecast(old.requestSizes), c.session.Revisited())
 		return nil, nil
 	case j.Offline:
-		return j.checkOffline(w, c.session.Recording(), planJSON)
+		return j.checkOffline(w, *c.session.Recording(), planJSON)
 	}
 	return j.record(ctx, c, provider, w)
 }

@@ -74,15 +74,8 @@ type reservation struct {
 	cost         float64
 }
 
-// learn improves later estimates with the usage of recorded answers.
-func (s *spending) learn(recorded usageSample) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.sample.add(recorded)
-}
-
 // reserve sets aside the estimated cost of a request, or returns an error if
-// that would exceed the budget. The caller must then call release or charge.
+// that would exceed the budget. The caller must then call settle.
 func (s *spending) reserve(requestBytes int) (reservation, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -98,18 +91,15 @@ func (s *spending) reserve(requestBytes int) (reservation, error) {
 	return r, nil
 }
 
-// release cancels the reservation of a request that was not sent to the provider.
-func (s *spending) release(r reservation) {
+// settle replaces a reservation with what the request really used. The outcome
+// is nil if the request was not sent to the provider.
+func (s *spending) settle(r reservation, got *modelcall.Outcome) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.reserved -= r.cost
-}
-
-// charge replaces a reservation with what the request really used.
-func (s *spending) charge(r reservation, got modelcall.Outcome) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.reserved -= r.cost
+	if got == nil {
+		return
+	}
 	s.requests++
 	usage := got.Turn.Usage
 	s.sample.add(sampleOf(r.requestBytes, usage))

@@ -18,7 +18,7 @@ func TestSummarySaysWhenItIsAnEstimate(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s.charge(reserved, modelcall.Outcome{Kind: modelcall.Answer, Turn: wire.Turn{Usage: usage}})
+		s.settle(reserved, &modelcall.Outcome{Kind: modelcall.Answer, Turn: wire.Turn{Usage: usage}})
 		if got := s.summary(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -34,7 +34,7 @@ func TestRequestsInFlightCountAgainstTheBudget(t *testing.T) {
 	if _, err := s.reserve(400); err == nil {
 		t.Error("a budget of $0.30 allowed two requests of $0.20")
 	}
-	s.release(first)
+	s.settle(first, nil)
 	if _, err := s.reserve(400); err != nil {
 		t.Errorf("after the first request was released: %v", err)
 	}

@@ -43,12 +43,7 @@ func (j *job) addSweep(so SweepOptions) error {
 		return fmt.Errorf("%s holds a suite; continue it with `tooltape eval`, or name another cassette", j.Cassette)
 	}
 	j.rowNoun = "item"
-	err := j.chooseCatalog(so)
-	if err != nil {
-		return err
-	}
-	j.plan.Fingerprint, err = fingerprint(j.plan.Settings, j.plan.Sweep.CatalogSHA256)
-	if err != nil {
+	if err := j.chooseCatalog(so); err != nil {
 		return err
 	}
 	if err := j.addSweepRows(so.Levels); err != nil {

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
-	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // A work value is the plan of what a run must do. It is computed from the rows
@@ -46,20 +44,10 @@ const (
 	complete                 // every request has an answer
 )
 
-// A finder returns the recorded reply to one of a row's requests, or nil if
-// there is none. It never contacts the provider, and is safe for concurrent use.
-type finder func(ctx context.Context, r *row, body []byte) (*reply, error)
-
-// manyRows is the number of rows at which planning takes several seconds.
-const manyRows = 50_000
-
-// planWork plans the job's rows, and tells the user first if that will be slow.
-func (j *job) planWork(ctx context.Context, find finder) (work, error) {
-	if len(j.rows) >= manyRows {
-		note(j.Notes, "Building the requests of %s to see which are recorded.", plain.Count(len(j.rows), j.rowNoun))
-	}
-	return planWork(ctx, j.endpoint.api, j.rows, find)
-}
+// A finder returns the recorded exchange for one of a row's requests, or nil if
+// there is none. If --fresh is going to replace the exchange, it is marked as
+// superseded. A finder never contacts the provider, and is safe for concurrent use.
+type finder func(ctx context.Context, r *row, body []byte) (*cassettes.Exchange, error)
 
 // planWork finds out how much of each row is recorded.
 //
@@ -67,32 +55,22 @@ func (j *job) planWork(ctx context.Context, find finder) (work, error) {
 // --fresh keeps only the answers that were looked up, so this is what stops a
 // narrow run from dropping the other rows.
 func planWork(ctx context.Context, api request.API, rows []*row, find finder) (work, error) {
-	tasks := make([]task, len(rows))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, r := range rows {
-		if ctx.Err() != nil {
-			break
-		}
-		workers.Go(func() (err error) {
-			tasks[i], err = planRow(ctx, api, r, find)
-			return err
-		})
-	}
-	err := workers.Wait()
-	if ctx.Err() != nil {
-		return work{}, errInterrupted
-	}
-
 	var w work
-	for _, t := range tasks {
+	planOne := func(r *row) (task, error) { return planRow(ctx, api, r, find) }
+	for t, err := range parallel.Map(parallel.Values(rows), planOne) {
+		if ctx.Err() != nil {
+			return work{}, errInterrupted
+		}
+		if err != nil {
+			return work{}, err
+		}
 		w.answersFound += t.answeredTurns
 		w.sample.add(t.sample)
 		if t.selected {
 			w.tasks = append(w.tasks, t)
 		}
 	}
-	return w, err
+	return w, nil
 }
 
 // errNoAnswer ends a conversation at the first request that must be sent.
@@ -103,12 +81,13 @@ func planRow(ctx context.Context, api request.API, r *row, find finder) (task, e
 	t := task{row: r}
 	err := r.converse(api, func(_ int, body []byte) (reply, error) {
 		t.requestSize = len(body)
-		got, err := find(ctx, r, body)
-		if got == nil {
+		recorded, err := find(ctx, r, body)
+		if err != nil || recorded == nil {
 			return reply{}, cmp.Or(err, errNoAnswer)
 		}
+		got := replyOf(recorded)
 		t.sample.add(sampleOf(len(body), got.Turn.Usage))
-		if got.stale && r.selected {
+		if recorded.Superseded && r.selected {
 			return reply{}, errNoAnswer
 		}
 		if !got.Answered() {
@@ -116,7 +95,7 @@ func planRow(ctx context.Context, api request.API, r *row, find finder) (task, e
 			return reply{}, errNoAnswer
 		}
 		t.answeredTurns++
-		return *got, nil
+		return got, nil
 	})
 	if errors.Is(err, errNoAnswer) {
 		return t, nil
@@ -129,6 +108,3 @@ func planRow(ctx context.Context, api request.API, r *row, find finder) (task, e
 func (w work) withState(states ...rowState) []task {
 	return slices.DeleteFunc(slices.Clone(w.tasks), func(t task) bool { return !slices.Contains(states, t.state) })
 }
-
-// pending returns the tasks for which a live run must send requests.
-func (w work) pending() []task { return w.withState(missing, failed) }
