@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 
 	"github.com/tidwall/gjson"
 )
@@ -189,9 +190,7 @@ func (a *accumulator) value() gjson.Result {
 func (a *accumulator) appendJSON(b []byte) []byte {
 	switch {
 	case a.text != nil:
-		b = append(b, '"')
-		b = append(b, a.text...)
-		return append(b, '"')
+		return fmt.Appendf(b, `"%s"`, a.text)
 	case a.members != nil:
 		b = append(b, '{')
 		for _, key := range a.keys {

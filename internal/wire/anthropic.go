@@ -133,19 +133,22 @@ var anthropicStops = map[string]Stop{
 }
 
 func (a *anthropicDecoder) turn() Turn {
-	b := turnBuilder{Turn: Turn{ID: a.id, Model: a.model}}
+	usage := a.usage.value()
+	b := turnBuilder{Turn: Turn{
+		ID:    a.id,
+		Model: a.model,
+		Stop:  stopFor(a.stopReason, anthropicStops, StopEnd),
+		Usage: Usage{
+			Input:      tokenCount(usage.Get("input_tokens")),
+			Output:     tokenCount(usage.Get("output_tokens")),
+			Prompt:     sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
+			Cached:     sum(usage, "cache_read_input_tokens"),
+			Completion: sum(usage, "output_tokens"),
+		},
+	}}
 	for _, block := range a.blocks {
 		b.addAnthropicBlock(block.value(), string(block.input))
 	}
-	usage := a.usage.value()
-	b.Usage = Usage{
-		Input:      tokenCount(usage.Get("input_tokens")),
-		Output:     tokenCount(usage.Get("output_tokens")),
-		Prompt:     sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
-		Cached:     sum(usage, "cache_read_input_tokens"),
-		Completion: sum(usage, "output_tokens"),
-	}
-	b.Stop = stopFor(a.stopReason, anthropicStops, StopEnd)
 	return b.turn()
 }
 

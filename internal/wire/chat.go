@@ -19,7 +19,9 @@ var chat = descriptor{
 	streamPaths: []string{":streamRawPredict"},
 	readPrompt:  readChatPrompt,
 	framings:    sseOrArray,
-	newDecoder:  func() decoder { return new(chatDecoder) },
+	newDecoder: func() decoder {
+		return &chatDecoder{callByIndex: map[int64]*accumulator{}, otherChoices: map[int64]bool{}}
+	},
 }
 
 func isChat(p post) bool {
@@ -74,15 +76,13 @@ func (c *chatDecoder) readEvent(e gjson.Result) {
 }
 
 func (c *chatDecoder) readChoice(choice gjson.Result) {
-	var index int64
-	var finish string
-	var delta, message gjson.Result
+	var index, finish, delta, message gjson.Result
 	for key, value := range members(choice) {
 		switch key {
 		case "index":
-			index = value.Int()
+			index = value
 		case "finish_reason":
-			finish = value.Str
+			finish = value
 		case "delta":
 			delta = value
 		case "message":
@@ -92,15 +92,15 @@ func (c *chatDecoder) readChoice(choice gjson.Result) {
 		}
 	}
 	if !c.sawChoice {
-		c.sawChoice, c.callByIndex, c.otherChoices = true, map[int64]*accumulator{}, map[int64]bool{}
+		c.sawChoice = true
 		c.message.set("role", `"assistant"`)
 		c.message.set("content", "null")
 	}
-	if index > 0 { // only the first choice is read, but the stream is not over until all finish
-		c.otherChoices[index] = c.otherChoices[index] || finish != ""
+	if i := index.Int(); i > 0 { // only the first choice is read, but the stream is not over until all finish
+		c.otherChoices[i] = c.otherChoices[i] || finish.Str != ""
 		return
 	}
-	c.finishReason = cmp.Or(finish, c.finishReason)
+	c.finishReason = cmp.Or(finish.Str, c.finishReason)
 	if !delta.Exists() && c.hasNoContent() {
 		delta = message // some servers send the whole answer as one event
 	}
@@ -169,7 +169,7 @@ func startsNewCall(call *accumulator, fragment gjson.Result, indexed bool) bool 
 }
 
 // finished accepts any one of three signs: [DONE], a finish reason for every
-// choice, or a final event with only usage. For each, some server omits it.
+// choice, or a final event with only usage. No one sign is sent by all servers.
 func (c *chatDecoder) finished(sawDone bool) bool {
 	allFinished := c.finishReason != ""
 	for _, finished := range c.otherChoices {

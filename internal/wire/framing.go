@@ -32,7 +32,7 @@ type event struct {
 // Gateways add it to streams in the other dialects too.
 const doneMark = "[DONE]"
 
-// sseOrArray is the framings of a dialect that streams server-sent events.
+// sseOrArray lists the framings of a dialect that streams server-sent events.
 // Some servers send the same events as the elements of one JSON array.
 var sseOrArray = []*framing{&serverSentEvents, &jsonArray}
 

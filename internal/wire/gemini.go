@@ -33,7 +33,7 @@ func isGemini(p post) bool { return p.verb == "generateContent" || p.verb == "st
 type geminiDecoder struct {
 	id, model                   string
 	finishReason, finishMessage string
-	isAnswer                    bool // something that only an answer has was seen
+	isAnswer                    bool // the body had a candidate, usage or a blocked prompt
 	usage                       accumulator
 	parts                       []*accumulator // kept separate, because a thought signature belongs to one part
 }
@@ -89,7 +89,8 @@ func (g *geminiDecoder) finished(sawDone bool) bool {
 
 func (g *geminiDecoder) echo() []json.RawMessage { return historyEntry("model", "parts", g.parts) }
 
-// geminiStops leaves out the many reasons that each name a safety filter.
+// geminiStops maps finish reasons, by name and by number. A reason that is not
+// listed counts as a refusal, because the rest are names of safety filters.
 var geminiStops = map[string]Stop{
 	"STOP": StopEnd, "1": StopEnd,
 	"OTHER": StopEnd, "5": StopEnd,
