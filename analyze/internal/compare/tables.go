@@ -19,7 +19,7 @@ type tableRow struct {
 	contrasts []Contrast
 }
 
-// tableRow compares the recordings on a metric, using only the units that keep accepts.
+// tableRow compares the recordings on a metric, over the units for which keep returns true.
 func (c *Comparison) tableRow(section, name, metric string, keep func(*unit) bool) tableRow {
 	row := tableRow{section: section, name: name}
 	counted := map[*unit]bool{}
