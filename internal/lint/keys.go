@@ -103,7 +103,7 @@ func (k *keyFinder) scan(text []byte, at Position) {
 }
 
 // scanFiles searches the raw files of a cassette. That gives line numbers. It also
-// finds keys in another recorder's cassette, which loading it would have removed.
+// finds the keys in another recorder's cassette that are scrubbed when it is loaded.
 func (k *keyFinder) scanFiles(rec *cassettes.Recording) error {
 	files := []string{rec.Name}
 	if location.IsFolder(rec.Name) {

@@ -19,7 +19,7 @@ import (
 // A Severity says whether a finding fails the check.
 type Severity string
 
-// The severities.
+// The severities that a finding can have.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning" // fails the check only if it is strict

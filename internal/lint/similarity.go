@@ -99,7 +99,7 @@ type Pair struct {
 }
 
 const (
-	maxPairs    = 10   // a report has this many most similar pairs, and this many most confused
+	maxPairs    = 10   // applies separately to the most similar pairs and the most confused pairs
 	maxCompared = 5000 // the most tools to compare, since the work is quadratic
 )
 

@@ -53,7 +53,7 @@ func statusHint(status int) string {
 	return ""
 }
 
-// sameOrigin refuses a redirect to another host, which would be sent the user's headers.
+// sameOrigin refuses redirects to another host, so the user's headers never go there.
 func sameOrigin(next *http.Request, via []*http.Request) error {
 	if from, to := via[0].URL, next.URL; from.Scheme != to.Scheme || !strings.EqualFold(from.Host, to.Host) {
 		return fmt.Errorf("it redirects to %s://%s%s; if you trust that address, use it", to.Scheme, to.Host, to.Path)

@@ -13,7 +13,7 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// gracePeriod is how long stop waits for a process to exit before it tries a more forceful way.
+// gracePeriod is how long a process has to exit before it is sent the next, stronger signal.
 const gracePeriod = 500 * time.Millisecond
 
 // A process is a running command, together with any processes that it starts.

@@ -11,12 +11,11 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// The placeholders that are filled in: the first in the system prompt, the second
-// in a tool's result, and the third in [Suite.Ref].
+// The placeholders that a suite's text can contain.
 const (
-	hostToolsPlaceholder = "{{host_tools}}"
-	refPlaceholder       = "{{ref}}"
-	refIDPlaceholder     = "{{n}}"
+	hostToolsPlaceholder = "{{host_tools}}" // in the system prompt
+	refPlaceholder       = "{{ref}}"        // in a tool's result
+	refIDPlaceholder     = "{{n}}"          // in the template for refs
 )
 
 // SystemPrompt returns a row's system prompt, followed by the server's

@@ -12,7 +12,7 @@ import (
 // A Mode says how the server's tools are offered to the model.
 type Mode string
 
-// The modes.
+// The modes that a case can run in.
 const (
 	Eager    Mode = "eager"    // the model sees every tool from the start
 	Deferred Mode = "deferred" // the model must find the server's tools with the provider's tool search

@@ -30,8 +30,8 @@ func Filter(schema []byte, keep func(keyword *Node) bool) []byte {
 	return append(out, schema[next:]...)
 }
 
-// searchedForArrays lists the keywords that [AddItems] looks inside. Changing it
-// changes requests, so that existing recordings would stop matching.
+// searchedForArrays lists the keywords that [AddItems] looks inside. Do not change it:
+// the requests would change, and existing recordings would no longer match them.
 var searchedForArrays = strings.Fields(`properties patternProperties $defs definitions
 	items prefixItems additionalProperties oneOf anyOf allOf`)
 

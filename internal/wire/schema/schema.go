@@ -2,7 +2,7 @@
 //
 // It works on the JSON text and never decodes it into maps, so keys keep their
 // order and numbers keep their digits. It does not validate, and it does not
-// follow $ref. [Walk] is the only code that knows where schemas nest.
+// follow $ref. Use [Walk] to reach the schemas nested in a schema.
 package schema
 
 import (
