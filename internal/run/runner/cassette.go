@@ -14,8 +14,8 @@ import (
 )
 
 // A cassette keeps a run's recording open from the first step to the last, so
-// that the run loads it once. It loads the recording again only for a run that
-// replaces it, or that creates it.
+// that the run loads it once. It is opened a second time only to create the
+// recording, to replace it, or to restore its plan.
 type cassette struct {
 	options Options
 	session *session.Session // nil when closed
