@@ -6,8 +6,8 @@
 // made.
 //
 // To add a grader, write a file with a type that implements the grader
-// interface, and add a line for it to gradersOf. Its key in the suite's file is
-// declared in package suite.
+// interface, and add a line for it to gradersOf. Declare its key in
+// [suite.Expect] and in docs/suite.schema.json.
 package graders
 
 import (
