@@ -151,7 +151,7 @@ func TestErrorsSuitGoCallers(t *testing.T) {
 			if !strings.HasPrefix(message, "FILE") || strings.Contains(message, "--") || strings.Contains(message, "tooltape") {
 				t.Errorf("%q: the error should name the file, and no flag or command: %s", text, message)
 			}
-			if _, ok := err.(interface{ Withheld() string }); !ok { //nolint:errorlint // the error itself must have the method
+			if _, ok := err.(interface{ Withheld() string }); !ok {
 				t.Errorf("%q: the error has no Withheld method", text)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestReadFieldsFindsEveryMistake(t *testing.T) {
-	node, err := yamlfile.Parse("f.yaml", []byte("nmae: a\ntags: [b, {c: d}]\nsize:\n"))
+	node, err := yamlfile.Parse("f.yaml", []byte("namee: a\ntags: [b, {c: d}]\nsize:\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +31,7 @@ func TestReadFieldsFindsEveryMistake(t *testing.T) {
 	// The misspelled name is reported once, and the null size counts as missing.
 	want := `f.yaml has 3 problems:
 f.yaml:1: a box needs size or weight
-f.yaml:1: unknown key "nmae" in a box; did you mean "name"?
+f.yaml:1: unknown key "namee" in a box; did you mean "name"?
 f.yaml:2: an item of tags must be text, not a mapping; put quotes around text that starts with [ or {`
 	if diff := cmp.Diff(want, problems.Err().Error()); diff != "" {
 		t.Error(diff)
