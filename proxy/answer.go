@@ -2,24 +2,17 @@ package proxy
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/tape"
-)
-
-// Headers on the proxy's responses. The first is recorded, replayed, miss or
-// refused, and the second is a [cassettes.Cut].
-const (
-	sourceHeader = "X-Tooltape"
-	cutHeader    = "X-Tooltape-Cut"
+	"github.com/tooltape/tooltape/proxy/internal/keep"
+	"github.com/tooltape/tooltape/proxy/internal/miss"
 )
 
 // RoundTrip answers a request that is addressed to one of the upstreams. A miss
@@ -37,26 +30,68 @@ func (p *Proxy) RoundTrip(r *http.Request) (*http.Response, error) {
 
 var requestBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
+// answer is where every request arrives, from RoundTrip or from a handler.
 func (p *Proxy) answer(route route, incoming *http.Request) (*http.Response, error) {
 	buffer := requestBuffers.Get().(*bytes.Buffer)
-	if !p.options.Record { // a recording needs the request until its answer ends
-		defer requestBuffers.Put(buffer)
+	answerFrom := p.record
+	if !p.options.Record {
+		answerFrom = p.replayOrMiss
+		defer requestBuffers.Put(buffer) // only recording needs the body after this returns
 	}
 	r, err := p.receive(route, incoming, buffer)
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		p.count(&p.summary.Refused)
-		p.options.Warn("refused a request: " + refused.reason)
-		return respond(incoming, "refused", ownError(refused.status, "tooltape_refused", refused.reason)), nil
+		p.refuse("refused a request: " + refused.reason)
+		return respond(incoming, "refused", errorResponse(refused.status, "tooltape_refused", refused.reason)), nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, err // the client did not send the whole request
 	}
-	e, nth := p.take(r)
-	if p.options.Record {
-		return p.record(r, e, nth)
+	response, err := answerFrom(r, p.countRequest(r))
+	// Close reports the error that stopped the recording, so it is not repeated
+	// for each request.
+	if err != nil && err != errClosed && p.Err() == nil {
+		p.refuseAfterFailure(err)
 	}
-	if e == nil {
+	return response, err
+}
+
+// refuse counts a request that got no proper answer, which fails the run, and says why.
+func (p *Proxy) refuse(why string) {
+	p.count(&p.summary.Refused)
+	p.options.Warn(why)
+}
+
+// refuseAfterFailure reports an error or a panic in the proxy itself. The client
+// gets an error too, but a program may swallow that and exit 0.
+func (p *Proxy) refuseAfterFailure(cause any) {
+	p.refuse(fmt.Sprint("the proxy failed to answer a request: ", cause))
+}
+
+// countRequest notes that the run made r, and returns how many identical
+// requests came before it.
+func (p *Proxy) countRequest(r *request) (nth int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	use := p.requests[r.id]
+	use.Asked++
+	p.requests[r.id] = use
+	return use.Asked - 1
+}
+
+// replayOrMiss answers the nth identical request from the cassette alone.
+func (p *Proxy) replayOrMiss(r *request, nth int) (*http.Response, error) {
+	group := p.recorded[r.id]
+	if len(group.Answers) == 0 {
 		return p.miss(r, nth)
+	}
+	e := group.Answers[min(nth, len(group.Answers)-1)]
+	if nth >= len(group.Answers) && !p.options.Repeat {
+		// If the last answer is a failure, the client ran out of retries while it
+		// was recorded. It retries as often now, and gets that failure each time.
+		retrying := nth < len(group.Answers)+group.Superseded && retryable(e)
+		if !retrying {
+			return p.miss(r, nth)
+		}
 	}
 	response, err := e.Response()
 	if err != nil {
@@ -65,62 +100,75 @@ func (p *Proxy) answer(route route, incoming *http.Request) (*http.Response, err
 	return p.replay(r, e.Summary.Request.URL, response)
 }
 
-// record pays for an answer only if no recording has a good one. A failure that
-// the cassette holds is tried again.
-func (p *Proxy) record(r *request, e *tape.Entry, nth int) (*http.Response, error) {
-	var earlier attempt
-	if e != nil {
-		recorded, err := e.Exchange()
-		if err != nil {
-			return nil, err
-		}
-		if earlier = (attempt{entry: e, failure: p.failureOf(recorded)}); earlier.failure == "" {
-			return p.replay(r, recorded.Request.URL, recorded.Response)
-		}
-	}
-	if err := p.begin(); err != nil {
-		return nil, err
-	}
-	borrowed, err := p.borrow(r, nth)
-	if borrowed == nil && err == nil {
-		return p.forward(r, earlier)
-	}
-	defer p.inFlight.Done()
+// miss tells the client and the user why the cassette cannot answer r.
+func (p *Proxy) miss(r *request, nth int) (*http.Response, error) {
+	group := p.recorded[r.id]
+	message, err := miss.Miss{
+		Tape: p.tape, Rules: p.rules, RecordCommand: p.options.RecordCommand,
+		Request: r.scrubbed, ID: r.id, Size: r.keys.Size,
+		Nth: nth, Answers: len(group.Answers) + len(group.Stale), Superseded: group.Superseded,
+		LacksRedact: p.manifest.Redacted && len(p.redact) == 0,
+	}.Explain()
 	if err != nil {
 		return nil, err
 	}
-	copied := borrowed.Response
-	copied.Header, copied.Body = r.scrubber.ResponseHeader(copied.Header), r.scrubber.Answer(copied.Body)
-	if err := p.commit(r, r.exchange(copied), earlier, p.tick(), &p.summary.Reused); err != nil {
-		return nil, err
-	}
-	return p.play(r, borrowed.Request.URL, borrowed.Response)
+	message = r.scrubber.Text(message) // the suggested command may contain the API key
+	p.count(&p.summary.Missed)
+	p.options.Warn(message)
+	return respond(r.Request, "miss", errorResponse(http.StatusUnprocessableEntity, "tooltape_miss", message)), nil
 }
 
-// begin admits one more exchange, for Close to wait for.
-func (p *Proxy) begin() error {
+// record answers the nth identical request from the cassette, or else from a
+// reused recording, or else from the provider. A recorded failure is no answer,
+// so that request is sent again.
+func (p *Proxy) record(r *request, nth int) (*http.Response, error) {
+	var earlier attempt
+	if answers := p.recorded[r.id].Answers; nth < len(answers) {
+		recorded, err := answers[nth].Exchange()
+		if err != nil {
+			return nil, err
+		}
+		earlier = attempt{entry: answers[nth], failure: p.failureOf(recorded)}
+		if earlier.failure == "" {
+			return p.replay(r, recorded.Request.URL, recorded.Response)
+		}
+	}
+	reusable, err := p.reusableAnswer(r, nth)
+	if err == nil {
+		err = p.beginExchange()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if reusable == nil {
+		return p.forward(r, earlier)
+	}
+	return p.copyAnswer(r, reusable, earlier)
+}
+
+var errClosed = errors.New("tooltape: the proxy is closed")
+
+// beginExchange adds an exchange to p.inFlight, unless the proxy has stopped or
+// closed. Whoever commits the exchange calls p.inFlight.Done.
+func (p *Proxy) beginExchange() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.err != nil {
 		return p.err
 	}
 	if p.closing.Err() != nil {
-		return errors.New("tooltape: the proxy is closed")
+		return errClosed
 	}
 	p.inFlight.Add(1)
 	return nil
 }
 
-func (p *Proxy) count(counter *int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	*counter++
-}
-
-// Recall returns the exchange that would answer r, or nil, without using it up
-// or sending anything. What it returns is kept when the rest is pruned, unless
-// it is then asked for afresh: under [Options.Fresh] the cassette's own answers
-// are returned too, marked as superseded.
+// Recall returns the exchange that would answer a request, or nil. It sends
+// nothing, and does not use the answer up.
+//
+// Fresh and Prune keep a recalled exchange, unless the run goes on to make the
+// request. Under [Options.Fresh], Recall also returns the cassette's old answers,
+// with Superseded set to show that the request would be sent again.
 func (p *Proxy) Recall(incoming *http.Request) (*cassettes.Exchange, error) {
 	route, ok := p.routeFor(incoming.URL)
 	if !ok {
@@ -130,54 +178,24 @@ func (p *Proxy) Recall(incoming *http.Request) (*cassettes.Exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	var answers []*tape.Entry
-	p.mu.Lock()
-	if g := p.index.groups[r.identity()]; g != nil {
-		g.recalled, answers = true, slices.Concat(g.answers, g.shelved)
-	}
-	p.mu.Unlock()
-
 	var own *cassettes.Exchange
-	if len(answers) > 0 {
-		if own, err = answers[0].Exchange(); err != nil {
+	group := p.recorded[r.id]
+	if entries := slices.Concat(group.Answers, group.Stale); len(entries) > 0 {
+		p.markRecalled(r.id)
+		if own, err = entries[0].Exchange(); err != nil {
 			return nil, err
 		}
-		if own.Superseded = p.options.Fresh && !answers[0].Fresh; len(p.reuse) == 0 || p.failureOf(own) == "" {
+		own.Superseded = len(group.Answers) == 0
+		if len(p.reuse) == 0 || p.failureOf(own) == "" {
 			return own, nil
 		}
 	}
-	if borrowed, err := p.borrow(r, 0); borrowed != nil || err != nil {
-		return borrowed, err
-	}
-	return own, nil
+	reusable, err := p.reusableAnswer(r, 0)
+	return cmp.Or(reusable, own), err
 }
 
-// ownError is an answer of the proxy's own, in a shape whose message the
-// OpenAI, Anthropic and Google SDKs all display.
-func ownError(status int, kind, message string) cassettes.Response {
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(map[string]any{"type": "error", "error": map[string]any{ // strings and numbers cannot fail
-		"type": kind, "code": status, "message": "tooltape: " + message,
-	}})
-	header := http.Header{"Content-Type": {"application/json"}}
-	if status != http.StatusBadGateway && status != http.StatusGatewayTimeout {
-		header.Set("X-Should-Retry", "false")
-	}
-	return cassettes.Response{Status: status, Header: header, Body: body.Bytes()}
-}
-
-// respond turns a whole response into the client's.
-func respond(r *http.Request, source string, response cassettes.Response) *http.Response {
-	header := response.Header
-	header[sourceHeader] = []string{source}
-	if response.Cut != "" {
-		header.Set(cutHeader, string(response.Cut))
-	}
-	return &http.Response{
-		Status: strconv.Itoa(response.Status) + " " + http.StatusText(response.Status), StatusCode: response.Status,
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Request: r,
-		Header: header, Body: io.NopCloser(bytes.NewReader(response.Body)), ContentLength: int64(len(response.Body)),
-	}
+func (p *Proxy) markRecalled(id tape.RequestID) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.requests[id] = keep.Use{Asked: p.requests[id].Asked, Recalled: true}
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
-// An attempt is a recorded outcome that a later one may supersede.
+// An attempt is a recorded exchange that a retry may supersede.
 type attempt struct {
 	entry   *tape.Entry
-	failure string // known only for an earlier run's
-	ended   int    // by Proxy.tick
+	failure string // from failureOf; set only if an earlier run recorded the entry
+	ended   int    // the tick at which the exchange ended
 }
 
 // failureOf describes a failure well enough to tell it from another. It returns
@@ -21,8 +21,8 @@ type attempt struct {
 func (p *Proxy) failureOf(e *cassettes.Exchange) string {
 	outcome := modelcall.Classify(e)
 	// A recorded program follows a redirect, so the redirect has to replay. A
-	// sweep or suite does not follow it, so that row still needs its answer.
-	followed := outcome.Kind == modelcall.Redirect && p.options.Plan == nil
+	// sweep or an eval does not follow it, so that row still needs its answer.
+	followed := outcome.Kind == modelcall.Redirect && !p.options.planned()
 	if outcome.Answered() || followed {
 		return ""
 	}
@@ -32,22 +32,31 @@ func (p *Proxy) failureOf(e *cassettes.Exchange) string {
 	return fmt.Sprint(e.Response.Status, outcome.Turn.Error)
 }
 
-// tick orders the starts and ends of exchanges.
+// retryable reports whether an entry is a failure that an SDK would send again.
+func retryable(entry *tape.Entry) bool {
+	e, err := entry.Exchange()
+	return err == nil && modelcall.Classify(e).Retryable
+}
+
+// tick returns a higher number at each call. Comparing ticks tells whether one
+// exchange ended before another began.
 func (p *Proxy) tick() int { return int(p.clock.Add(1)) }
 
-// commit makes an exchange durable. It is the retry of earlier, if that has an
-// entry, and began at the given tick.
+// commit writes an exchange to the journal and adds one to counter. The exchange
+// began at the tick began. If it retries a failure in the cassette, that is earlier.
 func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began int, counter *int) error {
 	e.Run = p.run
 	if earlier.entry == nil {
-		earlier = p.claimFailure(r, began)
+		earlier = p.retriedFailure(r, began)
 	}
-	outcome := earlier
-	if earlier.failure == "" || p.failureOf(e) != earlier.failure {
-		entry := p.tape.Codec.Pack(e, r.keys)
-		entry.Unsaved, entry.Fresh, entry.Supersedes = true, p.options.Fresh, earlier.entry
-		outcome = attempt{entry: entry}
-		if err := p.journal.Append(&p.manifest, entry); err != nil {
+	// The same failure as in the cassette is not recorded a second time, so a
+	// test that expects an error leaves its cassette unchanged.
+	isNew := earlier.failure == "" || p.failureOf(e) != earlier.failure
+	latest := earlier
+	if isNew {
+		latest = attempt{entry: p.tape.Codec.Pack(e, r.keys)}
+		latest.entry.Supersedes = earlier.entry
+		if err := p.journal.Append(&p.manifest, latest.entry); err != nil {
 			p.stop(err)
 			return err
 		}
@@ -58,34 +67,36 @@ func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began
 	if e.Response.Status >= 400 || e.Response.Cut != "" {
 		p.summary.Failed++
 	}
-	if outcome.entry != earlier.entry {
-		p.added = append(p.added, outcome.entry)
+	if isNew {
+		p.added = append(p.added, latest.entry)
 	}
-	outcome.ended = p.tick()
-	g := p.index.group(r.identity())
-	g.attempts = append(g.attempts, outcome)
+	latest.ended = p.tick()
+	p.attempts[r.id] = append(p.attempts[r.id], latest)
 	return nil
 }
 
-// claimFailure finds the failure in this run that a request is the retry of.
-// Attempts are judged only now, since most requests are never repeated.
-func (p *Proxy) claimFailure(r *request, began int) attempt {
+// retriedFailure returns the failure in this run that r retries, or the zero
+// attempt. Attempts are decoded only here, because most requests are never repeated.
+func (p *Proxy) retriedFailure(r *request, began int) attempt {
 	for {
-		p.mu.Lock()
-		g := p.index.group(r.identity())
-		// A client that timed out retries before the proxy has seen it go.
-		i := slices.IndexFunc(g.attempts, func(a attempt) bool {
-			return a.ended < began || a.entry.Summary.Response.Cut == cassettes.CutByClient
-		})
-		if i < 0 {
-			p.mu.Unlock()
-			return attempt{}
-		}
-		claimed := g.attempts[i]
-		g.attempts = slices.Delete(g.attempts, i, i+1)
-		p.mu.Unlock()
-		if e, err := claimed.entry.Exchange(); err == nil && modelcall.Classify(e).Retryable {
-			return claimed
+		earlier := p.popAttempt(r.id, began)
+		if earlier.entry == nil || retryable(earlier.entry) {
+			return earlier
 		}
 	}
+}
+
+// popAttempt removes and returns the first attempt at a request that the client
+// was finished with at the tick began. It returns the zero attempt if there is none.
+func (p *Proxy) popAttempt(id tape.RequestID, began int) attempt {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i, a := range p.attempts[id] {
+		// A client that times out may retry before the proxy notices that it left.
+		if a.ended < began || a.entry.Summary.Response.Cut == cassettes.CutByClient {
+			p.attempts[id] = slices.Delete(p.attempts[id], i, i+1)
+			return a
+		}
+	}
+	return attempt{}
 }

@@ -24,11 +24,11 @@ func newTransport() *http.Transport {
 		IdleConnTimeout:     90 * time.Second,
 		MaxIdleConnsPerHost: 256,
 		WriteBufferSize:     32 << 10,
-		DisableCompression:  true, // the client's own Accept-Encoding goes through
+		DisableCompression:  true, // forward the client's Accept-Encoding, and add none
 	}
 }
 
-// hopByHop headers belong to one connection.
+// hopByHop lists the headers that describe one connection, which a proxy must not forward.
 var hopByHop = []string{"Connection", "Expect", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "Te", "Trailer", "Transfer-Encoding", "Upgrade"}
 
 func dropHopByHop(h http.Header) {
@@ -40,11 +40,11 @@ func dropHopByHop(h http.Header) {
 	}
 }
 
-// forward sends the original request to the provider. The response's body
-// records itself as it is read.
+// forward sends the original request to the provider. The body of the response is
+// a stream, which records the exchange when it ends.
 func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
-	// The provider's request outlives the client's by a moment, to learn whether
-	// the client left at the end of the answer or before it.
+	// When the client leaves, the request to the provider is not cancelled at
+	// once. stream.abandon does that after a grace period.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	s := &stream{
 		proxy: p, request: r, earlier: earlier, cancel: cancel, began: p.tick(), start: time.Now(), length: -1,
@@ -53,20 +53,19 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 	s.finder = wire.NewEndFinder(s.dialect)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unwatch = []func() bool{context.AfterFunc(r.Context(), s.abandon), context.AfterFunc(p.closing, s.abandon)}
+	s.callbacks = []func() bool{context.AfterFunc(r.Context(), s.abandon), context.AfterFunc(p.closing, s.abandon)}
 
 	response, err := p.transport.RoundTrip(r.outgoing(ctx))
 	if err != nil {
-		failure := ownError(http.StatusBadGateway, "tooltape_unreachable", r.scrubber.Text(fmt.Sprintf("no answer from %s://%s: %v", r.address.Scheme, r.address.Host, err)))
+		failure := errorResponse(http.StatusBadGateway, "tooltape_unreachable", r.scrubber.Text(fmt.Sprintf("no answer from %s://%s: %v", r.address.Scheme, r.address.Host, err)))
 		failure.Cut = cassettes.CutUnreached
 		if s.abandoned.Load() {
-			failure = ownError(http.StatusGatewayTimeout, "tooltape_abandoned", "the client gave up before the provider answered")
+			failure = errorResponse(http.StatusGatewayTimeout, "tooltape_abandoned", "the client gave up before the provider answered")
 			failure.Cut = cassettes.CutByClient
 		}
-		if s.end = s.finish(failure); s.end != nil {
+		if !s.commit(failure, io.EOF) {
 			return nil, s.end
 		}
-		s.end = io.EOF
 		return respond(r.Request, "recorded", failure), nil
 	}
 
@@ -74,24 +73,26 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 	s.connection, s.source = response.Body, response.Body
 	if r.Method == http.MethodHead {
 		s.length = 0
-	} else if coding := response.Header.Get("Content-Encoding"); coding != "" && response.ContentLength != 0 {
+	} else if encoding := response.Header.Get("Content-Encoding"); encoding != "" && response.ContentLength != 0 {
+		// The client and the cassette both get the body decompressed.
 		response.Header.Del("Content-Encoding")
 		response.Header.Del("Content-Length")
 		response.ContentLength = -1
-		if s.source, err = contentenc.NewReader(coding, response.Body); err != nil {
+		if s.source, err = contentenc.NewReader(encoding, response.Body); err != nil {
 			s.source = response.Body
-			s.conclude(err)
+			s.commitBody(err)
 		}
 	} else {
 		s.length = response.ContentLength
 	}
 	switch {
-	case s.length == 0: // the header is all that the client will wait for
-		if s.conclude(io.EOF); s.end != io.EOF {
+	case s.length == 0: // the client will not read a body, so commit before it gets the headers
+		s.commitBody(io.EOF)
+		if s.end != io.EOF {
 			return nil, s.end
 		}
 	case s.length > p.options.MaxResponse:
-		return respond(r.Request, "refused", s.tooLarge()), nil
+		return respond(r.Request, "refused", s.commitTooLarge()), nil
 	}
 	dropHopByHop(response.Header)
 	response.Header[sourceHeader] = []string{"recorded"}
@@ -99,6 +100,8 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 	return response, nil
 }
 
+// outgoing returns the request for the provider, without the headers that are
+// meant for the proxy.
 func (r *request) outgoing(ctx context.Context) *http.Request {
 	header := r.Header.Clone()
 	if header == nil {
@@ -108,7 +111,7 @@ func (r *request) outgoing(ctx context.Context) *http.Request {
 	header.Del(cassettes.CaseHeader)
 	header.Del(cassettes.RepHeader)
 	if header["User-Agent"] == nil {
-		header["User-Agent"] = []string{""} // or Go would send its own
+		header["User-Agent"] = []string{""} // keeps net/http from sending its own
 	}
 	out := &http.Request{Method: r.Method, URL: r.address, Header: header, ContentLength: int64(len(r.original))}
 	if len(r.original) > 0 {

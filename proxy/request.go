@@ -16,20 +16,20 @@ import (
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
-// A request is what a client sent, twice over: the original goes to the
-// provider, and the scrubbed copy is matched and recorded.
+// A request is what a client sent, in two forms. The original goes to the
+// provider. The scrubbed copy, which has no secrets, is matched and recorded.
 type request struct {
 	*http.Request
-	address  *url.URL
-	original []byte
+	address  *url.URL // the provider's URL for the request
+	original []byte   // the body as the client sent it
 
 	scrubber *scrub.Scrubber
 	scrubbed match.Request
-	tag      tag
 	keys     tape.Keys
+	id       tape.RequestID
 }
 
-// A refusal is a request that the proxy will not take.
+// A refusal says why the proxy does not accept a request.
 type refusal struct {
 	status int
 	reason string
@@ -37,60 +37,65 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.reason }
 
-// receive reads all of the body before anything is sent on: a server that
-// starts its answer early would otherwise cut the request short.
-func (p *Proxy) receive(route route, r *http.Request, into *bytes.Buffer) (*request, error) {
-	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") || r.Method == http.MethodConnect {
+// receive reads, scrubs and identifies a request. It reads the whole body into
+// buffer before anything is forwarded, because a provider that starts to answer
+// early would otherwise cut the request short.
+func (p *Proxy) receive(route route, incoming *http.Request, buffer *bytes.Buffer) (_ *request, err error) {
+	header := incoming.Header
+	if strings.EqualFold(header.Get("Upgrade"), "websocket") || incoming.Method == http.MethodConnect {
 		return nil, &refusal{http.StatusBadRequest, "WebSockets and CONNECT tunnels cannot be recorded; use the provider's HTTP API, with the proxy as its base URL"}
 	}
-	req := &request{Request: r, address: route.address(r.URL, r.Header)}
-	var err error
-	if r.Body != nil {
-		if req.original, err = p.readBody(into, r.Body, r.ContentLength); err != nil {
+	r := &request{Request: incoming, address: route.address(incoming.URL, header)}
+	if incoming.Body != nil {
+		if r.original, err = p.readBody(buffer, incoming.Body, incoming.ContentLength); err != nil {
 			return nil, err
 		}
 	}
-	body := req.original
-	if coding := r.Header.Get("Content-Encoding"); coding != "" && len(body) > 0 {
-		if body, err = p.decodeBody(coding, body); err != nil {
+	body := r.original
+	if encoding := header.Get("Content-Encoding"); encoding != "" && len(body) > 0 {
+		if body, err = p.decodeBody(encoding, body); err != nil {
 			return nil, err
 		}
 	}
-	s := scrub.New(req.address, r.Header, p.redact)
-	req.scrubber = s
-	req.scrubbed = match.Request{Method: r.Method, URL: s.URL(req.address), ContentType: r.Header.Get("Content-Type"), Body: s.Body(body)}
-	req.tag = tag{route.name, s.Text(r.Header.Get(cassettes.CaseHeader)), s.Text(r.Header.Get(cassettes.RepHeader))}
+	s := scrub.New(r.address, header, p.redact)
+	r.scrubber = s
+	r.scrubbed = match.Request{Method: r.Method, URL: s.URL(r.address), ContentType: header.Get("Content-Type"), Body: s.Body(body)}
 
-	raw := match.RawKey(req.scrubbed)
-	p.mu.Lock()
-	known := p.index.byRawKey[raw]
-	p.mu.Unlock()
-	if known != nil {
-		req.keys = known.Keys
-		return req, nil
-	}
-	if match.TooDeep(body) {
+	// Most requests repeat a recorded one byte for byte, and need not be parsed.
+	r.keys.RawKey = match.RawKey(r.scrubbed)
+	if identical := p.byRawKey[r.keys.RawKey]; identical != nil {
+		r.keys = identical.Keys
+	} else if match.TooDeep(body) {
 		return nil, &refusal{http.StatusBadRequest, "the request's JSON nests deeper than the limit of 1,000 levels"}
+	} else {
+		r.keys.Key, r.keys.Size = p.rules.Key(r.scrubbed)
 	}
-	req.keys.RawKey = raw
-	req.keys.Key, req.keys.Size = p.rules.Key(req.scrubbed)
-	return req, nil
+	r.id = tape.RequestID{
+		Upstream: route.name, Key: r.keys.Key,
+		Case: s.Text(header.Get(cassettes.CaseHeader)), Rep: s.Text(header.Get(cassettes.RepHeader)),
+	}
+	return r, nil
 }
 
-func (p *Proxy) readBody(body *bytes.Buffer, r io.Reader, length int64) ([]byte, error) {
+// readBody reads r into buffer, and refuses a body that is over the limit. The
+// length is the one that the client announced, or at most 0 if it is unknown.
+func (p *Proxy) readBody(buffer *bytes.Buffer, r io.Reader, length int64) ([]byte, error) {
 	limit := p.options.MaxRequest
 	if length <= limit {
-		body.Reset()
-		body.Grow(int(max(length, 0)) + bytes.MinRead)
-		if _, err := body.ReadFrom(io.LimitReader(r, limit+1)); err != nil || int64(body.Len()) <= limit {
-			return body.Bytes(), err
+		buffer.Reset()
+		buffer.Grow(int(max(length, 0)) + bytes.MinRead)
+		n, err := buffer.ReadFrom(io.LimitReader(r, limit+1))
+		if err != nil || n <= limit {
+			return buffer.Bytes(), err
 		}
 	}
-	return nil, &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is over the limit of %s; --max-request raises it", size(limit))}
+	reason := fmt.Sprintf("the request is over the limit of %s; raise it with --max-request, or Options.MaxRequest in Go", size(limit))
+	return nil, &refusal{http.StatusRequestEntityTooLarge, reason}
 }
 
-func (p *Proxy) decodeBody(coding string, body []byte) ([]byte, error) {
-	decoder, err := contentenc.NewReader(coding, bytes.NewReader(body))
+// decodeBody decompresses a request's body. Every error that it returns is a refusal.
+func (p *Proxy) decodeBody(encoding string, body []byte) ([]byte, error) {
+	decoder, err := contentenc.NewReader(encoding, bytes.NewReader(body))
 	if err == nil {
 		defer decoder.Close()
 		body, err = p.readBody(new(bytes.Buffer), decoder, 0)
@@ -108,7 +113,7 @@ func size(n int64) string {
 	return fmt.Sprintf("%d bytes", n)
 }
 
-// exchange returns the request as it is recorded, with its response.
+// exchange pairs the scrubbed request with its response, ready to record.
 func (r *request) exchange(response cassettes.Response) *cassettes.Exchange {
 	return &cassettes.Exchange{
 		Request: cassettes.Request{
@@ -116,6 +121,6 @@ func (r *request) exchange(response cassettes.Response) *cassettes.Exchange {
 			Header: r.scrubber.RequestHeader(r.Header), Body: r.scrubbed.Body,
 		},
 		Response: response,
-		Upstream: r.tag.upstream, Case: r.tag.caseID, Rep: r.tag.rep,
+		Upstream: r.id.Upstream, Case: r.id.Case, Rep: r.id.Rep,
 	}
 }

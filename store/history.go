@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
 // A Listing describes one take.
@@ -15,7 +16,7 @@ type Listing struct {
 	Cassette string `json:"cassette"`
 	Take     int    `json:"take"`
 	// State is "current" for the take that the file holds, "unfinished" for one
-	// that the next run carries on from, and "earlier" for the rest.
+	// that the next run will resume, and "earlier" for the rest.
 	State   string `json:"state"`
 	Started string `json:"started"` // RFC 3339
 	Saved   int    `json:"saved"`
@@ -23,20 +24,24 @@ type Listing struct {
 	Sealed  bool   `json:"sealed"`
 }
 
-// List returns the takes of a cassette, or given a directory those of every
-// cassette in the store there.
+// List returns the takes of a cassette. Given a directory, it returns the takes
+// of every cassette in that directory's store.
 func (s Store) List(name string) ([]Listing, error) {
-	l, err := s.locate(name)
+	p, err := s.locate(name)
 	if err != nil {
 		return nil, err
 	}
-	takes, err := list(l.store, l.name)
-	if info, statErr := os.Stat(name); err == nil && len(takes) == 0 && statErr == nil && info.IsDir() {
+	takes, err := list(p.store, p.name)
+	if err != nil || len(takes) > 0 {
+		return takes, err
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return list(cmp.Or(s.Path, defaultPath(name)), "")
 	}
-	return takes, err
+	return nil, nil
 }
 
+// list returns the takes of the named cassette, or of all cassettes if name is empty.
 func list(store, name string) (takes []Listing, err error) {
 	db, err := openToRead(store)
 	if db == nil {
@@ -47,7 +52,7 @@ func list(store, name string) (takes []Listing, err error) {
 		FROM take JOIN takes ON takes.cassette = take.cassette AND takes.take = number
 		WHERE ? IN ('', take.cassette) ORDER BY 1, 2`, name)
 	if err != nil {
-		return nil, err
+		return nil, readError(store, err)
 	}
 	defer rows.Close()
 	hashes := map[string]string{}
@@ -58,7 +63,7 @@ func list(store, name string) (takes []Listing, err error) {
 		if err := rows.Scan(&t.Cassette, &t.Take, &t.Started, &t.Saved, &t.Unsaved, &hash, &manifest); err != nil {
 			return nil, err
 		}
-		t.Cassette, t.Sealed = fromStore(store, t.Cassette), isSealed(manifest)
+		t.Cassette, t.Sealed = cassettePath(store, t.Cassette), isSealed(manifest)
 		if _, known := hashes[t.Cassette]; !known {
 			if hashes[t.Cassette], err = location.Hash(t.Cassette); err != nil {
 				return nil, err
@@ -74,11 +79,11 @@ func list(store, name string) (takes []Listing, err error) {
 		}
 		takes = append(takes, t)
 	}
-	return takes, rows.Err()
+	return takes, readError(store, rows.Err())
 }
 
-// fromStore turns a cassette's name in the store back into a path.
-func fromStore(store, name string) string {
+// cassettePath turns the store's name for a cassette back into a path.
+func cassettePath(store, name string) string {
 	path := filepath.Join(filepath.Dir(store), name)
 	if filepath.IsAbs(name) {
 		path = filepath.Clean(name)
@@ -89,37 +94,38 @@ func fromStore(store, name string) string {
 	return path
 }
 
-// Remove makes the store forget a take, named CASSETTE@N, or all takes of a
-// cassette, and returns how many it forgot. It leaves the cassette alone.
+// Remove deletes one take, named CASSETTE@N, or all the takes of a cassette, and
+// returns how many it deleted. It does not touch the cassette's file.
 func (s Store) Remove(name string) (int, error) {
 	cassette, number := location.SplitTake(name)
-	l, err := s.locate(cassette)
+	p, err := s.locate(cassette)
 	if err != nil {
 		return 0, err
 	}
-	missing := fmt.Errorf("the store %s does not hold %s; `tooltape ls` lists what it has", l.store, name)
-	if _, err := os.Stat(l.store); err != nil {
+	missing := exitcode.WithHint(fmt.Errorf("the store %s does not hold %s", p.store, name), "`tooltape ls` lists what it has")
+	if _, err := os.Stat(p.store); err != nil {
 		return 0, missing
 	}
-	lock, err := l.lock()
+	lock, err := p.lock()
 	if err != nil {
 		return 0, err
 	}
 	defer lock.Close()
-	db, err := openToWrite(l.store)
+	db, err := openToWrite(p.store)
 	if err != nil {
 		return 0, err
 	}
 	defer db.Close()
-	result, err := db.Exec("DELETE FROM take WHERE cassette = ? AND ? IN (0, number)", l.name, number)
+	result, err := db.Exec("DELETE FROM take WHERE cassette = ? AND ? IN (0, number)", p.name, number)
 	if err != nil {
-		return 0, writeError(l.store, err)
+		return 0, writeError(p.store, err)
 	}
 	removed, err := result.RowsAffected()
 	if err != nil || removed == 0 {
 		return 0, cmp.Or(err, missing)
 	}
-	// People remove a take to be rid of something in it, so leave no trace in free pages.
+	// People often remove a take because it holds a secret. VACUUM also erases it
+	// from the database's free pages.
 	_, err = db.Exec("VACUUM")
-	return int(removed), writeError(l.store, err)
+	return int(removed), writeError(p.store, err)
 }

@@ -10,31 +10,31 @@ import (
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
-// A journal commits exchanges in groups: those that arrive during one disk sync
-// share the next.
+// A journal writes exchanges in batches. Those that arrive while the disk syncs
+// one batch go into the next, and so share one sync.
 type journal struct {
-	mu      sync.Mutex
-	waiting *batch
-	key     *seal.Key
+	mu   sync.Mutex
+	next *batch    // the batch that new exchanges join, or nil
+	key  *seal.Key // nil unless the recording is sealed
 
-	// writing is held for a commit, and guards the rest.
-	writing sync.Mutex
-	row     takeRow
-	rows    int // how many exchanges row has
-	drafted bool
+	// writing is held while a batch is written. It guards the fields below.
+	writing       sync.Mutex
+	row           takeRow // the take that the run adds to
+	exchanges     int     // how many exchanges that take has
+	wroteManifest bool
 }
 
 type batch struct {
 	entries []*tape.Entry
-	columns [][]any
+	columns [][]any // the column values of each entry
 	done    chan struct{}
 	err     error
 }
 
-// Append returns once e, recorded under manifest m, would survive a crash or a
-// loss of power. It is safe for concurrent use.
+// Append adds e, which was recorded under manifest m, to the take. It returns
+// once e would survive a crash or a loss of power. It is safe for concurrent use.
 func (t *Take) Append(m *cassettes.Manifest, e *tape.Entry) error {
-	key, err := t.keyFor(m)
+	key, err := t.cachedKey(m)
 	if err != nil {
 		return err
 	}
@@ -44,21 +44,22 @@ func (t *Take) Append(m *cassettes.Manifest, e *tape.Entry) error {
 	}
 
 	t.mu.Lock()
-	b, leads := t.waiting, t.waiting == nil
-	if leads {
-		b = &batch{done: make(chan struct{})}
-		t.waiting = b
+	first := t.next == nil
+	if first {
+		t.next = &batch{done: make(chan struct{})}
 	}
+	b := t.next
 	b.entries, b.columns = append(b.entries, e), append(b.columns, columns)
 	t.mu.Unlock()
 
-	if leads {
+	// The first caller to join a batch writes it, and the others wait.
+	if first {
 		t.writing.Lock()
-		runtime.Gosched() // exchanges that only wait for a core can share this sync too
+		runtime.Gosched() // let goroutines that are ready to run join the batch too
 		t.mu.Lock()
-		t.waiting = nil
+		t.next = nil
 		t.mu.Unlock()
-		b.err = writeError(t.store, t.commit(b, m, key))
+		b.err = writeError(t.store, t.write(b, m, key))
 		t.writing.Unlock()
 		close(b.done)
 	}
@@ -66,7 +67,8 @@ func (t *Take) Append(m *cassettes.Manifest, e *tape.Entry) error {
 	return b.err
 }
 
-func (t *Take) keyFor(m *cassettes.Manifest) (_ *seal.Key, err error) {
+// cachedKey is like keyFor, but loads the key only once.
+func (t *Take) cachedKey(m *cassettes.Manifest) (_ *seal.Key, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.key == nil {
@@ -75,7 +77,9 @@ func (t *Take) keyFor(m *cassettes.Manifest) (_ *seal.Key, err error) {
 	return t.key, err
 }
 
-func (t *Take) commit(b *batch, m *cassettes.Manifest, key *seal.Key) error {
+// write commits a batch in one transaction, with whatever is needed to read it
+// back: the take's row, the run's manifest and the compression dictionary.
+func (t *Take) write(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 	row := t.row
 	err := transact(t.db, func(tx *sql.Tx) (err error) {
 		if row.id == 0 {
@@ -83,19 +87,18 @@ func (t *Take) commit(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 				return err
 			}
 		}
-		if !t.drafted {
-			if row.draft, err = encodeManifest(*m, key); err != nil {
-				return err
-			}
-			if _, err := tx.Exec("UPDATE take SET draft = ? WHERE id = ?", row.draft, row.id); err != nil {
+		if !t.wroteManifest {
+			if row.runManifest, err = encodeManifest(*m, key); err != nil {
 				return err
 			}
 		}
+		// The dictionary is made of requests, so a sealed take must not store it.
 		if row.dictionary == nil && key == nil {
-			if row.dictionary = t.tape.Codec.Dictionary(); row.dictionary != nil {
-				if _, err := tx.Exec("UPDATE take SET dictionary = ? WHERE id = ?", row.dictionary, row.id); err != nil {
-					return err
-				}
+			row.dictionary = t.tape.Codec.Dictionary()
+		}
+		if !t.wroteManifest || len(row.dictionary) != len(t.row.dictionary) {
+			if _, err := tx.Exec("UPDATE take SET draft = ?, dictionary = ? WHERE id = ?", row.runManifest, row.dictionary, row.id); err != nil {
+				return err
 			}
 		}
 		insert, err := tx.Prepare(insertExchange)
@@ -110,12 +113,14 @@ func (t *Take) commit(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 		return nil
 	})
 	if err == nil {
-		t.row, t.drafted = row, true
-		t.rows += len(b.entries)
+		t.row, t.wroteManifest = row, true
+		t.exchanges += len(b.entries)
 	}
 	return err
 }
 
+// insertRow stores an exchange and returns its id. The position is nil for an
+// exchange that is not in the cassette yet.
 func insertRow(insert *sql.Stmt, take int64, position any, columns []any) (int64, error) {
 	result, err := insert.Exec(append([]any{take, position}, columns...)...)
 	if err != nil {

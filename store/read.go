@@ -2,20 +2,19 @@ package store
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// Open opens a cassette, or an earlier take named CASSETTE@N. It gives what
-// [cassettes.Open] would, from the store when that has the same content.
+// Open opens a cassette, or an earlier take named CASSETTE@N. It returns the same
+// recording as [cassettes.Open], but reads it from the store if that has a copy.
 func (s Store) Open(name string) (*cassettes.Recording, error) {
-	t, err := reader{Store: s}.find(name)
+	t, err := s.find(name, s.copyOfFile)
 	if err != nil {
 		return nil, err
 	}
@@ -28,147 +27,151 @@ func (s Store) Open(name string) (*cassettes.Recording, error) {
 // A Snapshot is a recording that is ready for proxy.New to replay.
 type Snapshot struct{ tape *tape.Tape }
 
-// Tape is for the proxy.
+// Tape gives the recording to a proxy. Other callers have no need of it.
 func (s Snapshot) Tape() *tape.Tape { return s.tape }
 
-// Load is [Store.Open] for a recording that will be replayed.
-func (s Store) Load(name string) (Snapshot, error) { return reader{Store: s}.load(name) }
-
-// Peek loads what [Store.Begin] would, without locking or writing: a missing
-// cassette is empty, and unsaved exchanges count.
-func (s Store) Peek(name string, intent Intent) (Snapshot, error) {
-	return reader{Store: s, resume: true, intent: intent}.load(name)
-}
-
-type reader struct {
-	Store
-	resume bool
-	intent Intent
-}
-
-func (r reader) load(name string) (Snapshot, error) {
-	t, err := r.find(name)
+// Load is like [Store.Open], but prepares the recording for replay.
+func (s Store) Load(name string) (Snapshot, error) {
+	t, err := s.find(name, s.copyOfFile)
 	if t == nil && err == nil {
-		t, err = r.fromFile(location.Resolve(name))
+		t, err = tape.Open(location.Resolve(name))
 	}
 	return Snapshot{t}, err
 }
 
-func (r reader) fromFile(path string) (*tape.Tape, error) {
-	t, err := tape.Open(path)
-	if r.resume && errors.Is(err, fs.ErrNotExist) {
-		return tape.New(path), nil
+// Peek loads what [Store.Begin] would, without locking or writing anything. It
+// includes unsaved exchanges, and treats a missing cassette as empty.
+func (s Store) Peek(name string, intent Intent) (Snapshot, error) {
+	t, err := s.find(name, func(p paths) (*tape.Tape, error) { return p.startOfRun(intent) })
+	if t == nil && err == nil {
+		t, err = tape.OpenOrNew(location.Resolve(name))
 	}
-	return t, err
+	return Snapshot{t}, err
 }
 
-// find returns nil if the file itself is to be read.
-func (r reader) find(name string) (*tape.Tape, error) {
+// find loads the take if name is CASSETTE@N, and otherwise calls current. A nil
+// tape means that the caller has to read the cassette's file.
+func (s Store) find(name string, current func(paths) (*tape.Tape, error)) (*tape.Tape, error) {
 	cassette, number := location.SplitTake(name)
 	if _, err := location.Files(location.Resolve(name)); err == nil {
-		cassette, number = name, 0 // the @ is part of a file's name
+		cassette, number = name, 0 // a file has this very name, so any @ is part of it
 	}
-	l, err := r.locate(cassette)
+	p, err := s.locate(cassette)
 	if err != nil {
 		return nil, err
 	}
-	db, err := openToRead(l.store)
+	if number > 0 {
+		return p.numberedTake(number)
+	}
+	return current(p)
+}
+
+func (p paths) numberedTake(number int) (*tape.Tape, error) {
+	db, err := openToRead(p.store)
+	var row takeRow
 	if db != nil {
 		defer db.Close()
+		row, err = p.findTake(db, "number = ?", number)
 	}
-	if number > 0 {
-		if err != nil {
-			return nil, err
-		}
-		return l.earlier(db, number)
+	if err != nil {
+		return nil, err
 	}
-	var t *tape.Tape
-	if db != nil {
-		t, err = r.current(db, l)
+	if row.id == 0 {
+		err := fmt.Errorf("%s has no take %d in the store %s", p.cassette, number, p.store)
+		return nil, exitcode.WithHint(err, fmt.Sprintf("`tooltape ls %s` lists its takes", plain.Quote(p.cassette)))
 	}
-	if err != nil && !r.resume {
-		r.warn(fmt.Sprintf("reading %s itself, since its store is of no use: %v", l.cassette, err))
-		return nil, nil
+	t, err := row.load(db, p.takeName(row), withUnsaved)
+	if err == nil {
+		t.DropUnusedUpstreams()
 	}
 	return t, err
 }
 
-func (l place) earlier(db *sql.DB, number int) (*tape.Tape, error) {
-	row, err := l.numberedTake(db, number)
-	if err != nil {
-		return nil, err
+// copyOfFile returns the store's copy of the cassette, or nil. It never fails,
+// because the file can be read without the store.
+func (s Store) copyOfFile(p paths) (*tape.Tape, error) {
+	db, err := openToRead(p.store)
+	var t *tape.Tape
+	if db != nil {
+		defer db.Close()
+		t, err = s.loadCopy(db, p)
 	}
-	t, err := row.load(db, l.takeName(row), true)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", l.takeName(row), err)
+		s.warn("reading %s itself, since its store is of no use: %v", p.cassette, err)
 	}
-	t.DropIdleUpstreams()
 	return t, nil
 }
 
-func (l place) numberedTake(db *sql.DB, number int) (row takeRow, err error) {
-	if db != nil {
-		row, err = findTake(db, "cassette = ? AND number = ?", l.name, number)
-	}
-	if err == nil && row.id == 0 {
-		err = fmt.Errorf("%s has no take %d in the store %s; `tooltape ls %s` lists its takes", l.cassette, number, l.store, plain.Quote(l.cassette))
-	}
-	return row, err
-}
-
-func (r reader) current(db *sql.DB, l place) (*tape.Tape, error) {
-	hash, err := location.Hash(l.cassette)
+// loadCopy returns the take that equals the cassette's file, or nil. It warns
+// of exchanges that the store has and the file lacks.
+func (s Store) loadCopy(db *sql.DB, p paths) (*tape.Tape, error) {
+	hash, err := location.Hash(p.cassette)
 	if err != nil {
-		return nil, nil // opening the file will say why
+		return nil, nil // the caller gets a better error when it opens the file
 	}
-	rows := map[Intent]takeRow{}
+	takes := map[Intent]takeRow{}
 	for _, intent := range []Intent{Extend, Fresh, Approve} {
-		if rows[intent], err = l.currentTake(db, hash, intent); err != nil {
+		if takes[intent], err = p.currentTake(db, hash, intent); err != nil {
 			return nil, err
 		}
-		if row := rows[intent]; row.unsaved > 0 && !r.resume {
-			r.warn(l.unsavedWarning(row, intent))
-		}
+		s.warnIfUnsaved(p, takes[intent], intent)
 	}
-	row := rows[Extend]
-	if !r.resume {
-		if row.id == 0 {
-			r.warn(l.strandedWarning(db))
-		}
-		// A sealed file is quicker to open than its rows.
-		if hash == "" || row.id == 0 || isSealed(row.manifest) {
-			return nil, nil
-		}
-		return row.load(db, l.cassette, false)
+	row := takes[Extend]
+	if row.id == 0 {
+		s.warnIfLeftBehind(db, p)
 	}
+	// It is quicker to decrypt a sealed file once than to decrypt each of its rows.
+	if hash == "" || row.id == 0 || isSealed(row.manifest) {
+		return nil, nil
+	}
+	return row.load(db, p.cassette, savedOnly)
+}
+
+// startOfRun returns the recording that a run with this intent would start
+// from, or nil if there is no store.
+func (p paths) startOfRun(intent Intent) (*tape.Tape, error) {
+	db, err := openToRead(p.store)
+	if db == nil {
+		return nil, err
+	}
+	defer db.Close()
+	hash, err := location.Hash(p.cassette)
+	if err != nil {
+		return nil, nil // the caller gets a better error when it opens the file
+	}
+	row, err := p.currentTake(db, hash, Extend)
 	var t *tape.Tape
-	if row.id != 0 {
-		t, err = row.load(db, l.cassette, true)
-	} else {
-		t, err = r.fromFile(l.cassette)
+	if err == nil && row.id != 0 {
+		t, err = row.load(db, p.cassette, withUnsaved)
+	} else if err == nil {
+		t, err = tape.OpenOrNew(p.cassette)
 	}
-	if err != nil || r.intent == Extend {
+	if err != nil || intent == Extend {
 		return t, err
 	}
-	return t, resume(db, t, rows[r.intent])
+	if row, err = p.currentTake(db, hash, intent); err != nil {
+		return nil, err
+	}
+	return t, addReplacements(db, t, row)
 }
 
-// strandedWarning speaks of a killed run whose file has changed since. It is for
-// a file that is new to the store, and is empty if there was no such run.
-func (l place) strandedWarning(db *sql.DB) string {
-	row, err := findTake(db, "cassette = ? AND intent = ''", l.name)
-	if err != nil || row.unsaved == 0 {
-		return ""
+// warnIfLeftBehind warns if a run was killed and the cassette has changed since.
+// No later run resumes from that one, so the user has to merge its exchanges.
+func (s Store) warnIfLeftBehind(db *sql.DB, p paths) {
+	if row, err := p.findTake(db, "intent = ''"); err == nil && row.unsaved > 0 {
+		s.warn("%s has changed since a run that did not finish, which left %s in %s; add them with `tooltape export %s %s %[4]s`",
+			p.cassette, plain.Count(row.unsaved, "unsaved exchange"), p.takeName(row), plain.Quote(p.cassette), plain.Quote(p.takeName(row)))
 	}
-	return fmt.Sprintf("%s has changed since a run that did not finish, which left %s in %s; add them with `tooltape export %s %s %[4]s`",
-		l.cassette, plain.Count(int(row.unsaved), "unsaved exchange"), l.takeName(row), plain.Quote(l.cassette), plain.Quote(l.takeName(row)))
 }
 
-func (l place) unsavedWarning(row takeRow, intent Intent) string {
-	count, cassette := plain.Count(int(row.unsaved), "unsaved exchange"), plain.Quote(l.cassette)
-	if intent == Extend {
-		return fmt.Sprintf("the store has %s for %s, from a run that did not finish; repeat that command, or save with `tooltape export %s %[3]s`", count, l.cassette, cassette)
+// warnIfUnsaved warns if an interrupted run left exchanges in a current take.
+func (s Store) warnIfUnsaved(p paths, row takeRow, intent Intent) {
+	count := plain.Count(row.unsaved, "unsaved exchange")
+	if row.unsaved > 0 && intent == Extend {
+		s.warn("the store has %s for %s, from a run that did not finish; repeat that command, or save with `tooltape export %s %[3]s`",
+			count, p.cassette, plain.Quote(p.cassette))
+	} else if row.unsaved > 0 {
+		s.warn("the store has %s for %s, from a run with --%s that did not finish; repeat that command, or forget it with `tooltape rm %s`",
+			count, p.cassette, intent, plain.Quote(p.takeName(row)))
 	}
-	return fmt.Sprintf("the store has %s for %s, from a run with --%s that did not finish; repeat that command, or forget it with `tooltape rm %s`",
-		count, l.cassette, intent, plain.Quote(l.takeName(row)))
 }

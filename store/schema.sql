@@ -5,18 +5,18 @@ CREATE TABLE take (
     cassette   TEXT NOT NULL,    -- relative to the store's folder
     number     INTEGER NOT NULL, -- the N of CASSETTE@N
     started    TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-    -- The file that the saved exchanges equal and the unsaved ones add to:
-    -- '' if there was none, and NULL once the take has been set aside.
+    -- The hash of the cassette's file, which holds the take's saved exchanges. It is
+    -- '' if there was no file, and NULL once the take has been set aside.
     file_hash  TEXT,
     intent     TEXT NOT NULL,    -- '' adds to the file; 'fresh' and 'approve' will replace it
     saved      INTEGER NOT NULL DEFAULT 0, -- how many exchanges are in the file
-    manifest   BLOB,             -- the file's
+    manifest   BLOB,             -- the manifest in the file
     draft      BLOB,             -- the manifest under which the unsaved exchanges were recorded
     dictionary BLOB,
     UNIQUE (cassette, number)
 );
 
--- A sealed exchange is all in request; its other columns say nothing about it.
+-- A sealed exchange is encrypted whole into request, and the columns that would describe it are empty.
 CREATE TABLE exchange (
     id         INTEGER PRIMARY KEY,
     take       INTEGER NOT NULL REFERENCES take ON DELETE CASCADE,
@@ -41,7 +41,7 @@ CREATE TABLE exchange (
 );
 CREATE INDEX exchange_by_take ON exchange (take, position);
 
--- The views are for people, and keep their columns in later versions.
+-- Users query these views, so later versions must keep their columns.
 
 CREATE VIEW takes AS
 SELECT cassette, number AS take, started, saved,

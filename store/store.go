@@ -1,24 +1,23 @@
-// Package store keeps recordings in SQLite. It is the journal that survives a
-// crash, a faster copy of each cassette, and the history of earlier takes.
+// Package store keeps recordings in SQLite. A store is three things: a journal
+// that survives a crash, a copy of each cassette that loads faster than the file,
+// and the history of each cassette. A saved version of a cassette is a take.
 //
-// The cassette always wins: a take is used only while its hash is the file's.
+// The cassette's file is always the authority: the store uses a take only while
+// the file has the hash that the take remembers.
+//
 // [Store.Begin] starts a recording run. [Store.Open] and [Store.Load] are for
 // offline work, and never write.
 package store
 
 import (
 	"crypto/sha256"
-	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	_ "github.com/mattn/go-sqlite3" // the database/sql driver
 
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/exitcode"
@@ -28,190 +27,78 @@ import (
 type Store struct {
 	// Path is the SQLite file. The default is .tooltape/store.db beside each cassette.
 	Path string
-	// Warn, if set, hears of exchanges that were recorded but are not in their cassette.
+	// Warn, if set, is told about exchanges that were recorded but are missing
+	// from their cassette, and about a store that cannot be read.
 	Warn func(message string)
 }
 
-func (s Store) warn(message string) {
-	if s.Warn != nil && message != "" {
-		s.Warn(message)
+func (s Store) warn(format string, args ...any) {
+	if s.Warn != nil {
+		s.Warn(fmt.Sprintf(format, args...))
 	}
 }
 
-//go:embed schema.sql
-var schema string
-
-// migrations[v] takes the schema from version v to v+1.
-var migrations = []string{schema}
-
-// applicationID is "tape", and tells a store from any other database.
-const applicationID = 0x74617065
-
-// A place is a cassette and the store that keeps its takes.
-type place struct {
-	cassette string // resolved
+// paths says where a cassette and its store are.
+type paths struct {
+	cassette string
 	store    string
-	// name is the cassette's path from the store's folder, so both can move.
+	// name is what the store calls the cassette: its path from the store's
+	// folder, so that a project can be moved with its store.
 	name string
 }
 
-func (s Store) locate(cassette string) (place, error) {
-	l := place{cassette: location.Resolve(cassette), store: s.Path}
+func (s Store) locate(cassette string) (paths, error) {
+	p := paths{cassette: location.Resolve(cassette), store: s.Path}
 	if cassette == "" {
-		return l, errors.New("the cassette's name is empty")
+		return p, errors.New("the cassette's name is empty")
 	}
-	file, err := filepath.Abs(l.cassette)
+	if p.store == "" {
+		p.store = defaultPath(filepath.Join(p.cassette, ".."))
+	}
+	file, fileErr := filepath.Abs(p.cassette)
+	dir, dirErr := filepath.Abs(filepath.Dir(p.store))
+	name, err := filepath.Rel(dir, file)
 	if err != nil {
-		return l, err
+		name = file // the cassette is on another drive
 	}
-	if l.store == "" {
-		l.store = defaultPath(filepath.Join(l.cassette, ".."))
+	p.name = filepath.ToSlash(name)
+	if location.IsFolder(p.cassette) {
+		p.name += "/"
 	}
-	dir, err := filepath.Abs(filepath.Dir(l.store))
-	if err != nil {
-		return l, err
-	}
-	if l.name, err = filepath.Rel(dir, file); err != nil {
-		l.name = file // on another drive
-	}
-	if l.name = filepath.ToSlash(l.name); location.IsFolder(l.cassette) {
-		l.name += "/"
-	}
-	return l, nil
+	return p, errors.Join(fileErr, dirErr)
 }
 
 const defaultFolder = ".tooltape"
 
 func defaultPath(dir string) string { return filepath.Join(dir, defaultFolder, "store.db") }
 
-// lock claims the cassette. The system lets go of the claim if the process dies.
-func (l place) lock() (*flock.Flock, error) {
-	dir := filepath.Dir(l.store)
-	if err := os.MkdirAll(l.store+"-locks", 0o755); err != nil {
-		return nil, exitcode.Unfinished("making the store: %w; --store names another place for it", err)
+// takeName returns the name by which users refer to a take, such as run.yaml@2.
+func (p paths) takeName(row takeRow) string { return fmt.Sprintf("%s@%d", p.cassette, row.number) }
+
+// lock keeps other processes from recording the cassette. The operating system
+// releases the lock if this process dies.
+func (p paths) lock() (*flock.Flock, error) {
+	if err := p.makeFolders(); err != nil {
+		return nil, exitcode.WithHint(writeError(p.store, err), otherStoreHint)
 	}
-	ignore := filepath.Join(dir, ".gitignore")
-	if _, err := os.Stat(ignore); filepath.Base(dir) == defaultFolder && errors.Is(err, fs.ErrNotExist) {
-		if err := os.WriteFile(ignore, []byte("*\n"), 0o644); err != nil {
-			return nil, exitcode.Unfinished("making the store: %w", err)
-		}
+	file := fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.name)))
+	lock := flock.New(filepath.Join(p.store+"-locks", file))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		return nil, fmt.Errorf("%s is being recorded by another process; wait for it, or record to another cassette", p.cassette)
 	}
-	lock := flock.New(filepath.Join(l.store+"-locks", fmt.Sprintf("%.8x", sha256.Sum256([]byte(l.name)))))
-	held, err := lock.TryLock()
-	if err != nil {
-		return nil, exitcode.Unfinished("locking %s: %w", l.cassette, err)
-	}
-	if !held {
-		return nil, fmt.Errorf("%s is being recorded by another process; wait for it, or record to another cassette", l.cassette)
-	}
-	return lock, nil
+	return lock, writeError(p.store, err)
 }
 
-func connect(path, options string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite3", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?_busy_timeout=60000&"+options)
-	if err == nil {
-		db.SetMaxOpenConns(1)
-	}
-	return db, err
-}
-
-// openToWrite creates the store, or brings its schema up to date.
-func openToWrite(path string) (*sql.DB, error) {
-	// SQLite's busy timeout does not cover the switch to WAL, so take turns.
-	turn := flock.New(filepath.Join(path+"-locks", "open"))
-	if err := turn.Lock(); err != nil {
-		return nil, writeError(path, err)
-	}
-	defer turn.Close()
-	db, err := connect(path, "_synchronous=FULL&_txlock=immediate&_foreign_keys=on")
-	if err != nil {
-		return nil, err
-	}
-	version, err := versionOf(db, path)
-	if err == nil {
-		err = writeError(path, prepare(db, version))
-	}
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
-}
-
-func prepare(db *sql.DB, version int) error {
-	// A row is a few kilobytes, which would leave much of a small page empty.
-	if _, err := db.Exec("PRAGMA page_size = 32768"); err != nil {
+// makeFolders creates the store's folders, and has git ignore the default one.
+func (p paths) makeFolders() error {
+	if err := os.MkdirAll(p.store+"-locks", 0o755); err != nil {
 		return err
 	}
-	var mode string
-	if err := db.QueryRow("PRAGMA journal_mode = WAL").Scan(&mode); err != nil {
-		return err
+	dir := filepath.Dir(p.store)
+	gitignore := filepath.Join(dir, ".gitignore")
+	if _, err := os.Stat(gitignore); filepath.Base(dir) == defaultFolder && errors.Is(err, fs.ErrNotExist) {
+		return os.WriteFile(gitignore, []byte("*\n"), 0o644)
 	}
-	if mode != "wal" {
-		return errors.New("its file system does not support SQLite's write-ahead log; --store names another place for it")
-	}
-	if version == len(migrations) {
-		return nil
-	}
-	return transact(db, func(tx *sql.Tx) error {
-		for _, step := range migrations[version:] {
-			if _, err := tx.Exec(step); err != nil {
-				return err
-			}
-		}
-		_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d; PRAGMA application_id = %d", len(migrations), applicationID))
-		return err
-	})
-}
-
-// openToRead returns nil if there is no store.
-func openToRead(path string) (*sql.DB, error) {
-	if _, err := os.Stat(path); err != nil {
-		return nil, nil
-	}
-	// Even a reader would leave WAL files behind. With none there, nobody is writing.
-	options := "mode=ro"
-	if _, err := os.Stat(path + "-wal"); err != nil {
-		options += "&immutable=1"
-	}
-	db, err := connect(path, options)
-	if err != nil {
-		return nil, err
-	}
-	if version, err := versionOf(db, path); err != nil || version == 0 {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
-}
-
-func versionOf(db *sql.DB, path string) (int, error) {
-	var version, application, tables int
-	err := db.QueryRow("SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id").Scan(&version, &application, &tables)
-	switch {
-	case err != nil:
-		return 0, fmt.Errorf("the store %s cannot be read (%w); move it aside, and it is rebuilt from the cassettes", path, err)
-	case tables > 0 && application != applicationID:
-		return 0, fmt.Errorf("%s is some other program's database, not a tooltape store; name another with --store", path)
-	case version > len(migrations):
-		return 0, fmt.Errorf("the store %s has schema %d, newer than the %d that this tooltape knows; upgrade tooltape", path, version, len(migrations))
-	}
-	return version, nil
-}
-
-func transact(db *sql.DB, work func(*sql.Tx) error) error {
-	tx, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }() // nothing to undo after a commit
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-func writeError(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return exitcode.Unfinished("the store %s cannot be written: %w", path, err)
+	return nil
 }

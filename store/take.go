@@ -4,37 +4,40 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gofrs/flock"
 
 	"github.com/tooltape/tooltape/internal/exchange/location"
-	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
-// An Intent is what a run means to do with the cassette. A run carries on from
-// an interrupted one that had the same intent.
+// An Intent is what a run means to do with the cassette. A run resumes an
+// interrupted run that had the same intent.
 type Intent string
 
-// The intents. The last two are named after their flags, and leave the
-// cassette's content as an earlier take.
+// Extend adds to the cassette. Fresh and Approve replace it, and keep its old
+// content as an earlier take. Fresh is for a run that records everything again,
+// and Approve for one that records only what a changed plan needs.
 const (
 	Extend  Intent = ""
 	Fresh   Intent = "fresh"
 	Approve Intent = "approve"
 )
 
-// A Take is a recording run's hold on a cassette. It is the proxy's journal.
+// A Take is a cassette that is locked for one recording run. It is the journal
+// that a proxy records to.
 type Take struct {
-	place
+	paths
 	db     *sql.DB
 	lock   *flock.Flock
-	hash   string // of the file when the run began
+	hash   string // the hash of the cassette's file when the run began
 	intent Intent
 
 	tape     *tape.Tape
-	previous takeRow // holds the file's content
+	previous takeRow // the take that holds what the file held when the run began
 	journal
 }
 
@@ -42,26 +45,28 @@ type Take struct {
 // interrupted run left unsaved. Give the take to proxy.New, and close it after the proxy.
 func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 	if name, number := location.SplitTake(cassette); number > 0 {
-		return nil, fmt.Errorf("%s is an earlier take, which cannot be recorded onto; bring it back with `tooltape export %[1]s %s`", cassette, name)
+		err := fmt.Errorf("%s is an earlier take, and a run cannot record to it", cassette)
+		return nil, exitcode.WithHint(err, fmt.Sprintf("bring it back with `tooltape export %s %s`", cassette, name))
 	}
-	l, err := s.locate(cassette)
+	p, err := s.locate(cassette)
 	if err != nil {
 		return nil, err
 	}
-	t := &Take{place: l, intent: intent}
-	if t.lock, err = l.lock(); err != nil {
+	t := &Take{paths: p, intent: intent}
+	if t.lock, err = p.lock(); err != nil {
 		return nil, err
 	}
-	if t.db, err = openToWrite(l.store); err != nil {
+	if t.db, err = openToWrite(p.store); err != nil {
 		return nil, errors.Join(err, t.lock.Close())
 	}
-	if err := t.load(s.warn); err != nil {
+	if err := t.load(s); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
 }
 
-func (t *Take) load(warn func(string)) (err error) {
+// load reads the recording that the run starts from, and finds the take that it adds to.
+func (t *Take) load(s Store) (err error) {
 	if t.hash, err = location.Hash(t.cassette); err != nil {
 		return err
 	}
@@ -69,78 +74,72 @@ func (t *Take) load(warn func(string)) (err error) {
 		return err
 	}
 	if t.previous.id != 0 {
-		if t.tape, err = t.previous.load(t.db, t.cassette, true); err != nil {
-			return fmt.Errorf("%s: %w", t.cassette, err)
-		}
-	} else if err := t.importFile(warn); err != nil {
+		t.tape, err = t.previous.load(t.db, t.cassette, withUnsaved)
+	} else {
+		err = t.importFile(s)
+	}
+	if err != nil {
 		return err
 	}
 	if t.intent == Extend {
-		t.row, t.rows = t.previous, len(t.tape.Entries)
+		t.row, t.exchanges = t.previous, len(t.tape.Entries)
 		return nil
 	}
 	if t.row, err = t.currentTake(t.db, t.hash, t.intent); err != nil {
 		return err
 	}
-	return resume(t.db, t.tape, t.row)
+	return addReplacements(t.db, t.tape, t.row)
 }
 
-// importFile copies in a file that is new to the store, so that its content
-// outlives the next change to it.
-func (t *Take) importFile(warn func(string)) (err error) {
-	if t.hash != "" {
-		warn(t.strandedWarning(t.db))
-	}
-	if t.tape, err = tape.OpenToRecord(t.cassette); err != nil || t.hash == "" {
+// importFile loads a cassette that the store has not seen, and copies it in. The
+// store can then give this content back after the file changes.
+func (t *Take) importFile(s Store) (err error) {
+	t.tape, err = tape.OpenToRecord(t.cassette)
+	if err != nil || t.hash == "" {
 		return err
 	}
+	s.warnIfLeftBehind(t.db, t.paths)
 	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
 		t.previous, err = t.insertSaved(tx, t.hash, t.tape)
 		return err
 	}))
 }
 
-// resume adds to base what an interrupted run recorded to replace it.
-func resume(db *sql.DB, base *tape.Tape, row takeRow) error {
-	fresh, err := row.load(db, base.Name, true)
-	if err != nil {
-		return fmt.Errorf("%s: %w", base.Name, err)
-	}
-	base.Codec = fresh.Codec
-	if len(fresh.Entries) == 0 {
-		return nil
-	}
-	for _, e := range fresh.Entries {
-		e.Fresh = true
-	}
-	sameRules := tape.SameRules(base.Manifest, fresh.Manifest)
-	base.Manifest, base.Entries = fresh.Manifest, slices.Concat(base.Entries, fresh.Entries)
-	if sameRules {
-		return nil
-	}
-	rules, err := match.NewRules(base.Manifest.Ignore, base.Manifest.Mask)
+// addReplacements adds to base the exchanges in row, which an interrupted Fresh
+// or Approve run recorded. The next such run then need not pay for them again.
+func addReplacements(db *sql.DB, base *tape.Tape, row takeRow) error {
+	interrupted, err := row.load(db, base.Name, withUnsaved)
 	if err != nil {
 		return err
 	}
-	return base.Rekey(rules)
+	base.Codec = interrupted.Codec // the run adds to row, so it needs row's dictionary
+	if len(interrupted.Entries) == 0 {
+		return nil
+	}
+	base.Entries, base.Replacements = slices.Concat(base.Entries, interrupted.Entries), interrupted.Unsaved
+	maps.Copy(base.Unsaved, interrupted.Unsaved)
+	if !tape.SameRules(base.Manifest, interrupted.Manifest) {
+		err = base.Rekey(interrupted.Manifest)
+	}
+	base.Manifest = interrupted.Manifest
+	return err
 }
 
 // Tape returns the recording as the run found it.
 func (t *Take) Tape() *tape.Tape { return t.tape }
 
 // Previous names the take that holds what the cassette held when the run began.
-// It is empty if there was nothing, or if saving gave the same content again.
+// It is empty if there was no cassette, or if the run saved the same content again.
 func (t *Take) Previous() string {
-	if row, err := findTake(t.db, "id = ?", t.previous.id); err != nil || row.id == 0 {
+	if row, err := t.findTake(t.db, "id = ?", t.previous.id); err != nil || row.id == 0 {
 		return ""
 	}
 	return t.takeName(t.previous)
 }
 
-func (l place) takeName(row takeRow) string { return fmt.Sprintf("%s@%d", l.cassette, row.number) }
-
-// SetAside keeps what a replacing run has recorded as an earlier take, which no
-// later run carries on from, and returns its name. That is empty if there is none.
+// SetAside turns what a Fresh or Approve run has recorded into an earlier take,
+// so that the next run starts over. It returns the take's name, which is empty
+// if the run recorded nothing.
 func (t *Take) SetAside() (string, error) {
 	if t.intent == Extend || t.row.id == 0 {
 		return "", nil
@@ -149,5 +148,5 @@ func (t *Take) SetAside() (string, error) {
 	return t.takeName(t.row), writeError(t.store, err)
 }
 
-// Close lets go of the cassette and the store.
+// Close unlocks the cassette and closes the store.
 func (t *Take) Close() error { return errors.Join(t.db.Close(), t.lock.Close()) }

@@ -3,7 +3,6 @@ package tape
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"maps"
 	"net/http"
 	"regexp"
@@ -11,12 +10,16 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
-// A recording's requests repeat the same tools and prompts, so its first few
-// make a dictionary that shrinks the rest several times further. It ends with
-// one answer, and answers are packed against that end alone, which is far
-// quicker to load. Matches count back from the end, so one decoder reads both.
+// A recording's requests repeat the same tools and prompts. The codec builds a
+// zstd dictionary from the first few, which makes the rest several times smaller.
+//
+// The dictionary ends with one sample response. Responses are compressed against
+// that end alone, because a short dictionary is much quicker to load. zstd counts
+// positions back from the dictionary's end, so one decoder can read both kinds.
 const (
 	sampledRequests = 16
 	largestSample   = 32 << 10
@@ -52,19 +55,19 @@ func newDecoder(options ...zstd.DOption) *zstd.Decoder {
 	return decoder
 }
 
-// NewCodec returns a codec with a saved [Codec.Dictionary]; given nil, it will
-// make its own.
+// NewCodec returns a codec that uses a saved [Codec.Dictionary]. If saved is nil,
+// the codec builds a dictionary from the first requests that it packs.
 func NewCodec(saved []byte) (*Codec, error) {
 	c := new(Codec)
 	if saved == nil {
 		return c, nil
 	}
 	dictionary, err := plainDecoder().DecodeAll(saved, nil)
-	c.adopt(dictionary)
+	c.setDictionary(dictionary)
 	return c, err
 }
 
-func (c *Codec) adopt(dictionary []byte) {
+func (c *Codec) setDictionary(dictionary []byte) {
 	c.samples, c.answer, c.dictionary = nil, nil, dictionary
 	c.requests = newEncoder(zstd.SpeedDefault, zstd.WithEncoderDictRaw(dictionaryID, dictionary))
 	c.responses = newEncoder(zstd.SpeedFastest, zstd.WithEncoderDictRaw(dictionaryID, dictionary[max(len(dictionary)-answerSample, 0):]))
@@ -122,16 +125,17 @@ func (c *Codec) requestEncoder(message []byte) *zstd.Encoder {
 	if c.requests != nil {
 		return c.requests
 	}
-	if c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)])); len(c.samples) == sampledRequests {
-		c.adopt(append(distinctParts(c.samples), c.answer...))
+	c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)]))
+	if len(c.samples) == sampledRequests {
+		c.setDictionary(append(distinctParts(c.samples), c.answer...))
 	}
 	return plainEncoder()
 }
 
 var betweenObjects = regexp.MustCompile(`},\s*{`)
 
-// distinctParts joins the samples, with each element of their JSON arrays (a
-// tool, a message) only once. The encoder copies the dictionary for every request.
+// distinctParts joins the samples, but includes a repeated tool or message only
+// once. The dictionary has to be small, as the encoder copies it for every request.
 func distinctParts(samples [][]byte) (dictionary []byte) {
 	seen := map[string]bool{}
 	for _, sample := range samples {
@@ -149,9 +153,9 @@ func distinctParts(samples [][]byte) (dictionary []byte) {
 	return dictionary
 }
 
-var errDamaged = errors.New("an exchange in the store is damaged; `tooltape rm` the recording to rebuild the store from its cassette")
+var errDamaged = exitcode.Unfinished("an exchange in the store is damaged; remove the cassette's takes with `tooltape rm`, and the store is rebuilt from the cassette")
 
-// unpack decompresses into buffer, if that is large enough.
+// unpack reverses pack. It decompresses into buffer if that is large enough.
 func (c *Codec) unpack(packed, buffer []byte) (http.Header, []byte, error) {
 	c.mu.Lock()
 	decoder := c.decoder

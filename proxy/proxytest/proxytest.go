@@ -29,18 +29,25 @@ func Upstream(url string) Option {
 	return func(o *proxy.Options) { o.Upstreams = append(o.Upstreams, url) }
 }
 
-// New starts a proxy for the cassette at path, which one test at a time may
-// use. Give the code under test the client, the base URL, or both: the client
-// sends even requests for the provider's real address through the proxy.
+// Transport sends the requests that are recorded through rt. To record from an
+// [httptest.NewTLSServer], give it server.Client().Transport. Replay never uses it.
+func Transport(rt http.RoundTripper) Option {
+	return func(o *proxy.Options) { o.Transport = rt }
+}
+
+// New starts a proxy for the cassette at path. Only one test at a time may use a
+// cassette. Give the code under test the client, the base URL, or both. The client
+// sends every request through the proxy, even one for the provider's real address.
 //
-// A request that was not recorded fails the test, with an account of how it
-// differs from the nearest one. A recording is saved when the test ends.
+// A request that was not recorded fails the test, and the log shows how it differs
+// from the nearest recorded one. New recordings are saved when the test ends.
 func New(t testing.TB, path string, options ...Option) (client *http.Client, baseURL string) {
 	t.Helper()
 	o := proxy.Options{RecordCommand: "TOOLTAPE_RECORD=1 go test -run " + plain.Quote("^"+regexp.QuoteMeta(t.Name())+"$")}
 	mode := os.Getenv("TOOLTAPE_RECORD")
 	record, err := strconv.ParseBool(mode)
-	if o.Fresh = mode == "fresh"; err != nil && mode != "" && !o.Fresh {
+	o.Fresh = mode == "fresh"
+	if err != nil && mode != "" && !o.Fresh {
 		t.Fatalf("tooltape: TOOLTAPE_RECORD is %q; want 1 or fresh to record, or 0 to replay", mode)
 	}
 	o.Record = record || o.Fresh
@@ -72,15 +79,16 @@ func New(t testing.TB, path string, options ...Option) (client *http.Client, bas
 			t.Errorf("tooltape: %s went unanswered; the log above says why", plain.Count(n, "request"))
 		}
 	})
-	return &http.Client{Transport: transport{server, p}}, server.URL + providers.BasePath(p.Upstreams()[0])
+	return &http.Client{Transport: throughProxy{server, p}}, server.URL + providers.BasePath(p.Upstreams()[0])
 }
 
-type transport struct {
+// throughProxy is a transport that gives every request to the proxy, whatever its address.
+type throughProxy struct {
 	server *httptest.Server
 	proxy  *proxy.Proxy
 }
 
-func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
+func (t throughProxy) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.URL.Host == t.server.Listener.Addr().String() {
 		return t.server.Client().Transport.RoundTrip(r)
 	}

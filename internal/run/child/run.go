@@ -14,16 +14,16 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// Signals catches the signals that end a run, until stop is called. Catch them
-// before there is anything to save, and stop only once it is saved.
+// Signals catches the signals that end a run, until stop is called. Call it before
+// anything is recorded, and call stop only after the cassette is saved.
 func Signals() (signals chan os.Signal, stop func()) {
 	signals = make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	return signals, func() { signal.Stop(signals) }
 }
 
-// Run runs a command and passes signals on to it. The code is the one a shell
-// would report.
+// Run runs a command and forwards signals to it. It returns the exit code that a
+// shell would report, such as 130 for a command that Ctrl-C killed.
 func Run(command *exec.Cmd, signals <-chan os.Signal) (code int, interrupted bool, err error) {
 	if err := command.Start(); err != nil {
 		return 0, false, err
@@ -34,9 +34,10 @@ func Run(command *exec.Cmd, signals <-chan os.Signal) (code int, interrupted boo
 		select {
 		case s := <-signals:
 			interrupted = true
-			// A terminal sends Ctrl-C to the command too, and many take a second one as "quit now".
+			// A terminal sends Ctrl-C to the command itself. Forwarding it would be a
+			// second Ctrl-C, on which many programs quit without cleaning up.
 			if s != os.Interrupt || !term.IsTerminal(int(os.Stdin.Fd())) {
-				_ = command.Process.Signal(s) // it may have just ended
+				_ = command.Process.Signal(s) // this fails only if the command has just ended
 			}
 		case err := <-done:
 			interrupted = interrupted || len(signals) > 0
@@ -52,17 +53,18 @@ func Run(command *exec.Cmd, signals <-chan os.Signal) (code int, interrupted boo
 	}
 }
 
-var keyLike = regexp.MustCompile(`(?i)key|token|secret|auth|passw|cookie|\bsk-|[a-z0-9]{20}`)
+var secretLike = regexp.MustCompile(`(?i)key|token|secret|auth|passw|cookie|\bsk-|[a-z0-9]{20}`)
 
-// Spell writes a command for a message. It stops at the first argument that may
-// be or introduce a key.
+// Spell quotes a command so that a message can show it. It cuts the command off
+// at the first argument that may be a secret, or a flag that precedes one. The
+// name of a file that exists is never taken for a secret.
 func Spell(args []string) string {
 	var words []string
 	for _, arg := range args {
-		file, _, _ := strings.Cut(arg, "::") // as in pytest's test ids
-		if _, err := os.Stat(file); err != nil && (keyLike.MatchString(arg) || len(arg) > 100) {
-			words = append(words, "...")
-			break
+		file, _, _ := strings.Cut(arg, "::") // a pytest id looks like FILE::TEST
+		_, err := os.Stat(file)
+		if err != nil && (secretLike.MatchString(arg) || len(arg) > 100) {
+			return strings.Join(append(words, "..."), " ")
 		}
 		words = append(words, plain.Quote(arg))
 	}

@@ -15,73 +15,87 @@ import (
 	"github.com/tooltape/tooltape/store"
 )
 
-// Export merges recordings, with what killed runs left unsaved, into one
-// cassette. Of the options it uses Store and Notes.
+// Export merges recordings into one cassette, including the exchanges that killed
+// runs left unsaved. It uses only Store and Notes from the options.
 func Export(sources []string, destination string, redact []string, o Options) (err error) {
 	patterns, err := scrub.Patterns(redact)
 	if err != nil {
 		return err
 	}
-	notes := &Session{options: o}
-	// The store comes in only where it has something to keep or to mark as saved.
-	var take *store.Take
+	s := &Session{options: o}
 	destination = location.Resolve(destination)
-	_, number := location.SplitTake(destination)
-	if _, err := os.Stat(destination); err == nil || number > 0 || slices.ContainsFunc(sources, func(name string) bool { return location.Resolve(name) == destination }) {
-		if take, err = notes.store().Begin(destination, store.Extend); err != nil {
+	isDestination := func(name string) bool { return location.Resolve(name) == destination }
+	// A plain copy to a new file needs no store. The store is needed to keep the
+	// content of a file that exists, or to mark unsaved exchanges as saved. It
+	// also refuses an earlier take as the destination.
+	_, statErr := os.Stat(destination)
+	_, takeNumber := location.SplitTake(destination)
+	if statErr == nil || takeNumber > 0 || slices.ContainsFunc(sources, isDestination) {
+		if s.take, err = s.store().Begin(destination, store.Extend); err != nil {
 			return err
 		}
-		defer take.Close()
+		defer s.take.Close()
 	}
-	if take != nil && len(sources) == 1 && len(redact) == 0 && location.Resolve(sources[0]) == destination && len(take.Tape().Entries) > 0 {
-		take.Tape().DropIdleUpstreams()
-		return save(take, take.Tape(), destination, o)
+	// "export run run" only saves what a killed run left in the store.
+	inPlace := len(sources) == 1 && len(redact) == 0 && isDestination(sources[0])
+	if inPlace && len(s.take.Tape().Entries) > 0 {
+		s.take.Tape().DropUnusedUpstreams()
+		return s.write(s.take.Tape(), destination)
 	}
-	var parts []*cassettes.Recording
-	for _, name := range sources {
-		snapshot, err := notes.store().Peek(name, store.Extend)
-		if err != nil {
-			return err
-		}
-		t := snapshot.Tape()
-		if len(t.Entries) == 0 {
-			if _, err := cassettes.Open(name); err != nil {
-				return err
-			}
-		}
-		t.DropIdleUpstreams()
-		parts = append(parts, t.Recording())
+
+	parts, err := s.loadSources(sources)
+	if err != nil {
+		return err
 	}
 	merged, err := merge(parts, patterns)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(parts, func(r *cassettes.Recording) bool {
-		return len(r.Manifest.Ignore)+len(r.Manifest.Mask) < len(merged.Manifest.Ignore)+len(merged.Manifest.Mask)
-	}) {
-		notes.Warn(fmt.Sprintf("the sources have different match rules; all of them now apply to every exchange: %q", slices.Concat(merged.Manifest.Ignore, merged.Manifest.Mask)))
+	if slices.ContainsFunc(parts, func(r *cassettes.Recording) bool { return len(matchRules(r)) < len(matchRules(merged)) }) {
+		s.Warn(fmt.Sprintf("the sources have different match rules; all of them now apply to every exchange: %q", matchRules(merged)))
 	}
 	t, err := tape.Load(merged)
 	if err != nil {
 		return err
 	}
 	if t.Manifest.Sealed && location.IsFolder(destination) {
-		return errors.New("a sealed recording is one file, since a folder's file names would give its cases away")
+		return errors.New("a sealed recording must be one file, because the file names in a folder would reveal its cases")
 	}
-	return save(take, t, destination, o)
+	return s.write(t, destination)
 }
 
-func save(take *store.Take, t *tape.Tape, destination string, o Options) error {
-	kept := ""
-	if take == nil {
+func matchRules(r *cassettes.Recording) []string {
+	return slices.Concat(r.Manifest.Ignore, r.Manifest.Mask)
+}
+
+// loadSources loads the named recordings with their unsaved exchanges.
+func (s *Session) loadSources(names []string) (parts []*cassettes.Recording, err error) {
+	for _, name := range names {
+		snapshot, err := s.store().Peek(name, store.Extend)
+		if err == nil && len(snapshot.Tape().Entries) == 0 {
+			_, err = cassettes.Open(name) // Peek treats a missing cassette as empty, but here it is a mistake
+		}
+		if err != nil {
+			return nil, err
+		}
+		snapshot.Tape().DropUnusedUpstreams()
+		parts = append(parts, snapshot.Tape().Recording())
+	}
+	return parts, nil
+}
+
+// write saves t as the destination, through the store if the session has a take.
+func (s *Session) write(t *tape.Tape, destination string) error {
+	message := fmt.Sprintf("wrote %s to %s", plain.Count(len(t.Entries), "exchange"), destination)
+	if s.take == nil {
 		if err := cassettes.Write(destination, t.Recording()); err != nil {
 			return exitcode.Unfinished("%s cannot be written: %w", destination, err)
 		}
-	} else if err := take.Save(t); err != nil {
+	} else if err := s.take.Save(t); err != nil {
 		return err
-	} else if previous := take.Previous(); previous != "" && t != take.Tape() {
-		kept = "; its old content is kept as " + previous
+	} else if previous := s.take.Previous(); previous != "" && t != s.take.Tape() {
+		message += "; its old content is kept as " + previous
 	}
-	fmt.Fprintln(o.Notes, plain.Text(fmt.Sprintf("tooltape: wrote %s to %s%s", plain.Count(len(t.Entries), "exchange"), destination, kept)))
+	s.Warn(message)
 	return nil
 }

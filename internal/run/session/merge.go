@@ -14,8 +14,8 @@ import (
 	"github.com/tooltape/tooltape/internal/plan"
 )
 
-// merge joins recordings. An exchange that an earlier one already has, as two
-// branches of one cassette do, is not repeated.
+// merge joins recordings and applies the redact patterns. It leaves out an exchange
+// that an earlier part already has, as two git branches of one cassette often do.
 func merge(parts []*cassettes.Recording, redact []*regexp.Regexp) (*cassettes.Recording, error) {
 	renamed := alignUpstreams(parts)
 	merged := cassettes.Join(parts...)
@@ -28,9 +28,10 @@ func merge(parts []*cassettes.Recording, redact []*regexp.Regexp) (*cassettes.Re
 	merged.Manifest.Redacted = merged.Manifest.Redacted || len(redact) > 0
 	s := scrub.New(&url.URL{}, nil, redact)
 	merged.Exchanges = func(yield func(*cassettes.Exchange, error) bool) {
-		have := map[xxh3.Uint128]int{}
+		// A part may rightly hold the same exchange twice, so copies are counted.
+		inMerged := map[xxh3.Uint128]int{}
 		for i, part := range parts {
-			here := map[xxh3.Uint128]int{}
+			inPart := map[xxh3.Uint128]int{}
 			for e, err := range part.Exchanges {
 				if err != nil {
 					yield(nil, err)
@@ -38,10 +39,11 @@ func merge(parts []*cassettes.Recording, redact []*regexp.Regexp) (*cassettes.Re
 				}
 				e.Upstream = cmp.Or(renamed[i][e.Upstream], e.Upstream)
 				id := fingerprint(e)
-				if here[id]++; here[id] <= have[id] {
+				inPart[id]++
+				if inPart[id] <= inMerged[id] {
 					continue
 				}
-				have[id]++
+				inMerged[id]++
 				e.Request.URL, e.Case = s.Text(e.Request.URL), s.Text(e.Case)
 				e.Request.Header, e.Request.Body = s.RequestHeader(e.Request.Header), s.Body(e.Request.Body)
 				e.Response.Header, e.Response.Body = s.ResponseHeader(e.Response.Header), s.Body(e.Response.Body)
@@ -54,25 +56,29 @@ func merge(parts []*cassettes.Recording, redact []*regexp.Regexp) (*cassettes.Re
 	return merged, nil
 }
 
+// fingerprint is the same for two copies of an exchange. It ignores headers and timings.
 func fingerprint(e *cassettes.Exchange) xxh3.Uint128 {
 	return xxh3.HashString128(fmt.Sprintf("%q %q %q %q %q %d %v %v", e.Upstream, e.Case, e.Rep, e.Request.Method, e.Request.URL,
 		e.Response.Status, xxh3.Hash128(e.Request.Body), xxh3.Hash128(e.Response.Body)))
 }
 
-// alignUpstreams gives an address one name in all the parts, or each name would
-// have half of its answers. It returns the changes to each part's names.
+// alignUpstreams renames upstreams so that a URL has the same name in every part.
+// Otherwise its answers would be split between two names, and replay would find
+// only half of them. For each part, it returns a map from old name to new.
 func alignUpstreams(parts []*cassettes.Recording) []map[string]string {
-	names := map[string]string{}
+	names := map[string]string{} // by URL
 	renamed := make([]map[string]string, len(parts))
 	for i, part := range parts {
 		renamed[i] = map[string]string{}
 		own := part.Manifest.Upstreams
 		part.Manifest.Upstreams = nil
 		for _, u := range own {
-			if first := names[u.URL]; first != "" && !slices.ContainsFunc(own, func(u cassettes.Upstream) bool { return u.Name == first }) {
+			first := names[u.URL]
+			taken := slices.ContainsFunc(own, func(other cassettes.Upstream) bool { return other.Name == first })
+			if first != "" && !taken {
 				renamed[i][u.Name], u.Name = first, first
 			}
-			names[u.URL] = cmp.Or(names[u.URL], u.Name)
+			names[u.URL] = cmp.Or(first, u.Name)
 			part.Manifest.Upstreams = append(part.Manifest.Upstreams, u)
 		}
 	}

@@ -12,12 +12,12 @@ import (
 	"github.com/tooltape/tooltape/store"
 )
 
-// mostRevisited bounds the earlier takes that a run loads.
-const mostRevisited = 10
+// maxEarlierTakes limits how many earlier takes a run loads.
+const maxEarlierTakes = 10
 
-// earlierTakes returns the cassette's earlier takes that came from the run's
-// upstream and are sealed as it is. The newest is first, so that an answer
-// which was recorded afresh wins over the one that it replaced.
+// earlierTakes returns the earlier takes of the cassette that the run can copy
+// answers from. They have the run's upstream, and are sealed only if the run is.
+// The newest is first, so an answer from --fresh wins over the one that it replaced.
 func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error) {
 	own := s.source.Tape()
 	served, err := providers.Resolve(o.Upstreams, own.Manifest.Upstreams)
@@ -31,10 +31,10 @@ func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error
 	listed = slices.DeleteFunc(listed, func(l store.Listing) bool {
 		return l.State != "earlier" || l.Sealed != (o.Sealed || own.Manifest.Sealed)
 	})
-	for _, l := range slices.Backward(listed[max(0, len(listed)-mostRevisited):]) {
+	for _, l := range slices.Backward(listed[max(0, len(listed)-maxEarlierTakes):]) {
 		take, err := s.store().Load(fmt.Sprintf("%s@%d", own.Name, l.Take))
 		if err != nil {
-			s.Warn(fmt.Sprintf("passing over an earlier take: %v", err))
+			s.Warn(fmt.Sprintf("skipping an earlier take: %v", err))
 		} else if from := take.Tape().Manifest.Upstreams; len(from) == 1 && sameAddress(from[0], served[0]) {
 			takes = append(takes, take)
 		}
@@ -42,17 +42,17 @@ func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error
 	return takes, nil
 }
 
-// Revisited returns, after Start, how many earlier takes can lend answers.
+// Revisited returns how many earlier takes the run can copy answers from. Call it after Start.
 func (s *Session) Revisited() int { return s.revisited }
 
-// warnIfFromElsewhere is needed because the host is no part of a request, so
-// another server's answers match.
+// warnIfFromElsewhere warns if a reused recording came from another server. The
+// host does not count in matching, so its answers are copied like any others.
 func (s *Session) warnIfFromElsewhere(other *tape.Tape) {
 	served, from := s.proxy.Upstreams(), other.Manifest.Upstreams
 	for _, was := range from {
-		lends := len(from) == 1 || slices.ContainsFunc(served, func(u cassettes.Upstream) bool { return u.Name == was.Name })
-		if lends && !slices.ContainsFunc(served, func(u cassettes.Upstream) bool { return sameAddress(u, was) }) {
-			s.Warn(fmt.Sprintf("--reuse: %s was recorded from %s, which is not this run's upstream; its answers are copied all the same", other.Name, was.URL))
+		reused := len(from) == 1 || slices.ContainsFunc(served, func(u cassettes.Upstream) bool { return u.Name == was.Name })
+		if reused && !slices.ContainsFunc(served, func(u cassettes.Upstream) bool { return sameAddress(u, was) }) {
+			s.Warn(fmt.Sprintf("--reuse: %s was recorded from %s, which is not this run's upstream; its answers are copied anyway", other.Name, was.URL))
 		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package session ties a cassette, the store and a proxy together for one run
-// of record, replay, sweep or eval.
+// Package session connects a cassette, the store and a proxy for one run of
+// record, replay, sweep or eval. It also merges recordings for export.
 package session
 
 import (
@@ -22,18 +22,19 @@ type Options struct {
 	Store string
 	// Record is false for a run that writes nothing and makes no connection.
 	Record bool
-	// Fresh records again. Approve goes on under a changed plan, keeping only
-	// what still fits it.
-	Fresh, Approve bool
+	// Fresh asks the provider again for answers that the cassette already has.
+	Fresh bool
+	// Approve accepts a changed plan, and keeps only the exchanges that it uses.
+	Approve bool
 	// Reuse names other recordings to copy answers from.
 	Reuse []string
 	// Revisit also copies answers from the cassette's earlier takes.
 	Revisit bool
-	// Notes gets warnings, and word of what was removed or left unsaved.
+	// Notes receives warnings, and notes on what was removed or left unsaved.
 	Notes io.Writer
 }
 
-// Check refuses options that defeat each other.
+// Check refuses options that contradict each other.
 func (o Options) Check() error {
 	if o.Fresh && len(o.Reuse) > 0 {
 		return errors.New("--fresh asks for new answers and --reuse copies old ones; leave one of them out")
@@ -57,16 +58,16 @@ type Session struct {
 	source    proxy.Source
 	take      *store.Take // nil unless recording
 	proxy     *proxy.Proxy
-	replacing bool
-	revisited int
+	replacing bool // the run may drop exchanges from the cassette
+	revisited int  // how many earlier takes the run copies answers from
 	summary   proxy.Summary
-	notes     sync.Mutex
+	notes     sync.Mutex // guards options.Notes
 }
 
 func (s *Session) store() store.Store { return store.Store{Path: s.options.Store, Warn: s.Warn} }
 
-// Open loads a cassette. To record, it locks it, carries on from a run that was
-// killed, and takes a missing one as empty.
+// Open loads a cassette. If the run records, Open also locks the cassette, includes
+// what a killed run left in the store, and treats a missing cassette as empty.
 func Open(cassette string, o Options) (*Session, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
@@ -105,12 +106,11 @@ func (s *Session) Warn(message string) {
 // Manifest returns the manifest as recorded so far.
 func (s *Session) Manifest() cassettes.Manifest { return s.source.Tape().Manifest }
 
-// Start returns the run's proxy, with the session's own options added to o.
+// Start returns the run's proxy. It sets Record, Fresh and Reuse in o from the
+// session's options.
 func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
-	o.Record, o.Fresh, o.Prune = s.options.Record, s.options.Fresh, o.Prune || s.options.Approve
-	if o.Warn == nil && o.Plan == nil { // a runner explains its own misses
-		o.Warn = s.Warn
-	}
+	o.Record, o.Fresh = s.options.Record, s.options.Fresh
+	o.Prune = o.Prune || s.options.Approve
 	for _, name := range s.options.Reuse {
 		other, err := s.store().Load(name)
 		if err != nil {
@@ -144,7 +144,7 @@ func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
 	return s.proxy, nil
 }
 
-// Close saves the cassette if the run changed it, and lets go of it.
+// Close saves the cassette if the run changed it, and unlocks it.
 func (s *Session) Close(outcome proxy.Outcome) (err error) {
 	if s.proxy != nil {
 		s.summary, err = s.proxy.Close(outcome)
@@ -153,17 +153,19 @@ func (s *Session) Close(outcome proxy.Outcome) (err error) {
 		return err
 	}
 	if err == nil && s.replacing {
-		err = s.sayWhatWasReplaced(outcome)
+		err = s.endReplacingRun(outcome)
 	}
 	return errors.Join(err, s.take.Close())
 }
 
-func (s *Session) sayWhatWasReplaced(outcome proxy.Outcome) error {
+// endReplacingRun tells the user what a run that may drop exchanges did to the
+// cassette. It also sets a failed --fresh run aside, so the next one starts over.
+func (s *Session) endReplacingRun(outcome proxy.Outcome) error {
 	name := s.source.Tape().Name
 	switch {
 	case s.summary.Saved && s.summary.Removed > 0:
 		s.Warn(fmt.Sprintf("removed %s from %s; the old content is kept as %s", plain.Count(s.summary.Removed, "exchange"), name, s.take.Previous()))
-	case outcome == proxy.Done:
+	case outcome == proxy.Done: // nothing was removed
 	case outcome == proxy.Failed && s.options.Fresh:
 		kept, err := s.take.SetAside()
 		if kept != "" {
@@ -172,15 +174,15 @@ func (s *Session) sayWhatWasReplaced(outcome proxy.Outcome) error {
 		s.Warn(fmt.Sprintf("the run failed, so %s is unchanged%s", name, kept))
 		return err
 	default:
-		s.Warn(fmt.Sprintf("the run did not finish, so %s is unchanged; the same command carries on from here", name))
+		s.Warn(fmt.Sprintf("the run did not finish, so %s is unchanged; run the same command to resume", name))
 	}
 	return nil
 }
 
-// Summary says, after Close, what the run did.
+// Summary says what the run did. Call it after Close.
 func (s *Session) Summary() proxy.Summary { return s.summary }
 
-// Recording returns the recording: after Close, with what the run added.
+// Recording returns the recording. After Close, it includes what the run added.
 func (s *Session) Recording() *cassettes.Recording {
 	if s.summary.Recording != nil {
 		return s.summary.Recording

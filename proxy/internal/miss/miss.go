@@ -1,5 +1,5 @@
-// Package miss explains why a request has no recorded answer: which recording is
-// nearest, where the two differ, and what mends it.
+// Package miss explains why a request has no recorded answer. It finds the nearest
+// recorded request, shows where the two differ, and says how to fix the miss.
 package miss
 
 import (
@@ -16,82 +16,87 @@ import (
 type Miss struct {
 	Tape  *tape.Tape
 	Rules match.Rules
-	// Command records the request.
-	Command string
+	// RecordCommand is the command that would record the request.
+	RecordCommand string
 
-	Request             match.Request
-	Keys                tape.Keys
-	Upstream, Case, Rep string
+	Request match.Request
+	ID      tape.RequestID
+	// Size is the request's [tape.Keys.Size].
+	Size int
 	// Nth counts the identical requests that came before this one.
 	Nth int
-	// LacksRedact means that the tape was made with --redact and this run has none.
+	// Answers and Superseded count the tape's answers to this very request, and
+	// its failures that a retry superseded.
+	Answers, Superseded int
+	// LacksRedact means that the tape was recorded with redact patterns and this run has none.
 	LacksRedact bool
 }
 
-const mostShown = 6
+// maxShown is how many differences a message shows.
+const maxShown = 6
 
 // Explain returns the message for the miss.
 func (m Miss) Explain() (string, error) {
-	request := m.Request.Method + " " + m.Request.URL.Path
-	if m.Case != "" && !m.Tape.Manifest.Sealed {
-		request += fmt.Sprintf(" (case %s)", m.Case)
+	if m.Answers > 0 {
+		return m.explainUsedUp(), nil
 	}
-	request = plain.Line(request)
-	if answers, superseded := m.recorded(); answers > 0 {
-		text := fmt.Sprintf("replay miss, already used: %s has %s for this %s, and this is request number %d.\n\n", m.Tape.Name, plain.Count(answers, "answer"), request, m.Nth+1)
-		if m.Nth < answers+superseded {
-			text += fmt.Sprintf("It also has %s that a later answer superseded; replay with --faults to get those too.\n", plain.Count(superseded, "failure"))
-		}
-		return text + m.advice("If the program now asks more often, record it:") + "\nTo give the last answer again instead, replay with --repeat.", nil
+	headline := fmt.Sprintf("replay miss: %s has no answer for %s.\n\n", m.Tape.Name, m.requestName())
+	index, err := m.nearest()
+	if index < 0 || err != nil {
+		return headline + m.howToRecord("It is empty. Record it:"), err
 	}
+	differences, err := m.differencesFrom(m.Tape.Entries[index])
+	headline += fmt.Sprintf("The nearest is exchange %d, which differs in %s", index, plain.Count(len(differences), "place"))
+	if m.Tape.Manifest.Sealed {
+		return headline + "; the recording is sealed, so they are not shown.", err
+	}
+	return headline + ":\n\n" + m.explainDifferences(differences), err
+}
 
+// requestName names the request. It leaves out the case if the recording is sealed.
+func (m Miss) requestName() string {
+	name := m.Request.Method + " " + m.Request.URL.Path
+	if m.ID.Case != "" && !m.Tape.Manifest.Sealed {
+		name += " (case " + m.ID.Case + ")"
+	}
+	return plain.Line(name)
+}
+
+// explainUsedUp is the message for a request that was made more often than it was recorded.
+func (m Miss) explainUsedUp() string {
+	text := fmt.Sprintf("replay miss, already used: %s has %s for this %s, and this is request number %d.\n\n",
+		m.Tape.Name, plain.Count(m.Answers, "answer"), m.requestName(), m.Nth+1)
+	if m.Nth < m.Answers+m.Superseded {
+		text += fmt.Sprintf("It also has %s that a retry superseded. To get those too, replay with --faults (Options.Faults in Go).\n", plain.Count(m.Superseded, "failure"))
+	}
+	return text + m.howToRecord("If the program now asks more often, record it:") +
+		"\nTo get the last answer again, replay with --repeat (Options.Repeat in Go)."
+}
+
+// explainDifferences shows the first few differences, and then what to do about them.
+func (m Miss) explainDifferences(differences []match.Difference) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "replay miss: %s has no answer for %s.\n\n", m.Tape.Name, request)
-	index, differences, err := m.nearest()
-	switch {
-	case err != nil:
-		return "", err
-	case index < 0:
-		b.WriteString(m.advice("It is empty. Record it:"))
-	case m.Tape.Manifest.Sealed:
-		fmt.Fprintf(&b, "The nearest is exchange %d, which differs in %s; the recording is sealed, so they are not shown.", index, plain.Count(len(differences), "place"))
-	default:
-		fmt.Fprintf(&b, "The nearest is exchange %d, which differs in %s:\n\n", index, plain.Count(len(differences), "place"))
-		for _, d := range differences[:min(len(differences), mostShown)] {
-			b.WriteString(describe(d) + "\n")
-		}
-		if more := len(differences) - mostShown; more > 0 {
-			fmt.Fprintf(&b, "  and %s more\n\n", plain.Number(more))
-		}
-		if m.LacksRedact {
-			b.WriteString("It was recorded with --redact, whose patterns are never saved. Replay with the same ones.\n")
-		}
-		b.WriteString(m.advice("If the change is intended, record it:"))
-		if flags := suggest(differences); flags != "" {
-			b.WriteString("\nIf it is noise that changes on every run, let any value there match:\n  " + flags)
-		}
+	for _, d := range differences[:min(len(differences), maxShown)] {
+		b.WriteString(describe(d) + "\n")
 	}
-	return b.String(), nil
+	if len(differences) > maxShown {
+		fmt.Fprintf(&b, "  and %s more\n\n", plain.Number(len(differences)-maxShown))
+	}
+	if m.LacksRedact {
+		b.WriteString("It was recorded with --redact (Options.Redact in Go), whose patterns are never saved. Replay with the same ones.\n")
+	}
+	b.WriteString(m.howToRecord("If the change is intended, record it:"))
+	if flags := suggestFlags(differences); flags != "" {
+		b.WriteString("\nIf it is noise that changes on every run, let any value there match:\n  " + flags)
+	}
+	return b.String()
 }
 
-// recorded counts the tape's exchanges for this very request.
-func (m Miss) recorded() (answers, superseded int) {
-	for _, e := range m.Tape.Entries {
-		switch s := &e.Summary; {
-		case e.Key != m.Keys.Key || s.Upstream != m.Upstream || s.Case != m.Case || s.Rep != m.Rep:
-		case s.Superseded:
-			superseded++
-		default:
-			answers++
-		}
-	}
-	return answers, superseded
-}
-
-func (m Miss) advice(lead string) string {
+// howToRecord returns the introduction, followed by the commands that record the request.
+func (m Miss) howToRecord(introduction string) string {
 	name := plain.Quote(m.Tape.Name)
 	if m.Tape.Foreign {
-		return fmt.Sprintf("%s\n  tooltape export %s NEW.yaml\n  tooltape record NEW.yaml -- COMMAND", lead, name)
+		return fmt.Sprintf("%s\n  tooltape export %s NEW.yaml\n  tooltape record NEW.yaml -- COMMAND", introduction, name)
 	}
-	return lead + "\n  " + cmp.Or(m.Command, "tooltape record "+name+" -- COMMAND")
+	return introduction + "\n  " + cmp.Or(m.RecordCommand, "tooltape record "+name+" -- COMMAND")
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// volatile are the kinds of text that change from run to run, narrowest first.
+// volatile matches text that often changes from run to run: UUIDs, dates, times,
+// temporary files, local ports and hex ids. The most specific pattern is first.
 var volatile = []*regexp.Regexp{
 	regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
 	regexp.MustCompile(`\d{4}-\d\d-\d\d([T ][\d:.]+)?`),
@@ -19,52 +20,57 @@ var volatile = []*regexp.Regexp{
 	regexp.MustCompile(`\b[0-9a-f]{8,}\b`),
 }
 
-// labelled matches the start of a value such as nonce=36ee5 at the end of a text.
+// labelled matches a text that ends inside a labelled value, such as "nonce=36e".
+// Its first group is the label, "nonce=".
 var labelled = regexp.MustCompile(`(\w+(=|: ?))[\w.-]*$`)
 
-// suggest returns the flags that would make the request match, or "" if it
-// would take more than a few.
-func suggest(differences []match.Difference) string {
+// maxFlags is the most flags to suggest. A request that needs more has probably
+// changed on purpose.
+const maxFlags = 3
+
+// suggestFlags returns the --mask and --ignore flags that would make the request
+// match, or "" if a few flags cannot do that.
+func suggestFlags(differences []match.Difference) string {
 	var flags []string
 	for _, d := range differences {
-		var flag string
-		if pattern := maskFor(d); pattern != "" {
-			flag = "--mask " + plain.Quote(pattern)
-		} else if ignorable(d) {
-			flag = "--ignore " + plain.Quote(d.Path)
-		} else {
-			return ""
-		}
+		flag := flagFor(d)
 		if !slices.Contains(flags, flag) {
 			flags = append(flags, flag)
 		}
-	}
-	if len(flags) > 3 {
-		return ""
+		if flag == "" || len(flags) > maxFlags {
+			return ""
+		}
 	}
 	return plain.Text(strings.Join(flags, " "))
 }
 
-// ignorable leaves out the model and the whole body, which nobody means to
-// ignore, and an element that only one side has, which ignoring cannot mend.
-func ignorable(d match.Difference) bool {
-	element := strings.HasSuffix(d.Path, "]") && !strings.HasSuffix(d.Path, `"]`)
+// flagFor returns the flag that would hide one difference, or "".
+func flagFor(d match.Difference) string {
+	if pattern := maskFor(d); pattern != "" {
+		return "--mask " + plain.Quote(pattern)
+	}
+	// Nobody means to ignore the model or the whole body.
+	isField := strings.HasPrefix(d.Path, "$") && d.Path != "$" && d.Path != "$.model"
+	// Ignoring an element of an array does not help if only one side has it.
+	isElement := strings.HasSuffix(d.Path, "]") && !strings.HasSuffix(d.Path, `"]`)
 	oneSided := d.Recorded == match.Absent{} || d.Now == match.Absent{}
-	return strings.HasPrefix(d.Path, "$") && d.Path != "$" && d.Path != "$.model" && (!element || !oneSided)
+	if !isField || isElement && oneSided {
+		return ""
+	}
+	return "--ignore " + plain.Quote(d.Path)
 }
 
-// maskFor returns a pattern that is checked to cover the whole difference.
+// maskFor returns a pattern that makes the two values equal when it is masked
+// out of both, or "" if it knows of none.
 func maskFor(d match.Difference) string {
 	recorded, _ := d.Recorded.(string)
 	now, _ := d.Now.(string)
-	if recorded == "" || now == "" || !strings.HasPrefix(d.Path, "$") && !slices.Contains([]string{"path", "query", "body"}, d.Path) {
+	masksApply := strings.HasPrefix(d.Path, "$") || slices.Contains([]string{"path", "query", "body"}, d.Path)
+	if recorded == "" || now == "" || !masksApply {
 		return ""
 	}
-	shared := 0
-	for shared < min(len(recorded), len(now)) && recorded[shared] == now[shared] {
-		shared++
-	}
 	patterns := volatile
+	shared := commonPrefix(recorded, now)
 	if label := labelled.FindStringSubmatch(recorded[max(0, shared-200):shared]); label != nil {
 		patterns = append(slices.Clip(patterns), regexp.MustCompile(label[1]+`[\w.-]+`))
 	}

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/gofrs/flock"
+	_ "github.com/mattn/go-sqlite3" // the database/sql driver
+
+	"github.com/tooltape/tooltape/internal/exitcode"
+)
+
+//go:embed schema.sql
+var schema string
+
+// migrations[v] takes the schema from version v to v+1.
+var migrations = []string{schema}
+
+// applicationID marks a database as a tooltape store. It is "tape" in ASCII.
+const applicationID = 0x74617065
+
+func connect(path, options string) (*sql.DB, error) {
+	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	db, err := sql.Open("sqlite3", "file:"+escaped+"?_busy_timeout=60000&"+options)
+	if err == nil {
+		db.SetMaxOpenConns(1)
+	}
+	return db, err
+}
+
+// openToWrite opens the store. It creates the store or updates its schema if necessary.
+func openToWrite(path string) (*sql.DB, error) {
+	// SQLite's busy timeout does not cover the switch to a write-ahead log, so
+	// processes take turns to open the store.
+	turn := flock.New(filepath.Join(path+"-locks", "open"))
+	if err := turn.Lock(); err != nil {
+		return nil, writeError(path, err)
+	}
+	defer turn.Close()
+	db, err := connect(path, "_synchronous=FULL&_txlock=immediate&_foreign_keys=on")
+	if err != nil {
+		return nil, err
+	}
+	version, err := schemaVersion(db, path)
+	if err == nil {
+		err = writeError(path, migrate(db, version))
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// migrate turns on the write-ahead log and updates the schema from version to the latest.
+func migrate(db *sql.DB, version int) error {
+	// A row is a few kilobytes, so pages of the default size would be half empty.
+	if _, err := db.Exec("PRAGMA page_size = 32768"); err != nil {
+		return err
+	}
+	var mode string
+	if err := db.QueryRow("PRAGMA journal_mode = WAL").Scan(&mode); err != nil {
+		return err
+	}
+	if mode != "wal" {
+		return exitcode.WithHint(errors.New("its file system does not support SQLite's write-ahead log"), otherStoreHint)
+	}
+	if version == len(migrations) {
+		return nil
+	}
+	return transact(db, func(tx *sql.Tx) error {
+		for _, step := range migrations[version:] {
+			if _, err := tx.Exec(step); err != nil {
+				return err
+			}
+		}
+		_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d; PRAGMA application_id = %d", len(migrations), applicationID))
+		return err
+	})
+}
+
+// openToRead opens the store without changing any file. It returns nil if there is no store.
+func openToRead(path string) (*sql.DB, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, nil
+	}
+	// SQLite creates log files even for a reader, unless it is told that the
+	// database cannot change. If there is no log file, nobody is writing.
+	options := "mode=ro"
+	if _, err := os.Stat(path + "-wal"); err != nil {
+		options += "&immutable=1"
+	}
+	db, err := connect(path, options)
+	if err != nil {
+		return nil, err
+	}
+	if version, err := schemaVersion(db, path); err != nil || version == 0 {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// schemaVersion returns the version of the store's schema, which is 0 for an
+// empty database. It refuses a database that this release cannot use.
+func schemaVersion(db *sql.DB, path string) (int, error) {
+	var version, application, tables int
+	err := db.QueryRow("SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id").Scan(&version, &application, &tables)
+	switch {
+	case err != nil:
+		return 0, readError(path, err)
+	case tables > 0 && application != applicationID:
+		return 0, exitcode.WithHint(fmt.Errorf("%s is some other program's database, not a tooltape store", path), otherStoreHint)
+	case version > len(migrations):
+		return 0, fmt.Errorf("the store %s has schema %d, newer than the %d that this tooltape knows; upgrade tooltape", path, version, len(migrations))
+	}
+	return version, nil
+}
+
+// transact runs work in a transaction, and commits it if work succeeds.
+func transact(db *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // this does nothing after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+const otherStoreHint = "name another store with --store"
+
+// damaged matches SQLite's messages for SQLITE_NOTADB and SQLITE_CORRUPT. The
+// driver's error codes are not used because they do not compile without cgo.
+var damaged = regexp.MustCompile(`not a database|malformed`)
+
+// readError explains why a query failed. Only a damaged store should be moved
+// aside. After any other failure, such as a full disk, the store is intact and
+// may hold the only copy of exchanges that were paid for.
+func readError(path string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case damaged.MatchString(err.Error()):
+		return fmt.Errorf("the store %s is damaged (%w); move it aside, and tooltape rebuilds it from the cassettes", path, err)
+	}
+	return exitcode.Unfinished("the store %s cannot be used: %w", path, err)
+}
+
+func writeError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitcode.Unfinished("the store %s cannot be written: %w", path, err)
+}
