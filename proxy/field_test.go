@@ -22,10 +22,10 @@ func TestEachEventArrivesBeforeTheNextIsSent(t *testing.T) {
 	received := make(chan bool)
 	b := newBench(t, func(w http.ResponseWriter, _ *http.Request) {
 		send(w, "") // the header alone must arrive too
-		<-received
+		receive(t, received)
 		for i := range 5 {
 			send(w, event(i))
-			<-received
+			receive(t, received)
 		}
 		send(w, done)
 	})

@@ -1,6 +1,7 @@
 package proxy_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/parallel"
@@ -84,7 +86,9 @@ type reply struct {
 // open sends a request, with headers as "Name: value", and leaves its body unread.
 func (r *run) open(path, body string, headers ...string) *http.Response {
 	r.Helper()
-	request, err := http.NewRequest(http.MethodPost, r.server.URL+path, strings.NewReader(body))
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	r.Cleanup(cancel)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.server.URL+path, strings.NewReader(body))
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -220,4 +224,19 @@ func readExactly(t testing.TB, r io.Reader, want string) {
 	if _, err := io.ReadFull(r, got); err != nil || string(got) != want {
 		t.Fatalf("read %q, %v; want %q", got, err, want)
 	}
+}
+
+// patience is how long a test waits for something that should happen at once.
+const patience = time.Minute
+
+// receive returns the next value from c, and fails the test if none comes. Any
+// goroutine may call it.
+func receive[T any](t testing.TB, c <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-c:
+	case <-time.After(patience):
+		t.Errorf("nothing happened for %v", patience)
+	}
+	return value
 }

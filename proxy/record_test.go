@@ -109,7 +109,7 @@ func TestClientThatLeavesEarlyLeavesACutRecording(t *testing.T) {
 		} else {
 			asked <- true
 		}
-		<-r.Context().Done()
+		receive(t, r.Context().Done())
 	})
 	r := b.record(proxy.Options{Order: func(id, _ string) int { return len(id) }})
 	response := r.open(chatPath, ask("stream"))
@@ -117,7 +117,7 @@ func TestClientThatLeavesEarlyLeavesACutRecording(t *testing.T) {
 	response.Body.Close()
 
 	ctx, cancel := context.WithCancel(t.Context())
-	go func() { <-asked; cancel() }()
+	go func() { receive(t, asked); cancel() }()
 	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, r.server.URL+chatPath, strings.NewReader(ask("silence")))
 	request.Header.Set(cassettes.CaseHeader, "second")
 	if _, err := r.server.Client().Do(request); !errors.Is(err, context.Canceled) {

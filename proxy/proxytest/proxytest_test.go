@@ -15,6 +15,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -74,7 +75,11 @@ func wantFailure(t *testing.T, test func(testing.TB), parts ...string) {
 		defer stub.end()
 		test(stub)
 	}()
-	<-done
+	select {
+	case <-done:
+	case <-time.After(time.Minute):
+		t.Fatal("the test did not end")
+	}
 	for _, part := range parts {
 		if !stub.failed || !strings.Contains(stub.log, part) {
 			t.Errorf("want a failure that says %q; got failed = %t and:\n%s", part, stub.failed, stub.log)
