@@ -10,7 +10,7 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// An origin is a scheme and host to which another recorder's file holds requests.
+// An origin is a server, by scheme and host, that appears in another recorder's file.
 type origin struct {
 	url      string
 	basePath string // the path of the SDK's base URL, such as /v1
