@@ -103,3 +103,21 @@ func TestFailedWriteToAFileExits3(t *testing.T) {
 		}
 	}
 }
+
+func TestStoreOnAFullDiskExits3(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	demo := testenv.Root(t) + "/cmd/tooltape/demo/"
+	s.exits(0, "export", demo+"before", "run", "--store", ".tooltape/store.db")
+	s.exits(0, "export", demo+"after", "run")
+	for _, line := range []string{"rm run@1", "export run@1 run", "export " + demo + "before run"} {
+		cmd := s.command("sh", "-c", "ulimit -f 0 && exec tooltape "+line)
+		output, _ := cmd.CombinedOutput() // The exit code is checked below.
+		blamesTheStore := strings.Contains(string(output), "move it aside")
+		if code := cmd.ProcessState.ExitCode(); code != 3 || blamesTheStore {
+			t.Errorf("%s: exit code %d, want 3 and no advice to move the store:\n%s", line, code, output)
+		}
+		s.mentions(string(output), "file too large")
+	}
+	s.exits(0, "show", "run@1")
+}
