@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -91,7 +92,9 @@ func TestGradingDoesNotImportRendering(t *testing.T) {
 
 // imports returns each of the module's packages, with those of the module that it imports.
 func imports(t *testing.T) map[string][]string {
-	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	list := exec.CommandContext(ctx, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	list.Dir = testenv.Root(t)
 	out, err := list.Output()
 	if err != nil {
