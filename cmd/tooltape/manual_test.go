@@ -25,7 +25,7 @@ func init() { programs["harness"] = harness }
 // some of their text. They are checked against the real flags.
 var onlyParsed = []exception{
 	{"tooltape compare --help", "git show origin/main", "needs a git remote"},
-	{"docs/storage.md", "git show MERGE_HEAD", "needs a merge conflict"},
+	{"docs/reference/storage.md", "git show MERGE_HEAD", "needs a merge conflict"},
 	{"docs/local-model.md", "tooltape ", "needs llama-server"},
 }
 
@@ -120,8 +120,8 @@ func newProject(t *testing.T) project {
 	for name := range s.files("bin/*") {
 		s.must(os.Chmod(s.path(name), 0o755))
 	}
-	s.write("project/suite.yaml", testenv.Snippet(t, "suites.md", "server:"))
-	s.write("project/cases.yaml", testenv.Snippet(t, "grading.md", "cases:"))
+	s.write("project/suite.yaml", testenv.Snippet(t, "reference/suites.md", "server:"))
+	s.write("project/cases.yaml", testenv.Snippet(t, "reference/grading.md", "cases:"))
 	s.write("project/catalog.yaml", readText(t, root+"/testdata/catalogs/frozen.yaml"))
 	s.must(os.CopyFS(s.path("project/testdata/example"), os.DirFS(root+"/testdata/example")))
 

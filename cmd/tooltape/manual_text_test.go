@@ -48,9 +48,10 @@ func readText(t *testing.T, name string) string {
 // manualPages returns the text of each page, by its path from the root.
 func manualPages(t *testing.T) map[string]string {
 	root := testenv.Root(t)
-	names, _ := fs.Glob(os.DirFS(root), "docs/*.md")
+	top, _ := fs.Glob(os.DirFS(root), "docs/*.md")
+	nested, _ := fs.Glob(os.DirFS(root), "docs/*/*.md")
 	pages := map[string]string{}
-	for _, name := range append(names, "README.md") {
+	for _, name := range slices.Concat(top, nested, []string{"README.md"}) {
 		pages[name] = readText(t, filepath.Join(root, name))
 	}
 	return pages
@@ -73,8 +74,12 @@ func manualBlocks(t *testing.T, language string) (blocks []block) {
 func TestManualLinks(t *testing.T) {
 	pages := manualPages(t)
 	for page, text := range pages {
-		if page != "README.md" && !strings.Contains(pages["README.md"], "("+page) {
-			t.Errorf("README.md has no link to %s", page)
+		index, target := "README.md", page
+		if path.Dir(page) == "docs/reference" && path.Base(page) != "README.md" {
+			index, target = "docs/reference/README.md", path.Base(page)
+		}
+		if page != index && !strings.Contains(pages[index], "("+target) {
+			t.Errorf("%s has no link to %s", index, page)
 		}
 		prose := codeSpan.ReplaceAllString(fence.ReplaceAllString(text, ""), "")
 		for _, match := range link.FindAllStringSubmatch(prose, -1) {

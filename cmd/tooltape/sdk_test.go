@@ -137,7 +137,7 @@ func TestPytestRecipe(t *testing.T) {
 	t.Parallel()
 	python := testenv.Python(t)
 	s := newSDKSandbox(t, "sdk/pytest")
-	s.write("conftest.py", testenv.Snippet(t, "recipes.md", "# conftest.py"))
+	s.write("conftest.py", testenv.Snippet(t, "reference/recipes.md", "# conftest.py"))
 	pytest := func(command string, args ...string) []string {
 		return slices.Concat(strings.Fields(command), []string{"--", python, "-m", "pytest", "-q"}, args)
 	}
@@ -181,7 +181,7 @@ func TestNodeRecipe(t *testing.T) {
 	t.Parallel()
 	s := newNodeSandbox(t)
 	for _, name := range []string{"tape.mjs", "weather.test.mjs"} {
-		s.write(name, testenv.Snippet(t, "recipes.md", "// "+name))
+		s.write(name, testenv.Snippet(t, "reference/recipes.md", "// "+name))
 	}
 	s.write("all.mjs", `import "./weather.test.mjs"; import "./cases.mjs";`) // one process, not two
 

@@ -201,7 +201,7 @@ func TestNeedsNoSQLite(t *testing.T) {
 
 func TestRecipeIsTestCapital(t *testing.T) {
 	source, err := os.ReadFile("example_test.go")
-	if err != nil || !strings.Contains(string(source), testenv.Snippet(t, "recipes.md", "func TestCapital")) {
-		t.Errorf("the Go recipe in docs/recipes.md is not the test in example_test.go: %v", err)
+	if err != nil || !strings.Contains(string(source), testenv.Snippet(t, "reference/recipes.md", "func TestCapital")) {
+		t.Errorf("the Go recipe in docs/reference/recipes.md is not the test in example_test.go: %v", err)
 	}
 }
