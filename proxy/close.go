@@ -61,8 +61,8 @@ func (p *Proxy) Close(outcome Outcome) (Summary, error) {
 		summary.Recording = p.tape.Recording()
 		return summary, nil
 	}
-	if p.options.Transport == nil { // a caller's transport may have other users
-		p.transport.(*http.Transport).CloseIdleConnections()
+	if own, ok := p.transport.(*http.Transport); ok { // a caller's transport may have other users
+		own.CloseIdleConnections()
 	}
 
 	result := keep.Apply(p.tape, keep.Run{

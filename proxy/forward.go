@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -15,7 +16,11 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-func newTransport() *http.Transport {
+// transportFor returns the transport that sends requests to providers.
+func transportFor(o Options) http.RoundTripper {
+	if o.Transport != nil {
+		return callersTransport{o.Transport}
+	}
 	return &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
@@ -26,6 +31,25 @@ func newTransport() *http.Transport {
 		WriteBufferSize:     32 << 10,
 		DisableCompression:  true, // forward the client's Accept-Encoding, and add none
 	}
+}
+
+// A callersTransport wraps [Options.Transport]. A handwritten transport, such as a
+// test's stub, often leaves out parts of a response that net/http always sets.
+type callersTransport struct{ http.RoundTripper }
+
+func (t callersTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	response, err := t.RoundTripper.RoundTrip(r)
+	if err != nil {
+		return nil, err
+	}
+	if response.Header == nil {
+		response.Header = http.Header{}
+	}
+	response.Body = cmp.Or[io.ReadCloser](response.Body, http.NoBody)
+	if response.ContentLength == 0 && response.Body != http.NoBody {
+		response.ContentLength = -1 // the length was left unset, so it is unknown
+	}
+	return response, nil
 }
 
 // hopByHop lists the headers that describe one connection, which a proxy must not forward.

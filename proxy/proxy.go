@@ -88,14 +88,11 @@ func New(source Source, o Options) (p *Proxy, err error) {
 	}
 	t := source.Tape()
 	p = &Proxy{
-		options: o, journal: journal, tape: t, manifest: manifestFor(t.Manifest, o), run: 1, transport: o.Transport,
+		options: o, journal: journal, tape: t, manifest: manifestFor(t.Manifest, o), run: 1, transport: transportFor(o),
 		stopped:  make(chan struct{}),
 		byRawKey: make(map[match.Key]*tape.Entry, len(t.Entries)),
 		requests: map[tape.RequestID]keep.Use{},
 		attempts: map[tape.RequestID][]attempt{},
-	}
-	if p.transport == nil {
-		p.transport = newTransport()
 	}
 	if p.redact, err = scrub.Patterns(o.Redact); err != nil {
 		return nil, err

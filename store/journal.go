@@ -96,7 +96,8 @@ func (t *Take) write(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 		if row.dictionary == nil && key == nil {
 			row.dictionary = t.tape.Codec.Dictionary()
 		}
-		if !t.wroteManifest || len(row.dictionary) != len(t.row.dictionary) {
+		newDictionary := t.row.dictionary == nil && row.dictionary != nil
+		if !t.wroteManifest || newDictionary {
 			if _, err := tx.Exec("UPDATE take SET draft = ?, dictionary = ? WHERE id = ?", row.runManifest, row.dictionary, row.id); err != nil {
 				return err
 			}

@@ -88,7 +88,8 @@ func (c *Codec) Dictionary() []byte {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// pack compresses a message: its header fields, an empty name, then its body.
+// pack compresses a request or a response. Before compression it is each header's
+// name and value, then an empty name, then the body.
 func pack(header http.Header, body []byte, encoderFor func(message []byte) *zstd.Encoder) []byte {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)

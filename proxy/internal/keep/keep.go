@@ -107,7 +107,7 @@ func Apply(old *tape.Tape, run Run) Result {
 
 	result := Result{Tape: &tape.Tape{Name: old.Name, Manifest: run.Manifest}}
 	var kept []*tape.Entry
-	hasNews := false
+	hasUnsaved := false
 	// The loop runs backwards because a superseded failure stays only if the
 	// next exchange for the same request stays.
 	nextIsKept := map[tape.RequestID]bool{}
@@ -116,7 +116,7 @@ func Apply(old *tape.Tape, run Run) Result {
 		keep := !unused[e] || superseded && nextIsKept[e.ID()]
 		nextIsKept[e.ID()] = keep
 		if keep {
-			hasNews = hasNews || added[e] || old.Unsaved[e]
+			hasUnsaved = hasUnsaved || added[e] || old.Unsaved[e]
 			kept = append(kept, withSuperseded(e, superseded))
 		} else if !old.Replacements[e] {
 			result.Removed++
@@ -131,7 +131,7 @@ func Apply(old *tape.Tape, run Run) Result {
 	result.Tape.Entries = kept
 	result.Tape.DropUnusedUpstreams()
 
-	changed := hasNews || result.Removed > 0 || manifestChanged(old.Manifest, result.Tape.Manifest, run)
+	changed := hasUnsaved || result.Removed > 0 || manifestChanged(old.Manifest, result.Tape.Manifest, run)
 	// Additions are saved however the run ended, since they were paid for. Only a
 	// run that succeeded may replace anything, and no run may empty a cassette.
 	allowed := (run.Succeeded || !replacing) && len(kept) > 0

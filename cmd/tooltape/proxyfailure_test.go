@@ -1,0 +1,34 @@
+package main
+
+import (
+	"database/sql"
+	"net/http"
+	"testing"
+
+	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+// The command here exits 0 whatever the proxy answers, as a program that swallows errors does.
+func TestReplayFailsWhenTheProxyDoes(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	provider := s.listen(fakeprovider.New(func(wire.Prompt, *http.Request) fakeprovider.Reply {
+		return fakeprovider.Reply{Text: "hello"}
+	}))
+	call := streamCall{streamKinds[0], "hi"}
+	p := s.start("tooltape", "record", "run", "--upstream", provider.URL)
+	call.read(p.url)
+	p.exits(0)
+
+	db, err := sql.Open("sqlite3", s.path(".tooltape/store.db"))
+	s.must(err)
+	_, err = db.Exec("UPDATE exchange SET response = 'junk'")
+	s.must(err)
+	s.must(db.Close())
+
+	p = s.start("tooltape", "replay", "run")
+	answer, _ := call.read(p.url)
+	s.mentions(answer, `"code":507`)
+	s.mentions(p.exits(1), "the proxy failed to answer a request", "is damaged", "1 refused")
+}
