@@ -27,8 +27,8 @@ const (
 	Approve Intent = "approve"
 )
 
-// A Take is a cassette that is locked for one recording run. It is the journal
-// that a proxy records to.
+// A Take is a cassette that is locked for one recording run. The proxy writes each new
+// exchange to it.
 type Take struct {
 	paths
 	db     *sql.DB
@@ -105,8 +105,8 @@ func (t *Take) importFile(s Store) (err error) {
 	}))
 }
 
-// addReplacements adds to base the exchanges in row, which an interrupted Fresh
-// or Approve run recorded. The next such run then need not pay for them again.
+// addReplacements loads the exchanges that an interrupted Fresh or Approve run left in
+// row, and adds them to base. The next such run does not pay for them again.
 func addReplacements(db *sql.DB, base *tape.Tape, row takeRow) error {
 	interrupted, err := row.load(db, base.Name, withUnsaved)
 	if err != nil {

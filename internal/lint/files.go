@@ -32,9 +32,9 @@ const (
 // file, or a recorder's top-level key. It saves parsing the whole of a large file.
 var cassetteHead = regexp.MustCompile(`\A(age-encryption\.org/|\x{FEFF}?\s*\{\s*"(log|(http_)?interactions)")|(?m:^(tooltape|(http_)?interactions):)`)
 
-// KindOf detects from its content what the file at path is. It takes a folder to be
-// a cassette. It does the same if path is not a file, since it may name a cassette
-// in the store.
+// KindOf reads the file at path and returns which kind of input it is. A folder counts
+// as a cassette. So does a path that does not exist, because it may name a cassette in
+// the store.
 func KindOf(path string) (Kind, error) {
 	info, err := os.Stat(path)
 	if err != nil || info.IsDir() {

@@ -9,8 +9,9 @@ import (
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
-// qualifiers finds the qualifiers of one family in text. It matches whole words and
-// ignores letter case. Its methods identify a qualifier by the index of its variant.
+// qualifiers searches text for a family's qualifiers: the phrases that tell its
+// variants apart. It matches whole words and ignores letter case. In its methods,
+// qualifier i is the one that belongs to variants[i].
 type qualifiers struct {
 	variants []catalog.Variant
 	words    [][]string       // the words of each qualifier

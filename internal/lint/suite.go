@@ -145,8 +145,8 @@ func (l *suiteLinter) checkCallable(c *suite.Case, offered []catalog.Tool, key s
 	return allowed
 }
 
-// cover marks the tools that an expected name matches as covered by a case.
-// It warns if none of them has a stub.
+// cover takes a tool name that a case expects, and marks the matching tools as
+// covered. It warns if none of them has a stub.
 func (l *suiteLinter) cover(c *suite.Case, allowed []catalog.Tool, key, name string) {
 	tools := slices.DeleteFunc(slices.Clone(allowed), func(t catalog.Tool) bool { return !l.Match(name, t.Name) })
 	// A glob that matches the whole server does not test any one tool.

@@ -46,7 +46,7 @@ func (p Price) Cost(u wire.Usage) float64 {
 	return (float64(u.Prompt-u.Cached)*p.Input + float64(u.Cached)*p.Cached + float64(u.Completion)*p.Output) / 1e6
 }
 
-// A Sweep is the catalog and the levels of a sweep.
+// A Sweep is the plan of a sweep. It holds the catalog and the levels to run.
 type Sweep struct {
 	// Grids holds the levels of each run that added items. The sweep has every
 	// item that is in any of the grids.
@@ -57,7 +57,8 @@ type Sweep struct {
 	Catalog       *catalog.Catalog `json:"catalog"`
 }
 
-// A Suite is a suite, with its server's tools filled in, and the rows to run.
+// A Suite is the plan of an eval. It holds the user's suite, with the server's tools
+// filled in, and says which rows to run.
 type Suite struct {
 	// Selections holds the cases, modes and reps of each run that added rows.
 	Selections []suite.Selection `json:"selections"`

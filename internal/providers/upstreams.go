@@ -46,8 +46,8 @@ func Resolve(given []string, recorded []cassettes.Upstream) ([]cassettes.Upstrea
 			}
 			names[i] = unusedName(r.Name, i, names)
 		}
-		// Environment points an SDK at the upstream named after its provider, or
-		// else at the first. So a provider that was renamed has to come first.
+		// [Environment] looks for an upstream that has the provider's name, and falls back to
+		// the first one. A renamed upstream is not found by name, so put it first.
 		position := len(upstreams)
 		if len(given) == 0 && names[i] != r.Name {
 			position = 0

@@ -29,8 +29,8 @@ func Upstream(url string) Option {
 	return func(o *proxy.Options) { o.Upstreams = append(o.Upstreams, url) }
 }
 
-// Transport sends the requests that are recorded through rt. To record from an
-// [httptest.NewTLSServer], give it server.Client().Transport. Replay never uses it.
+// Transport sets the transport that reaches the provider while recording. Replay never
+// uses it. To record from an [httptest.NewTLSServer], pass server.Client().Transport.
 func Transport(rt http.RoundTripper) Option {
 	return func(o *proxy.Options) { o.Transport = rt }
 }

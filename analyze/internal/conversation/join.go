@@ -109,10 +109,9 @@ func (j *joiner) attach(s *Step, r request) {
 	j.lastSteps = append(j.lastSteps, s)
 }
 
-// find returns a step for the first key that has any, or nil. It prefers the
-// oldest step that has not been continued, and otherwise returns the newest.
-// Steps with the same key have the same messages and answer, so a request
-// could have continued any of them.
+// find tries the keys in order and returns a step stored under one, or nil. Steps that
+// share a key have the same messages and answer, so any of them would do. It picks the
+// oldest that has not been continued, or else the newest.
 func (j *joiner) find(keys ...key) *Step {
 	for _, k := range keys {
 		steps := j.byKey[k]

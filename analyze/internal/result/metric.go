@@ -25,7 +25,8 @@ func Measure(b *stats.Bootstrap, counts []stats.Count) Metric {
 	return m
 }
 
-// Estimate returns the rate for a page, or nil if there were no trials.
+// Estimate converts the rate and its interval to the type that package render prints.
+// It returns nil if there were no trials.
 func (m Metric) Estimate() *render.Estimate {
 	if m.Low == nil {
 		return nil
@@ -41,7 +42,8 @@ func (m Metric) Figure(label string) render.Figure {
 // Cell presents the rate and its interval in a table.
 func (m Metric) Cell() render.Cell { return render.RateCell(m.Estimate()) }
 
-// Difference presents an effect and its interval on a page. It returns nil if e is nil.
+// Difference converts an effect and its interval to the type that package render
+// prints. It returns nil if e is nil.
 func Difference(e *stats.Effect) *render.Estimate {
 	if e == nil {
 		return nil

@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 func TestRows(t *testing.T) {
 	f := figures{
 		replayRate:   {tooltape: {900, 100, 800}, bare: {1000}, "go-vcr v4.0.6": {400, 500}, mitmdump: {20}},
-		startupTime:  {tooltape: {0.5}, alone: {2}, "go-vcr v4.0.6": {9}, "go-vcr v4.0.8": {6}},
+		startupTime:  {tooltape: {0.5}, cassetteOnly: {2}, "go-vcr v4.0.6": {9}, "go-vcr v4.0.8": {6}},
 		recordMemory: {tooltape: {50e6}, "go-vcr v4.0.6": {1000e6}, "go-vcr v4.0.8": {2000e6}, mitmdump: {40e6}},
 		reportTime:   {tooltape: {1}},
 		farMissTime:  {tooltape: {0.6}},

@@ -12,30 +12,31 @@ import (
 	"strings"
 )
 
-// The names under which figures are kept. A go-vcr's has its version added.
+// The contenders, as the results name them. go-vcr's name is followed by its version.
 const (
-	tooltape = "tooltape"
-	alone    = "tooltape, cassette alone"
-	goVCR    = "go-vcr"
-	mitmdump = "mitmdump"
-	bare     = "bare"
+	tooltape     = "tooltape"
+	cassetteOnly = "tooltape, cassette alone"
+	goVCR        = "go-vcr"
+	mitmdump     = "mitmdump"
+	bare         = "bare"
 )
 
-// goVCRs gives each version of go-vcr the module file in govcr/ that pins it.
+// goVCRs lists the versions of go-vcr to measure. Each is pinned by a module file in
+// govcr/.
 var goVCRs = []struct{ version, modfile string }{{"v4.0.6", "v4.0.6.mod"}, {"v4.0.8", "go.mod"}}
 
 // mitmproxyPins are the newest releases for each Python.
 var mitmproxyPins = []string{`mitmproxy==12.3.2; python_version >= "3.12"`, `mitmproxy==11.0.2; python_version < "3.12"`}
 
-// A recorder is tooltape or a peer.
+// A recorder is a program to measure: tooltape, or a peer (go-vcr or mitmdump).
 type recorder struct {
 	name, program string
 	file          string // the name of its recording
-	// record and replay give the command that serves a recording.
+	// record and replay return the command line that starts the recorder in that mode.
 	record, replay func(path, upstream string) []string
 }
 
-// build makes the recorders, of which tooltape is the first.
+// build builds or installs each recorder. b.recorders[0] is always tooltape.
 func (b *bench) build(ctx context.Context) error {
 	root, err := output(ctx, "go", "list", "-m", "-f", "{{.Dir}}")
 	if err != nil {
@@ -130,12 +131,12 @@ func (b *bench) installMitmdump(ctx context.Context) (string, error) {
 
 // output runs a program that is not measured, and returns what it printed.
 func output(ctx context.Context, program string, args ...string) (string, error) {
-	var complaint strings.Builder
+	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stderr = &complaint
+	cmd.Stderr = &stderr
 	text, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", cmd, err, &complaint)
+		return "", fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 	}
 	return strings.TrimSpace(string(text)), nil
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A quantity is something that is measured of each contender.
+// A quantity is something that the benchmark measures, such as peak memory.
 type quantity struct {
 	name, unit   string
-	per          float64 // of what is measured make one unit
+	per          float64 // divides a value for printing: 1e6 turns bytes into MB
 	moreIsBetter bool
 }
 
@@ -47,7 +47,8 @@ func (q quantity) format(value float64) string {
 	return number(value/q.per) + q.unit
 }
 
-// number gives three significant digits, and every digit before the point.
+// number formats x with three significant digits, or as a whole number if x is 100 or
+// more.
 func number(x float64) string {
 	if x >= 99.95 || x == 0 {
 		return plain.Number(int(math.Round(x)))
@@ -65,18 +66,19 @@ func (f figures) add(q quantity, name string, value float64) {
 	f[q][name] = append(f[q][name], value)
 }
 
-// best returns, of the contenders that fit, the one with the best median. The
-// name is empty if none was measured.
-func (f figures) best(q quantity, fits func(name string) bool) (name string, value float64) {
+// best returns the contender with the best median, among those that include accepts.
+// The name is empty if none of them was measured.
+func (f figures) best(q quantity, include func(name string) bool) (name string, value float64) {
 	for _, other := range slices.Sorted(maps.Keys(f[q])) {
-		if v := median(f[q][other]); fits(other) && (name == "" || v != value && v > value == q.moreIsBetter) {
+		if v := median(f[q][other]); include(other) && (name == "" || v != value && v > value == q.moreIsBetter) {
 			name, value = other, v
 		}
 	}
 	return name, value
 }
 
-// named fits a contender by its name, and any version of go-vcr by "go-vcr".
+// named returns a filter that accepts one contender. "go-vcr" accepts every version of
+// go-vcr.
 func named(want string) func(string) bool {
 	return func(name string) bool { return name == want || strings.HasPrefix(name, want+" v") }
 }

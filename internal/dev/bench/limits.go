@@ -20,7 +20,7 @@ import (
 	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 )
 
-// answerMap is all that the bare server knows: answers by their request's hash.
+// An answerMap maps the hash of a request to its answer.
 type answerMap map[[sha256.Size]byte][]byte
 
 func writeAnswers(path string, exchanges []workload.Exchange) error {
@@ -35,7 +35,8 @@ func writeAnswers(path string, exchanges []workload.Exchange) error {
 	return os.WriteFile(path, file.Bytes(), 0o666)
 }
 
-// bareServer is the limit for replay.
+// bareServer only looks up each answer and sends it. It shows how fast replay could be
+// at best.
 func bareServer(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -56,7 +57,8 @@ func bareServer(path string) error {
 	})
 }
 
-// bareProxy is the limit for recording: it passes on each piece as it arrives.
+// bareProxy only forwards requests and streams the answers back. It shows how fast
+// recording could be at best.
 func bareProxy(upstream string) error {
 	transport := &http.Transport{MaxIdleConnsPerHost: 4 * workload.Connections}
 	buffers := sync.Pool{New: func() any { return new([32 << 10]byte) }}

@@ -1,7 +1,8 @@
 //go:build unix
 
-// Bench runs tooltape, its peers and the limits in turn on loopback, and prints
-// their figures and ratios as Markdown. docs/benchmarks.md says how each is taken.
+// Bench measures tooltape, other recorders, and a bare server and proxy that show the
+// best possible speed. It runs them one at a time on loopback and prints the results
+// as Markdown. docs/benchmarks.md gives the method.
 //
 //	go run ./internal/dev/bench -help
 package main
@@ -39,7 +40,8 @@ func main() {
 	}
 }
 
-// role returns the job of a process that the benchmark started from its own binary.
+// role returns the function to run if the benchmark started this process as a helper,
+// and nil otherwise.
 func role(args []string) func() error {
 	if len(args) < 2 {
 		return nil
@@ -91,7 +93,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 	for _, t := range trials {
 		defer t.server.Close()
 	}
-	// Rounds go outermost, so that a busy spell falls on every contender alike.
+	// Every round measures every contender, so that a period of high load on the machine
+	// affects them all.
 	for round := range b.rounds {
 		for _, t := range trials {
 			for _, name := range measureNames {

@@ -23,7 +23,7 @@ var (
 	}
 )
 
-// A load is what became of the exchanges sent to one server.
+// A load is the result of sending exchanges to one server.
 type load struct {
 	usage
 	first, last time.Time
@@ -32,9 +32,9 @@ type load struct {
 
 func (l load) rate() float64 { return float64(l.checked) / l.last.Sub(l.first).Seconds() }
 
-// drive starts a server and sends it exchanges, for no longer than limit. Just
-// forwarded of them must reach the provider.
-func (t *trial) drive(ctx context.Context, command []string, exchanges []workload.Exchange, limit time.Duration, forwarded int) (l load, err error) {
+// drive starts a server and sends it exchanges until they run out or limit has passed.
+// It fails unless the provider receives exactly wantForwarded requests.
+func (t *trial) drive(ctx context.Context, command []string, exchanges []workload.Exchange, limit time.Duration, wantForwarded int) (l load, err error) {
 	t.provider.Requests.Store(0)
 	l.usage, _, err = t.measure(ctx, command, func(address string) (err error) {
 		ctx, cancel := context.WithTimeout(ctx, limit)
@@ -44,15 +44,15 @@ func (t *trial) drive(ctx context.Context, command []string, exchanges []workloa
 		l.last = time.Now()
 		return err
 	})
-	if got := int(t.provider.Requests.Load()); err == nil && got != forwarded {
-		err = fmt.Errorf("%s sent the provider %d requests, not %d", command, got, forwarded)
+	if got := int(t.provider.Requests.Load()); err == nil && got != wantForwarded {
+		err = fmt.Errorf("%s sent the provider %d requests, not %d", command, got, wantForwarded)
 	}
 	return l, err
 }
 
 // pass sends the whole workload through a proxy.
 func (t *trial) pass(ctx context.Context, command []string) (load, error) {
-	return t.drive(ctx, command, t.exchanges, longest, t.n)
+	return t.drive(ctx, command, t.exchanges, maxRunTime, t.n)
 }
 
 func (t *trial) record(ctx context.Context) error {
@@ -79,8 +79,8 @@ func (t *trial) record(ctx context.Context) error {
 	return nil
 }
 
-// eachReplayer visits the command with which each recorder replays its own
-// recording, and a second of tooltape's that finds no store.
+// eachReplayer calls visit with each recorder's replay command. It visits tooltape
+// twice: once with its store, and once with only the cassette.
 func (t *trial) eachReplayer(ctx context.Context, visit func(name string, command []string) error) error {
 	for _, r := range t.recorders {
 		path, err := t.recording(ctx, r)
@@ -91,7 +91,7 @@ func (t *trial) eachReplayer(ctx context.Context, visit func(name string, comman
 			return err
 		}
 		if r.name == tooltape {
-			if err := visit(alone, append(r.replay(path, t.server.URL), "--store", t.path("no-store.db"))); err != nil {
+			if err := visit(cassetteOnly, append(r.replay(path, t.server.URL), "--store", t.path("no-store.db"))); err != nil {
 				return err
 			}
 		}
@@ -102,7 +102,7 @@ func (t *trial) eachReplayer(ctx context.Context, visit func(name string, comman
 func (t *trial) replay(ctx context.Context) error {
 	shuffled := workload.Shuffled(t.exchanges)
 	play := func(name string, command []string) error {
-		limit := longest
+		limit := maxRunTime
 		if isPeer(name) {
 			limit = t.sample
 		}
@@ -128,8 +128,8 @@ func (t *trial) replay(ctx context.Context) error {
 	return t.eachReplayer(ctx, play)
 }
 
-// converse starts a server and hands talk a connection to it.
-func (t *trial) converse(ctx context.Context, command []string, talk func(*workload.Client) error) (usage, error) {
+// withClient starts a server, connects to it, and calls talk with the connection.
+func (t *trial) withClient(ctx context.Context, command []string, talk func(*workload.Client) error) (usage, error) {
 	u, _, err := t.measure(ctx, command, func(address string) error {
 		c, err := workload.Dial(address)
 		if err != nil {
@@ -144,7 +144,7 @@ func (t *trial) converse(ctx context.Context, command []string, talk func(*workl
 func (t *trial) startup(ctx context.Context) error {
 	return t.eachReplayer(ctx, func(name string, command []string) error {
 		var answered time.Time
-		u, err := t.converse(ctx, command, func(c *workload.Client) error {
+		u, err := t.withClient(ctx, command, func(c *workload.Client) error {
 			defer func() { answered = time.Now() }()
 			return c.Check(t.exchanges[0]) // early in the file, so that go-vcr's scan adds little
 		})
@@ -162,7 +162,7 @@ func (t *trial) size(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		store := file // a peer has only the one
+		store := file // a peer has no store, so its file is measured instead
 		if r.name == tooltape {
 			store = filepath.Join(filepath.Dir(file), ".tooltape")
 			compressed := t.path("compressed", "run.yaml.zst")
@@ -185,7 +185,8 @@ func (t *trial) size(ctx context.Context) error {
 	return nil
 }
 
-// miss times the first request to a new process, which has nothing cached.
+// miss times how long tooltape takes to explain a request that was not recorded. Each
+// request goes to a new process, so nothing is cached.
 func (t *trial) miss(ctx context.Context) error {
 	r := t.recorders[0]
 	path, err := t.recording(ctx, r)
@@ -201,7 +202,7 @@ func (t *trial) miss(ctx context.Context) error {
 		{farMissTime, workload.Stranger(), "The nearest is exchange"},
 	} {
 		explained := false
-		_, err := t.converse(ctx, r.replay(path, t.server.URL), func(c *workload.Client) error {
+		_, err := t.withClient(ctx, r.replay(path, t.server.URL), func(c *workload.Client) error {
 			start := time.Now()
 			status, answer, err := c.Post(m.request)
 			t.figures.add(m.quantity, tooltape, time.Since(start).Seconds())
@@ -210,7 +211,7 @@ func (t *trial) miss(ctx context.Context) error {
 			}
 			return err
 		})
-		if !explained { // otherwise the error is the exit code that a miss should give
+		if !explained { // after a miss tooltape exits non-zero, so that error is expected
 			return err
 		}
 	}

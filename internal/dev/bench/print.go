@@ -50,9 +50,10 @@ func (b *bench) print(ctx context.Context, w io.Writer, trials []*trial) error {
 	return err
 }
 
-// everyFigure lays out the median of each contender, with its range over the rounds.
+// everyFigure returns a table of each contender's medians, with the lowest and highest
+// value of all rounds.
 func (b *bench) everyFigure(f figures) (columns []string, rows [][]string) {
-	columns = []string{"Figure", tooltape, alone, bare}
+	columns = []string{"Figure", tooltape, cassetteOnly, bare}
 	for _, r := range b.recorders[1:] {
 		columns = append(columns, r.name)
 	}
@@ -76,7 +77,7 @@ func (b *bench) everyFigure(f figures) (columns []string, rows [][]string) {
 	return columns, rows
 }
 
-// table leaves out rows that are nil.
+// table returns a Markdown table. It skips nil rows.
 func table(columns []string, rows [][]string) (text string) {
 	for _, row := range append([][]string{columns, slices.Repeat([]string{"---"}, len(columns))}, rows...) {
 		if row != nil {

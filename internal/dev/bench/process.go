@@ -20,10 +20,10 @@ import (
 	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 )
 
-// longest is how long any measured process may live.
-const longest = time.Hour
+// maxRunTime is how long any measured process may run.
+const maxRunTime = time.Hour
 
-// usage is what a process took.
+// usage is the time and memory that a process used.
 type usage struct {
 	Start, End time.Time
 	PeakBytes  int64
@@ -33,8 +33,8 @@ type usage struct {
 // input sends it SIGTERM, and the end of the input kills it, so that it cannot
 // outlive the benchmark.
 //
-// This small process stands between the two because Linux starts a child's peak
-// memory at its parent's, and the benchmark holds the whole workload.
+// The benchmark does not start the command itself, because on Linux a child inherits
+// its parent's peak memory, and the benchmark holds the whole workload.
 func watch(command []string) error {
 	syscall.CloseOnExec(3)
 	cmd := exec.Command(command[0], command[1:]...)
@@ -63,13 +63,14 @@ func watch(command []string) error {
 	return json.NewEncoder(os.NewFile(3, "usage")).Encode(u)
 }
 
-// listening fits the line in which each server gives the port that it got.
+// listening matches the line in which a server prints its address.
 var listening = regexp.MustCompile(`listening (?:on|at) (?:http://)?(127\.0\.0\.1:\d+)`)
 
-// measure runs a command to its end, and returns its usage and its output. For a
-// server, use is called as soon as it listens, and then it is asked to stop.
+// measure runs a command until it exits, and returns its usage and output. If use is
+// not nil, the command is a server: measure waits until it listens, calls use, and
+// then stops it.
 func (b *bench) measure(ctx context.Context, command []string, use func(address string) error) (u usage, output string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, longest)
+	ctx, cancel := context.WithTimeout(ctx, maxRunTime)
 	defer cancel()
 	report, reporter, err := os.Pipe()
 	if err != nil {
@@ -80,14 +81,14 @@ func (b *bench) measure(ctx context.Context, command []string, use func(address 
 
 	cmd := exec.CommandContext(ctx, b.self, append([]string{"watch"}, command...)...)
 	cmd.Env = append(os.Environ(), "TOOLTAPE_STORE=", "OPENAI_API_KEY="+workload.Key, "PYTHONUNBUFFERED=1")
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C is ours to pass on
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // so that Ctrl-C reaches only the benchmark, which stops the child
 	log := &transcript{address: make(chan string, 1)}
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{reporter}
-	leash, err := cmd.StdinPipe()
+	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return u, "", err
 	}
-	cmd.Cancel = leash.Close
+	cmd.Cancel = stdin.Close
 	if err := cmd.Start(); err != nil {
 		return u, "", err
 	}
@@ -103,9 +104,9 @@ func (b *bench) measure(ctx context.Context, command []string, use func(address 
 			err = use(address)
 		}
 		if err == nil {
-			_, err = io.WriteString(leash, "\n")
+			_, err = io.WriteString(stdin, "\n")
 		} else {
-			leash.Close()
+			stdin.Close()
 		}
 	}
 	for range log.address { // until it has ended

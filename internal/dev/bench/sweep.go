@@ -16,11 +16,11 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// sweepLevels returns the levels of a sweep at one tool count that has n items
-// or a few more.
+// sweepLevels returns the numbers of targets and trials that give a sweep at least n
+// items, and the exact number of items.
 func sweepLevels(n int) (targets, trials, items int) {
-	const cells, mostTargets = 6, 272 // three tiers by two cues; the built-in catalog
-	trials = (n-1)/(cells*mostTargets) + 1
+	const cells, maxTargets = 6, 272 // 3 tiers × 2 cues; the targets in the built-in catalog
+	trials = (n-1)/(cells*maxTargets) + 1
 	targets = (n-1)/(cells*trials) + 1
 	return targets, trials, cells * targets * trials
 }
@@ -53,7 +53,7 @@ func (t *trial) report(ctx context.Context) error {
 		return err
 	}
 	t.figures.add(reportTime, tooltape, u.End.Sub(u.Start).Seconds())
-	if err := t.weighSweep(cassette); err != nil {
+	if err := t.measureSweepSize(cassette); err != nil {
 		return err
 	}
 
@@ -75,8 +75,9 @@ func (t *trial) report(ctx context.Context) error {
 	return nil
 }
 
-// weighSweep compares the sweep's store with its bodies, unless only times are wanted.
-func (t *trial) weighSweep(cassette string) error {
+// measureSweepSize records the size of the sweep's store and of its raw bodies. It does
+// nothing unless the "size" measure has run.
+func (t *trial) measureSweepSize(cassette string) error {
 	if t.figures[storeSize] == nil {
 		return nil
 	}

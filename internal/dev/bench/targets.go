@@ -4,7 +4,7 @@ package main
 
 import "fmt"
 
-// raw is the size of the bodies, which sizes are compared with.
+// raw labels the size of the uncompressed bodies. Other sizes are compared with it.
 const raw = "raw bodies"
 
 // A bound is what a ratio must reach or stay within.
@@ -30,12 +30,12 @@ func (b bound) verdict(ratio float64) string {
 	return "**missed**"
 }
 
-// A target compares one of tooltape's figures with a yardstick's. With no
-// yardstick, the bound is on the figure itself.
+// A target is a goal for one of tooltape's figures. The bound applies to its ratio to
+// the baseline's figure, or to the figure itself if there is no baseline.
 type target struct {
 	label string
 	quantity
-	subject, yardstick string
+	subject, baseline string
 	bound
 }
 
@@ -44,10 +44,10 @@ var targets = []target{
 	{"Recording throughput ÷ bare proxy", recordRate, tooltape, bare, atLeast(0.5)},
 	{"Recording with the final write, times faster", recordTime, tooltape, goVCR, atLeast(1.5)},
 	{"Replay start-up from the store, times faster", startupTime, tooltape, goVCR, atLeast(15)},
-	{"Replay start-up from the cassette alone, times faster", startupTime, alone, goVCR, atLeast(1.5)},
+	{"Replay start-up from the cassette alone, times faster", startupTime, cassetteOnly, goVCR, atLeast(1.5)},
 	{"Peak memory recording ÷ go-vcr's", recordMemory, tooltape, goVCR, atMost(0.05)},
 	{"Peak memory replaying from the store ÷ go-vcr's", replayMemory, tooltape, goVCR, atMost(0.15)},
-	{"Peak memory replaying from the cassette alone ÷ go-vcr's", replayMemory, alone, goVCR, atMost(0.15)},
+	{"Peak memory replaying from the cassette alone ÷ go-vcr's", replayMemory, cassetteOnly, goVCR, atMost(0.15)},
 	{"Store ÷ raw bytes", storeSize, tooltape, raw, atMost(0.1)},
 	{"Store of the sweep, which has no random filler, ÷ raw bytes", sweepSize, tooltape, raw, atMost(0.1)},
 	{"`.yaml.zst` ÷ raw bytes", fileSize, tooltape, raw, atMost(0.1)},
@@ -56,43 +56,44 @@ var targets = []target{
 	{farMissTime.name, farMissTime, tooltape, "", atMost(0.5)},
 }
 
-// ratio is value ÷ yardstick, except that a time which must be "at least" so
-// good is given as how many times faster it is.
-func (t target) ratio(value, yardstick float64) float64 {
+// ratio returns value ÷ baseline. For a target of the form "at least N times faster",
+// it returns baseline ÷ value.
+func (t target) ratio(value, baseline float64) float64 {
 	if t.least && !t.moreIsBetter {
-		return yardstick / value
+		return baseline / value
 	}
-	return value / yardstick
+	return value / baseline
 }
 
 var targetColumns = []string{"Measure", "tooltape", "Against", "Ratio", "Best peer's ratio", "Target", "Result"}
 
-// row returns nil if tooltape's figure was not taken.
+// row returns the target's table row, or nil if tooltape was not measured.
 func (t target) row(f figures) []string {
 	name, value := f.best(t.quantity, named(t.subject))
 	if name == "" {
 		return nil
 	}
-	if t.yardstick == "" {
+	if t.baseline == "" {
 		return []string{t.label, t.format(value), "", "", "", t.String() + t.unit, t.verdict(value)}
 	}
-	name, yardstick := f.best(t.quantity, named(t.yardstick))
+	name, baseline := f.best(t.quantity, named(t.baseline))
 	if name == "" {
-		return []string{t.label, t.format(value), "", "", "", t.String(), "needs " + t.yardstick}
+		return []string{t.label, t.format(value), "", "", "", t.String(), "needs " + t.baseline}
 	}
 	peer, peers := f.best(t.quantity, isPeer)
 	if peer != "" {
-		peer = fmt.Sprintf("%s (%s)", number(t.ratio(peers, yardstick)), peer)
+		peer = fmt.Sprintf("%s (%s)", number(t.ratio(peers, baseline)), peer)
 	}
-	ratio := t.ratio(value, yardstick)
-	return []string{t.label, t.format(value), fmt.Sprintf("%s (%s)", t.format(yardstick), name), number(ratio), peer, t.String(), t.verdict(ratio)}
+	ratio := t.ratio(value, baseline)
+	return []string{t.label, t.format(value), fmt.Sprintf("%s (%s)", t.format(baseline), name), number(ratio), peer, t.String(), t.verdict(ratio)}
 }
 
-// scaleTargets bound a time at ten times the size, divided by that at the size.
+// scaleTargets limit how many times longer a step may take with ten times the
+// exchanges.
 var scaleTargets = []target{
 	{"Recording with the final write", recordTime, tooltape, "", atMost(12)},
 	{"Replay start-up from the store", startupTime, tooltape, "", atMost(12)},
-	{"Replay start-up from the cassette alone", startupTime, alone, "", atMost(12)},
+	{"Replay start-up from the cassette alone", startupTime, cassetteOnly, "", atMost(12)},
 	{"`report` of a sweep", reportTime, tooltape, "", atMost(12)},
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 )
 
-// A trial is the benchmark at one size.
+// A trial is the benchmark for one number of exchanges.
 type trial struct {
 	*bench
 	n         int
@@ -34,12 +34,13 @@ func (b *bench) newTrial(n int) *trial {
 	return t
 }
 
-// path names something of this size in the work folder.
+// path returns a path inside this trial's part of the work folder.
 func (t *trial) path(names ...string) string {
 	return filepath.Join(t.work, strconv.Itoa(t.n), strings.ReplaceAll(filepath.Join(names...), " ", "-"))
 }
 
-// produce has write fill a new folder, and stamps it as the work of program.
+// produce empties folder and calls write to fill it. It then saves a stamp there, so
+// that ensure can tell which program and workload made the contents.
 func (t *trial) produce(folder, program string, write func() error) error {
 	if err := os.RemoveAll(folder); err != nil {
 		return err
@@ -58,7 +59,8 @@ func (t *trial) produce(folder, program string, write func() error) error {
 	return os.WriteFile(filepath.Join(folder, "stamp"), stamp, 0o666)
 }
 
-// ensure is produce, unless the folder is already the work of this very program.
+// ensure calls produce, unless the same program and workload have already filled the
+// folder.
 func (t *trial) ensure(folder, program string, write func() error) error {
 	want, err := t.stamp(program)
 	if err != nil {
@@ -70,7 +72,7 @@ func (t *trial) ensure(folder, program string, write func() error) error {
 	return t.produce(folder, program, write)
 }
 
-// stamp changes with the program and with the workload.
+// stamp returns hashes that identify the program's binary and the workload.
 func (t *trial) stamp(program string) ([]byte, error) {
 	code, err := os.ReadFile(program)
 	last := t.exchanges[t.n-1]

@@ -18,7 +18,7 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// A Script decides the reply to a request, whose body it may read again. It is
+// A Script chooses the reply to a request. It may read the request's body, and it is
 // called concurrently.
 type Script func(wire.Prompt, *http.Request) Reply
 
@@ -27,24 +27,24 @@ type Reply struct {
 	Text      string      `yaml:"text"`
 	Reasoning string      `yaml:"reasoning"` // signed or encrypted where the dialect does that
 	Calls     []wire.Call `yaml:"calls"`     // IDs and empty arguments are filled in
-	// Search is the query of a tool search that finds the tools called. Only
-	// Responses and Anthropic have one.
+	// Search adds a tool search with this query, which finds the tools in Calls. Only the
+	// Responses and Anthropic dialects support it.
 	Search string    `yaml:"search"`
 	Stop   wire.Stop `yaml:"stop"`  // by default, what the content implies
 	Model  string    `yaml:"model"` // by default, the one asked for
 
-	// Input counts all prompt tokens, Cached among them. By default it is a
-	// quarter of the request's bytes, and Output is 10.
+	// Input, Cached and Output are token counts, and Input includes Cached. By default
+	// Input is a quarter of the request's bytes, and Output is 10.
 	Input  int `yaml:"input"`
 	Cached int `yaml:"cached"`
 	Output int `yaml:"output"`
 
-	Status int               `yaml:"status"` // from 400, the body is an error
+	Status int               `yaml:"status"` // at 400 or above, the body is an error
 	Header map[string]string `yaml:"header"`
-	// Error is the error's message. Without a Status it arrives inside a 200.
+	// Error is an error message. If Status is not set, it is sent in a 200 response.
 	Error string `yaml:"error"`
-	Code  string `yaml:"code"` // of the error
-	Body  string `yaml:"body"` // sent as it is, in place of all else
+	Code  string `yaml:"code"` // the error's code
+	Body  string `yaml:"body"` // if set, sent unchanged as the whole body
 
 	Cut        bool          `yaml:"cut"`        // break the connection half way
 	Unfinished bool          `yaml:"unfinished"` // end a stream cleanly half way
@@ -114,7 +114,7 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	req.Body = io.NopCloser(bytes.NewReader(body))
 	name := cmp.Or(wire.Detect(req.Method, req.URL.String(), body), wire.Chat)
 	prompt := wire.DecodePrompt(name, req.URL.String(), body)
-	reply := p.script(prompt, req).filled(prompt, body)
+	reply := p.script(prompt, req).withDefaults(prompt, body)
 
 	contentType, pieces := dialects[name].render(reply, prompt.Stream)
 	w.Header().Set("Content-Type", contentType)
@@ -144,9 +144,9 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 }
 
-// filled gives r its defaults. They depend on the request alone, so that the
-// order of concurrent requests leaves no trace.
-func (r Reply) filled(p wire.Prompt, body []byte) Reply {
+// withDefaults fills in r's unset fields. The defaults depend only on the request, so
+// the order of concurrent requests does not affect the replies.
+func (r Reply) withDefaults(p wire.Prompt, body []byte) Reply {
 	r.id = fmt.Sprintf("%.6x", sha256.Sum256(body))
 	r.Model = cmp.Or(r.Model, p.Model)
 	r.Input, r.Output = cmp.Or(r.Input, len(body)/4), cmp.Or(r.Output, 10)
@@ -194,7 +194,7 @@ func encode(v any) string {
 
 func data(o object) string { return "data: " + encode(o) + "\n\n" }
 
-// event is an event that is named after its type.
+// event formats o as a server-sent event whose name is o["type"].
 func event(o object) string { return fmt.Sprintf("event: %s\n%s", o["type"], data(o)) }
 
 // halves splits s in two, as a stream's deltas would.
@@ -207,7 +207,8 @@ func halves(s string) []string {
 		func(half string) bool { return half == "" })
 }
 
-// input is a call's arguments, for dialects that carry them as JSON.
+// input returns a call's arguments, for dialects that send them as JSON and not as a
+// string.
 func input(c wire.Call) json.RawMessage {
 	if !json.Valid([]byte(c.Arguments)) {
 		return json.RawMessage("{}")

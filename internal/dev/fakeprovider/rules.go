@@ -18,9 +18,9 @@ import (
 // A rule is a [Reply] and the conditions under which it is given.
 type rule struct {
 	If    *regexp.Regexp `yaml:"if"`    // matches the request's body
-	Key   *regexp.Regexp `yaml:"key"`   // matches its API key
-	Turn  int            `yaml:"turn"`  // is one more than the assistant turns in its history
-	Times int            `yaml:"times"` // the rule lapses after so many uses
+	Key   *regexp.Regexp `yaml:"key"`   // matches the request's API key
+	Turn  int            `yaml:"turn"`  // 1 matches a request with no assistant turns, 2 with one, and so on
+	Times int            `yaml:"times"` // how many times the rule may be used; 0 means no limit
 	Reply `yaml:",inline"`
 
 	used int

@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// Snippet returns the fenced block of a page under docs that begins with the
-// given text, so that a test can run the very code that readers copy.
+// Snippet returns the code block in docs/PAGE that begins with start, so that a test
+// can run the same code that readers copy.
 func Snippet(t testing.TB, page, start string) string {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(Root(t), "docs", page))

@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Check runs a property test from a fixed seed, so that it fails always or
-// never. -rapid.seed tries another.
+// Check runs a property test with a fixed seed, so that every run gives the same
+// result. Pass -rapid.seed to try another seed.
 func Check(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {

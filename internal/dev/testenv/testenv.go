@@ -1,5 +1,6 @@
-// Package testenv finds what some tests need beyond Go. A test skips when its
-// need is missing, unless TOOLTAPE_TEST_ALL is set, as it is in CI: then it fails.
+// Package testenv holds shared test helpers, and finds the programs that some tests
+// need, such as Python. If one is missing the test is skipped, or fails if
+// TOOLTAPE_TEST_ALL is set, as it is in CI.
 package testenv
 
 import (

@@ -56,7 +56,8 @@ type drawKey struct {
 type draw struct {
 	target     *tool
 	neighbours map[string][]*tool // by similarity
-	// fillerFamilies are the families of other domains that supply no neighbour.
+	// fillerFamilies are the families that fillers come from. Each is outside the target's
+	// domain and contains none of the neighbours.
 	fillerFamilies []*family
 	// positions say how far down the list the target and each neighbour go, as
 	// fractions of 2^64.
@@ -143,8 +144,8 @@ func (d *draw) list(c Cell) (tools []*tool, slots []int) {
 	}
 	tools = make([]*tool, c.Count)
 	for i, t := range append([]*tool{d.target}, d.neighbours[c.Similarity]...) {
-		// The high half of the product is the fraction times the number of
-		// free slots, which says how many free slots to skip.
+		// positions[i] is a fraction of 2^64. Multiply it by the number of free slots: the
+		// high 64 bits are the number of free slots to skip.
 		skip, _ := bits.Mul64(d.positions[i], uint64(c.Count-i))
 		slot := 0
 		for ; tools[slot] != nil || skip > 0; slot++ {

@@ -15,9 +15,9 @@ import (
 // maxEarlierTakes limits how many earlier takes a run loads.
 const maxEarlierTakes = 10
 
-// earlierTakes returns the earlier takes of the cassette that the run can copy
-// answers from. They have the run's upstream, and are sealed only if the run is.
-// The newest is first, so an answer from --fresh wins over the one that it replaced.
+// earlierTakes returns the earlier takes from which the run can copy answers. A take
+// must have the run's upstream, and a sealed take is used only by a sealed run. The
+// newest comes first, so an answer from --fresh wins over the one it replaced.
 func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error) {
 	own := s.source.Tape()
 	served, err := providers.Resolve(o.Upstreams, own.Manifest.Upstreams)

@@ -52,8 +52,9 @@ func load(path string) error {
 
 type bodyKey struct{}
 
-// matches is exact, but does not parse and copy the request again for every
-// recording as the default does. It lets the provider's port differ between runs.
+// matches compares the method, path, query and body exactly. It ignores the host,
+// because the provider's port differs between runs. go-vcr's default matcher is
+// slower: it parses and copies the request again for every recorded one.
 func matches(r *http.Request, recorded cassette.Request) bool {
 	return r.ContentLength == recorded.ContentLength && r.Context().Value(bodyKey{}).(string) == recorded.Body &&
 		r.Method == recorded.Method && strings.HasSuffix(recorded.URL, r.URL.RequestURI())
@@ -89,7 +90,7 @@ func serve(mode recorder.Mode, path, upstream string) error {
 			return
 		}
 		r.Body = io.NopCloser(strings.NewReader(body.String()))
-		// go-vcr hands over an answer whole, so flushing would only add writes.
+		// go-vcr returns the whole answer at once, so flushing would only add writes.
 		unflushed := struct{ http.ResponseWriter }{w}
 		proxy.ServeHTTP(unflushed, r.WithContext(context.WithValue(r.Context(), bodyKey{}, body.String())))
 	})}

@@ -10,8 +10,8 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 )
 
-// answer returns a Chat Completions stream that says a few words and calls v.
-// Its ids, words, arguments, token counts and padding are all its own.
+// answer returns a Chat Completions stream that says a few words and calls v. The ids,
+// words, arguments, token counts and padding differ in each answer.
 func (m *material) answer(r *rand.Rand, v catalog.Variant) []byte {
 	const fragments = 6 // of the arguments
 	head := fmt.Sprintf(`data: {"id":"chatcmpl-%s","object":"chat.completion.chunk","created":%d,"model":"%s","system_fingerprint":"fp_4c0e8a71d%d",`,

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// patience is how long one exchange may take before the run fails.
-const patience = 5 * time.Minute
+// exchangeTimeout is how long one exchange may take before the run fails.
+const exchangeTimeout = 5 * time.Minute
 
-// A Client is one connection. It does without net/http's transport, whose cost
-// would be added to every server's and so bring all ratios nearer to 1.
+// A Client is one connection. It avoids net/http's transport, whose overhead would be
+// added to every server's time and make the servers look more alike.
 type Client struct {
 	conn   net.Conn
 	reader *bufio.Reader
@@ -40,9 +40,10 @@ func Dial(address string) (*Client, error) {
 // Close hangs up.
 func (c *Client) Close() { c.conn.Close() }
 
-// Post returns the status and the answer, which lasts until the next call.
+// Post sends body and returns the status and the answer. The next call overwrites the
+// answer's bytes.
 func (c *Client) Post(body []byte) (int, []byte, error) {
-	_ = c.conn.SetDeadline(time.Now().Add(patience)) // on a closed connection, the write fails too
+	_ = c.conn.SetDeadline(time.Now().Add(exchangeTimeout)) // on a closed connection, the write fails too
 	head := append(strconv.AppendInt(c.head, int64(len(body)), 10), "\r\n\r\n"...)
 	if _, err := (&net.Buffers{head, body}).WriteTo(c.conn); err != nil {
 		return 0, nil, err

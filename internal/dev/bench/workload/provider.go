@@ -19,7 +19,7 @@ const EventStream = "text/event-stream; charset=utf-8"
 
 // A Provider streams answers with no delay, flushing each event.
 type Provider struct {
-	// Requests counts those that have reached it.
+	// Requests counts the requests that the provider has received.
 	Requests atomic.Int64
 	answer   func(request []byte, hash uint64) []byte
 }
@@ -79,7 +79,8 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// WithBody lends r's body to use, unless it cannot be read.
+// WithBody reads r's body and calls use, which must not keep the bytes. If the body
+// cannot be read, use is not called.
 func WithBody(r *http.Request, use func(body []byte)) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)

@@ -37,12 +37,12 @@ var Key = "bench-" + token(rand.New(rand.NewPCG(0, 0)), 158)
 // An Exchange is the body of a request and the body of its answer.
 type Exchange struct{ Request, Answer []byte }
 
-// material is the built-in catalog, cut up for quick assembly.
+// material holds the pieces of the built-in catalog from which exchanges are built.
 type material struct {
 	grid     *sweep.Grid
 	variants []catalog.Variant
 	toolJSON map[string]string // by name
-	words    []string          // its running text, so common words come up often
+	words    []string          // the catalog's words, with repeats, so common words come up often
 }
 
 var builtin = sync.OnceValue(func() *material {
@@ -78,8 +78,8 @@ func New(n int) []Exchange {
 	return exchanges
 }
 
-// request fills what the tools leave of RequestBytes with a system prompt of
-// random words. No two share it, and it compresses worse than prose.
+// request returns a request body, padded to RequestBytes with a system prompt of
+// random words. Each prompt is different, and compresses worse than prose.
 func (m *material) request(r *rand.Rand, layout sweep.Layout) []byte {
 	tools := make([]string, len(layout.Names))
 	for i, name := range layout.Names {
@@ -110,7 +110,7 @@ func Bytes(exchanges []Exchange) (requests, answers int) {
 	return requests, answers
 }
 
-// Reworded returns the request with another first word in its user message.
+// Reworded returns the request with the first word of its user message changed.
 func (e Exchange) Reworded() []byte {
 	const opening = `"role":"user","content":"`
 	before, message, _ := strings.Cut(string(e.Request), opening)
