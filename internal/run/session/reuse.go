@@ -16,8 +16,9 @@ import (
 const maxEarlierTakes = 10
 
 // earlierTakes returns the earlier takes from which the run can copy answers. A take
-// must have the run's upstream, and a sealed take is used only by a sealed run. The
-// newest comes first, so an answer from --fresh wins over the one it replaced.
+// must have the run's upstream. A sealed run uses only sealed takes, and an unsealed
+// run only unsealed ones. The newest comes first, so an answer from --fresh wins over
+// the one it replaced.
 func (s *Session) earlierTakes(o proxy.Options) (takes []proxy.Source, err error) {
 	own := s.source.Tape()
 	served, err := providers.Resolve(o.Upstreams, own.Manifest.Upstreams)
