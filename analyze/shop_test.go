@@ -134,9 +134,7 @@ func (s *shop) record(t *testing.T, name string) *cassettes.Recording {
 	conversations, calls := make([]*request.Conversation, len(rows)), make([]int, len(rows))
 	for i, row := range rows {
 		conversations[i] = &request.Conversation{System: planned.SystemPrompt(row), Prompt: row.Case.Prompt}
-		for _, offer := range planned.Offers(row) {
-			conversations[i].Tools = append(conversations[i].Tools, offer)
-		}
+		conversations[i].Tools = planned.Offers(row)
 	}
 	var exchanges []*cassettes.Exchange
 	for turn := range planned.MaxTurns {

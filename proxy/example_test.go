@@ -23,7 +23,7 @@ func ExampleOptions_transport() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 
 	get := func(options proxy.Options) {
 		p, err := proxy.Open(filepath.Join(dir, "hello.yaml"), options)

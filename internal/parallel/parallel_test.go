@@ -88,7 +88,10 @@ func TestMapReadsLittleAheadAndCleansUpAfterABreak(t *testing.T) {
 			time.Sleep(time.Duration(n) * time.Second)
 			return n, nil
 		}
-		for range Map(input.values, slow) {
+		for _, err := range Map(input.values, slow) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			synctest.Wait()
 			if read := int(input.read.Load()); read > 4*runtime.GOMAXPROCS(0)+1 {
 				t.Errorf("%d values were read while the first was in use", read)

@@ -64,7 +64,7 @@ func ExampleTransport() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	t := new(stubT) // in a test, its *testing.T
 	defer t.end()
 
