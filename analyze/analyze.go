@@ -65,13 +65,13 @@ func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case isSweep(p) && o.Suite != "":
+	case p.IsSweep() && o.Suite != "":
 		err := errors.New("this recording is a sweep, which is graded by a catalog and not by a suite")
 		return nil, exitcode.WithHint(err, "leave out --suite")
-	case !isSweep(p) && o.Catalog != "":
+	case !p.IsSweep() && o.Catalog != "":
 		err := errors.New("this recording is not a sweep, so a catalog cannot grade it")
 		return nil, exitcode.WithHint(err, "leave out --catalog, or grade it with --suite")
-	case isSweep(p):
+	case p.IsSweep():
 		sweep, err := gradeSweep(r, p, o)
 		if err != nil {
 			return nil, err
@@ -90,8 +90,6 @@ func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 	}
 	return &Report{run.Report(o.price(p), o.Partial)}, nil
 }
-
-func isSweep(p *plan.Plan) bool { return p != nil && p.Sweep != nil }
 
 func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweepreport.Sweep, error) {
 	options := sweepreport.Options{Price: o.price(p), Reveal: o.Reveal}

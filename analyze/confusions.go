@@ -44,7 +44,7 @@ func countConfusions(r *cassettes.Recording, o Options) (map[[2]string]int, erro
 		return nil, err
 	case p == nil && o.Suite == "":
 		return nil, nil
-	case !isSweep(p):
+	case !p.IsSweep():
 		run, err := suitereport.Grade(r, p, o.Suite)
 		if err != nil {
 			return nil, err

@@ -62,3 +62,16 @@ func mayBeBinary(h http.Header) bool {
 	kind := h.Get("Content-Type")
 	return !strings.Contains(kind, "json") && !strings.HasPrefix(kind, "text/event-stream")
 }
+
+// joinChunks rebuilds a body that was saved in chunks, each encoded separately.
+func joinChunks[Chunk any](chunks []Chunk, decode func(Chunk) ([]byte, error)) ([]byte, error) {
+	var body []byte
+	for _, chunk := range chunks {
+		data, err := decode(chunk)
+		if err != nil {
+			return nil, err
+		}
+		body = append(body, data...)
+	}
+	return body, nil
+}

@@ -104,13 +104,5 @@ func harBody(content *yaml.Node, pollyCompressed bool) ([]byte, error) {
 	if !chunked {
 		return decode(text)
 	}
-	var body []byte
-	for _, chunk := range chunks {
-		data, err := decode(chunk)
-		if err != nil {
-			return nil, err
-		}
-		body = append(body, data...)
-	}
-	return body, nil
+	return joinChunks(chunks, decode)
 }

@@ -86,15 +86,7 @@ func vcrBody(message *yaml.Node) ([]byte, error) {
 	case body.Kind == yaml.MappingNode: // vcrpy saves aiohttp's JSON body as an object.
 		return yamlfile.JSON(body)
 	}
-	var joined []byte
-	for _, chunk := range body.Content {
-		data, err := scalarBytes(chunk)
-		if err != nil {
-			return nil, err
-		}
-		joined = append(joined, data...)
-	}
-	return joined, nil
+	return joinChunks(body.Content, scalarBytes)
 }
 
 // scalarBytes returns a scalar's bytes. It decodes base64 under the standard tag

@@ -1,6 +1,10 @@
 package cassettes
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
+)
 
 // Join returns one recording that holds the exchanges of all the parts, in order.
 // Its manifest has the upstreams and match rules of every part, and the first plan.
@@ -33,21 +37,11 @@ func (m *Manifest) merge(other Manifest) {
 			m.Upstreams = append(m.Upstreams, u)
 		}
 	}
-	m.Ignore = union(m.Ignore, other.Ignore)
-	m.Mask = union(m.Mask, other.Mask)
+	m.Ignore = lists.Union(m.Ignore, other.Ignore)
+	m.Mask = lists.Union(m.Mask, other.Mask)
 	m.Redacted = m.Redacted || other.Redacted
 	m.Sealed = m.Sealed || other.Sealed
 	if len(m.Plan) == 0 {
 		m.Plan = other.Plan
 	}
-}
-
-// union appends to a the strings of b that it does not hold yet.
-func union(a, b []string) []string {
-	for _, s := range b {
-		if !slices.Contains(a, s) {
-			a = append(a, s)
-		}
-	}
-	return a
 }

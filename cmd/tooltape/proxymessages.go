@@ -11,6 +11,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/run/child"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
 )
@@ -67,18 +68,14 @@ GOOGLE_GEMINI_BASE_URL or TOOLTAPE_URL.`
 // summarize returns the last message of a run, such as "2 recorded, 5 replayed;
 // saved agent.yaml".
 func (r *proxyRun) summarize(name string, s proxy.Summary, ranCommand bool) string {
-	var counts []string
-	for _, c := range []struct {
-		n     int
-		label string
-	}{
-		{s.Recorded, "recorded"}, {s.Failed, "of them failed"}, {s.Reused, "reused"},
-		{s.Replayed, "replayed"}, {s.Missed, "missed"}, {s.Refused, "refused"},
-	} {
-		if c.n > 0 {
-			counts = append(counts, plain.Number(c.n)+" "+c.label)
-		}
-	}
+	counts := lists.NonEmpty(
+		plain.NumberIfAny(s.Recorded, "recorded"),
+		plain.NumberIfAny(s.Failed, "of them failed"),
+		plain.NumberIfAny(s.Reused, "reused"),
+		plain.NumberIfAny(s.Replayed, "replayed"),
+		plain.NumberIfAny(s.Missed, "missed"),
+		plain.NumberIfAny(s.Refused, "refused"),
+	)
 	text := cmp.Or(strings.Join(counts, ", "), "no requests")
 	if s.Saved {
 		text += "; saved " + name

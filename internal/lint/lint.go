@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
@@ -108,7 +109,7 @@ func (p Position) String() string {
 	} else if p.Exchange != nil {
 		place = fmt.Sprint("exchange ", *p.Exchange)
 	}
-	parts := slices.DeleteFunc([]string{place, p.Tool, p.Path}, func(part string) bool { return part == "" })
+	parts := lists.NonEmpty(place, p.Tool, p.Path)
 	return cmp.Or(strings.Join(parts, ", "), p.File)
 }
 

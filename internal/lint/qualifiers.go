@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan/tfidf"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
@@ -22,7 +23,7 @@ func qualifiersOf(f catalog.Family) *qualifiers {
 	qs := &qualifiers{variants: f.Variants, byWord: map[string][]int{}}
 	for i, v := range f.Variants {
 		qs.words = append(qs.words, tfidf.Words(v.Qualifier))
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(qs.words[i]))) {
+		for _, word := range lists.SortedSet(qs.words[i]) {
 			qs.byWord[word] = append(qs.byWord[word], i)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A Confusion counts the times that a model picked one tool in place of another.
@@ -132,13 +133,8 @@ func (t *traffic) checkRequest(e *cassettes.Exchange, at Position) {
 
 // uniqueFindings returns each finding once, at the first request that has it.
 func (t *traffic) uniqueFindings() []Finding {
-	seen := map[[3]string]bool{}
-	return slices.DeleteFunc(t.findings, func(f Finding) bool {
-		key := [3]string{f.Position.Tool, f.Position.Path, f.Message}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
+	repeats := lists.GroupBy(t.findings, func(f Finding) [3]string { return [3]string{f.Position.Tool, f.Position.Path, f.Message} })
+	return lists.Map(repeats, func(same []Finding) Finding { return same[0] })
 }
 
 func (t *traffic) offeredTogether(a, b string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
@@ -131,7 +132,7 @@ func (l *suiteLinter) checkCallable(c *suite.Case, offered []catalog.Tool, key s
 		return nil
 	}
 	at, expected := l.mentions[mention{c.ID, key, names[0]}], strings.Join(names, " or ")
-	matching := slices.DeleteFunc(slices.Clone(offered), func(t catalog.Tool) bool { return !l.MatchAny(names, t.Name) })
+	matching := lists.Filter(offered, func(t catalog.Tool) bool { return l.MatchAny(names, t.Name) })
 	allowed := slices.DeleteFunc(slices.Clone(matching), func(t catalog.Tool) bool { return l.MatchAny(c.Expect.MustNot, t.Name) })
 	switch {
 	case len(matching) == 0 && slices.ContainsFunc(names, l.Has):
@@ -148,7 +149,7 @@ func (l *suiteLinter) checkCallable(c *suite.Case, offered []catalog.Tool, key s
 // cover takes a tool name that a case expects, and marks the matching tools as
 // covered. It warns if none of them has a stub.
 func (l *suiteLinter) cover(c *suite.Case, allowed []catalog.Tool, key, name string) {
-	tools := slices.DeleteFunc(slices.Clone(allowed), func(t catalog.Tool) bool { return !l.Match(name, t.Name) })
+	tools := lists.Filter(allowed, func(t catalog.Tool) bool { return l.Match(name, t.Name) })
 	// A glob that matches the whole server does not test any one tool.
 	isSpecific := len(tools) == 1 || len(tools) < len(l.Tools)
 	anyStub := false

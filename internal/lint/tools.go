@@ -81,8 +81,7 @@ const bytesPerToken = 4
 // measure fills in the token cost of each tool and the most similar pairs.
 // If several tools have the same name, it uses the first.
 func (r *Report) measure(tools []catalog.Tool, offeredTogether func(a, b string) bool) {
-	tools = slices.Clone(tools)
-	slices.SortStableFunc(tools, func(a, b catalog.Tool) int { return strings.Compare(a.Name, b.Name) })
+	tools = slices.SortedStableFunc(slices.Values(tools), func(a, b catalog.Tool) int { return strings.Compare(a.Name, b.Name) })
 	tools = slices.CompactFunc(tools, func(a, b catalog.Tool) bool { return a.Name == b.Name })
 	for _, tool := range tools {
 		size := len(`{"name":"","description":"","parameters":}`) + len(tool.Name) + len(tool.Description) + len(gjson.GetBytes(tool.Parameters, "@ugly").Raw)

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // secrets maps each environment variable that a server's settings use to its value.
@@ -36,8 +37,7 @@ func expandVariables(settings map[string]string) (map[string]string, secrets, er
 		})
 	}
 	if len(unset) > 0 {
-		slices.Sort(unset)
-		return nil, nil, fmt.Errorf("the server needs variables that are not set: export %s", strings.Join(slices.Compact(unset), " "))
+		return nil, nil, fmt.Errorf("the server needs variables that are not set: export %s", strings.Join(lists.SortedSet(unset), " "))
 	}
 	return expanded, used, nil
 }
@@ -91,8 +91,7 @@ func (s secrets) maskListing(l *Listing) {
 			return literal
 		})
 	}
-	slices.Sort(l.Masked)
-	l.Masked = slices.Compact(l.Masked)
+	l.Masked = lists.SortedSet(l.Masked)
 }
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // Merge returns the plan for a recording that combines two others. The two plans
@@ -21,10 +21,10 @@ func Merge(first, second cassettes.Manifest) (json.RawMessage, error) {
 	// Make the plans agree on all that may differ, and then compare what is left.
 	switch {
 	case a.Sweep != nil && b.Sweep != nil:
-		a.Sweep.Grids = union(a.Sweep.Grids, b.Sweep.Grids)
+		a.Sweep.Grids = lists.Union(a.Sweep.Grids, b.Sweep.Grids)
 		b.Sweep.Grids = a.Sweep.Grids
 	case a.Suite != nil && b.Suite != nil:
-		a.Suite.Selections = union(a.Suite.Selections, b.Suite.Selections)
+		a.Suite.Selections = lists.Union(a.Suite.Selections, b.Suite.Selections)
 		b.Suite.Selections = a.Suite.Selections
 	}
 	b.Settings.Price, b.Fingerprint = a.Settings.Price, a.Fingerprint
@@ -32,14 +32,4 @@ func Merge(first, second cassettes.Manifest) (json.RawMessage, error) {
 		return nil, errors.New("they differ in model, settings, catalog or suite; use `tooltape compare` to compare them")
 	}
 	return json.MarshalIndent(a, "", "  ")
-}
-
-// union appends to a the items of b that a does not already have.
-func union[T any](a, b []T) []T {
-	for _, item := range b {
-		if !slices.ContainsFunc(a, func(have T) bool { return reflect.DeepEqual(have, item) }) {
-			a = append(a, item)
-		}
-	}
-	return a
 }

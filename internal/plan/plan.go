@@ -85,3 +85,6 @@ func Of(m cassettes.Manifest) (*Plan, error) {
 	}
 	return p, nil
 }
+
+// IsSweep reports whether the plan is for a sweep. A nil plan is not.
+func (p *Plan) IsSweep() bool { return p != nil && p.Sweep != nil }

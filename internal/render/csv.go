@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -15,18 +16,8 @@ var negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 // control characters, and puts an apostrophe before any field that a spreadsheet
 // would run as a formula.
 func CSV(w io.Writer, rows [][]string) error {
-	out := csv.NewWriter(w)
-	for _, row := range rows {
-		fields := make([]string, len(row))
-		for i, field := range row {
-			fields[i] = safeField(field)
-		}
-		if err := out.Write(fields); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+	safeRows := lists.Map(rows, func(row []string) []string { return lists.Map(row, safeField) })
+	return csv.NewWriter(w).WriteAll(safeRows)
 }
 
 func safeField(field string) string {

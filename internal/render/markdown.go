@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"html"
 	"io"
 	"regexp"
@@ -140,10 +141,8 @@ func (m *markdown) table(t Table) {
 func (m *markdown) forest(f Forest) {
 	t := Table{Caption: f.Caption, Note: f.Note, Columns: append(Columns("Effect"), Numbers("Points", "95% CI")...)}
 	for _, e := range f.Effects {
-		row := Cells(strings.TrimPrefix(e.Group+": "+e.Label, ": "), None, None)
-		if d := e.Difference; d != nil {
-			row[1].Text, row[2].Text = Points(d.Value), d.SignedRange()
-		}
+		difference := DifferenceCell(e.Difference)
+		row := Cells(strings.TrimPrefix(e.Group+": "+e.Label, ": "), difference.Text, cmp.Or(difference.Aside, None))
 		if e.Marked {
 			row[1].Text += " *"
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/tooltape/tooltape/internal/text/plain"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // None is shown in place of a number that could not be calculated.
@@ -74,4 +75,11 @@ func (f Forest) AxisLimit() float64 {
 		}
 	}
 	return math.Ceil(limit*10) / 10
+}
+
+// PassRate returns the share of all the row's trials that passed. It is 0 for
+// a row with no trials, which needs as much attention as one that failed.
+func (r GridRow) PassRate() float64 {
+	total := tally.Sum(r.Scores)
+	return float64(total.K) / float64(max(total.N, 1))
 }

@@ -9,7 +9,10 @@
 // formats need the same figures, add a [Table] as well.
 package render
 
-import "github.com/tooltape/tooltape/internal/text/tally"
+import (
+	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/text/tally"
+)
 
 // A Document is a titled sequence of blocks.
 type Document struct {
@@ -20,6 +23,13 @@ type Document struct {
 
 // Add appends blocks to the document.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
+
+// Warn adds a paragraph for each warning.
+func (d *Document) Warn(warnings []string) {
+	for _, warning := range warnings {
+		d.Add(Paragraph{Text: warning, Tone: Warning})
+	}
+}
 
 // A Block is one part of a document. Pass blocks by value: renderers ignore pointers.
 type Block interface{ block() }
@@ -130,11 +140,7 @@ func Columns(names ...string) []Column { return columns(names, false) }
 func Numbers(names ...string) []Column { return columns(names, true) }
 
 func columns(names []string, numeric bool) []Column {
-	list := make([]Column, len(names))
-	for i, name := range names {
-		list[i] = Column{Name: name, Numeric: numeric}
-	}
-	return list
+	return lists.Map(names, func(name string) Column { return Column{Name: name, Numeric: numeric} })
 }
 
 // A Cell is one value of a [Table].
@@ -146,11 +152,7 @@ type Cell struct {
 
 // Cells returns a plain cell for each text.
 func Cells(texts ...string) []Cell {
-	cells := make([]Cell, len(texts))
-	for i, text := range texts {
-		cells[i].Text = text
-	}
-	return cells
+	return lists.Map(texts, func(text string) Cell { return Cell{Text: text} })
 }
 
 // A Diff shows how one text changed.

@@ -1,5 +1,7 @@
 package wire
 
+import "github.com/tooltape/tooltape/internal/text/lists"
+
 // A Turn is a model's answer to one request. If the response has several
 // choices, it is the first.
 type Turn struct {
@@ -52,6 +54,11 @@ type Call struct {
 	// Arguments is the text that the model wrote, which may not be valid JSON.
 	// It is "{}" if the model wrote none.
 	Arguments string
+}
+
+// CallNames returns the name of the tool in each call.
+func CallNames(calls []Call) []string {
+	return lists.Map(calls, func(c Call) string { return c.Name })
 }
 
 // Stop is the reason that a model stopped writing.

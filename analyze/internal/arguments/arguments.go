@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
@@ -85,6 +86,5 @@ func describe(violation *jsonschema.ValidationError) []string {
 		}
 		reasons = append(reasons, reason)
 	}
-	slices.Sort(reasons)
-	return slices.Compact(reasons)
+	return lists.SortedSet(reasons)
 }

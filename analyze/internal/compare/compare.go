@@ -19,6 +19,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // Options has the same fields as analyze.CompareOptions, which documents them.
@@ -117,7 +118,7 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 			return nil, fmt.Errorf("%s: %w", r.Name, err)
 		}
 		names[i], plans[i] = r.Name, p
-		if isSweep(p) != isSweep(plans[0]) {
+		if p.IsSweep() != plans[0].IsSweep() {
 			return nil, fmt.Errorf("only one of %s and %s is a sweep, and a sweep can only be compared with another sweep", names[0], r.Name)
 		}
 	}
@@ -126,7 +127,7 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 		c.columns = append(c.columns, &column{label: label, byKey: map[string]*unit{}})
 	}
 	read := c.readSuites
-	if isSweep(plans[0]) {
+	if plans[0].IsSweep() {
 		read = c.readSweeps
 	}
 	if err := read(recordings, plans); err != nil {
@@ -142,8 +143,6 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 	return c, nil
 }
 
-func isSweep(p *plan.Plan) bool { return p != nil && p.Sweep != nil }
-
 // chooseJudged makes the requested metrics the ones that get a verdict. If none
 // is requested, it keeps the default.
 func (c *Comparison) chooseJudged(requested []string) error {
@@ -153,7 +152,7 @@ func (c *Comparison) chooseJudged(requested []string) error {
 		}
 	}
 	if len(requested) > 0 {
-		c.judged = slices.DeleteFunc(slices.Clone(c.metrics), func(name string) bool { return !slices.Contains(requested, name) })
+		c.judged = lists.Filter(c.metrics, func(name string) bool { return slices.Contains(requested, name) })
 	}
 	return nil
 }

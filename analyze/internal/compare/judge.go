@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // A Verdict says how one recording did against the base on one metric.
@@ -73,11 +75,9 @@ func (c *Comparison) pairs(other *column, metric string) (pairs []pair) {
 
 // strata returns each pair's counts for a metric, in the form that package stats takes.
 func (c *Comparison) strata(pairs []pair, metric string) []stats.Stratum {
-	strata := make([]stats.Stratum, len(pairs))
-	for i, p := range pairs {
-		strata[i] = stats.Stratum{Base: p.base.counts[metric], Other: p.other.counts[metric], Cluster: c.clusters[p.base.cluster]}
-	}
-	return strata
+	return lists.Map(pairs, func(p pair) stats.Stratum {
+		return stats.Stratum{Base: p.base.counts[metric], Other: p.other.counts[metric], Cluster: c.clusters[p.base.cluster]}
+	})
 }
 
 // countsByCluster adds up a metric for each cluster, on each side of the pairs.
@@ -92,7 +92,7 @@ func (c *Comparison) countsByCluster(pairs []pair, metric string) (base, other [
 
 func (c *Comparison) contrast(pairs []pair, metric string) Contrast {
 	base, other := c.countsByCluster(pairs, metric)
-	contrast := Contrast{Base: stats.Sum(base), Other: stats.Sum(other)}
+	contrast := Contrast{Base: tally.Sum(base), Other: tally.Sum(other)}
 	if effect := c.bootstrap.PairedDifference(c.strata(pairs, metric)); effect != nil {
 		contrast.Difference, contrast.Low, contrast.High = &effect.Value, &effect.Low, &effect.High
 	}
@@ -143,17 +143,9 @@ func (c *Comparison) numberClusters() {
 
 // moves returns the cases whose rate changed, starting with the largest drop.
 func moves(pairs []pair, metric string) []Move {
-	var names []string
-	pairsOf := map[string][]pair{}
-	for _, p := range pairs {
-		if pairsOf[p.other.name] == nil {
-			names = append(names, p.other.name)
-		}
-		pairsOf[p.other.name] = append(pairsOf[p.other.name], p)
-	}
 	moved := []Move{}
-	for _, name := range names {
-		m := newMove(pairsOf[name], metric)
+	for _, ofCase := range lists.GroupBy(pairs, func(p pair) string { return p.other.name }) {
+		m := newMove(ofCase, metric)
 		// Cross-multiplying compares the rates exactly, and skips a case with no trials on one side.
 		if m.Base.K*m.Other.N != m.Other.K*m.Base.N {
 			moved = append(moved, m)

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -33,9 +34,7 @@ func (c *Comparison) page() *render.Document {
 	for _, metric := range c.judged {
 		d.Add(render.HTMLOnly{c.headline(metric)})
 	}
-	for _, warning := range c.warnings {
-		d.Add(render.Paragraph{Text: warning, Tone: render.Warning})
-	}
+	d.Warn(c.warnings)
 	metrics := c.metricRows()
 	d.Add(c.table("Metric", metrics))
 	if slices.ContainsFunc(c.verdicts, Verdict.looksContradictory) {
@@ -74,11 +73,8 @@ func collapsible(heading string, blocks ...render.Block) []render.Block {
 	return []render.Block{append(render.TerminalOnly{render.Heading(heading)}, blocks...), render.Fold{Summary: heading, Blocks: blocks, Section: true}}
 }
 
-func (c *Comparison) labels() (labels []string) {
-	for _, col := range c.columns {
-		labels = append(labels, col.label)
-	}
-	return labels
+func (c *Comparison) labels() []string {
+	return lists.Map(c.columns, func(col *column) string { return col.label })
 }
 
 func (c *Comparison) models() (models []string) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A caseVersion identifies a case together with the wording of its prompt.
@@ -182,5 +183,5 @@ func (u *unit) setMissingTools(rows []*suitereport.Row, missingByCheck map[strin
 			}
 		}
 	}
-	u.missingTools = slices.Compact(slices.Sorted(slices.Values(missing)))
+	u.missingTools = lists.SortedSet(missing)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -64,8 +65,8 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 	rules.noteMissingTools(c.base(), runs[0])
 
 	for i, col := range c.columns {
-		ignored := func(r *suitereport.Row) bool { return !c.needsAnswer(col, r) }
-		col.gaps = suitereport.Gaps(slices.DeleteFunc(slices.Clone(runs[i].Rows), ignored))
+		needed := func(r *suitereport.Row) bool { return c.needsAnswer(col, r) }
+		col.gaps = suitereport.Gaps(lists.Filter(runs[i].Rows, needed))
 	}
 	return nil
 }

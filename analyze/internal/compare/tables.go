@@ -3,11 +3,12 @@ package compare
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // A tableRow compares all the recordings on one metric, over all units or one group of them.
@@ -62,11 +63,7 @@ func (c *Comparison) groupRows(i int, metric string) (rows []tableRow) {
 		}
 	}
 	// Sort tool counts by size. Other levels are not numbers, so they keep their order.
-	slices.SortStableFunc(levels, func(a, b string) int {
-		x, _ := strconv.Atoi(a)
-		y, _ := strconv.Atoi(b)
-		return x - y
-	})
+	slices.SortStableFunc(levels, plain.CompareNumbers)
 	section := fmt.Sprintf("%s by %s", metric, strings.ToLower(c.groupings[i]))
 	for _, level := range levels {
 		row := c.tableRow(section, level, metric, func(u *unit) bool { return u.groups[i] == level })
@@ -109,7 +106,7 @@ func (c *Comparison) table(heading string, rows []tableRow) render.Table {
 // grid returns a heat map of every case in every recording, including unpaired cases.
 func (c *Comparison) grid(metric string) render.Grid {
 	g := render.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: render.Columns(c.labels()...)}
-	rowIndex, groupOrder := map[string]int{}, map[string]int{}
+	rowIndex := map[string]int{}
 	// Go backwards, so that the last recording decides the order of the rows.
 	for i, col := range slices.Backward(c.columns) {
 		for _, u := range col.units {
@@ -118,9 +115,6 @@ func (c *Comparison) grid(metric string) render.Grid {
 				if c.kind == suiteKind {
 					row.Group = u.groups[0]
 				}
-				if _, seen := groupOrder[row.Group]; !seen {
-					groupOrder[row.Group] = len(groupOrder)
-				}
 				rowIndex[u.name] = len(g.Rows)
 				g.Rows = append(g.Rows, row)
 			}
@@ -128,7 +122,8 @@ func (c *Comparison) grid(metric string) render.Grid {
 			*score = score.Plus(u.counts[metric])
 		}
 	}
-	slices.SortStableFunc(g.Rows, func(a, b render.GridRow) int { return groupOrder[a.Group] - groupOrder[b.Group] })
+	byGroup := lists.GroupBy(g.Rows, func(row render.GridRow) string { return row.Group })
+	g.Rows = slices.Concat(byGroup...)
 	return g
 }
 

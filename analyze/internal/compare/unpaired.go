@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -50,11 +51,7 @@ func (c *Comparison) unpaired(other *column) unpaired {
 	}
 	// A unit's key includes its prompt, so a reworded case appears in both lists.
 	isReworded := func(name string) bool { return u.onlyHere.hasName[name] && u.onlyInBase.hasName[name] }
-	for _, name := range u.onlyHere.names {
-		if isReworded(name) {
-			u.reworded = append(u.reworded, name)
-		}
-	}
+	u.reworded = lists.Filter(u.onlyHere.names, isReworded)
 	for _, side := range []*oneSided{&u.onlyHere, &u.onlyInBase} {
 		side.names = slices.DeleteFunc(side.names, isReworded)
 		side.units = len(side.names)
@@ -75,16 +72,12 @@ func (c *Comparison) unpairedSentence(other *column) string {
 	if c.kind == sweepKind {
 		noun = c.trialNoun
 	}
-	var parts []string
-	add := func(n int, what string) {
-		if n > 0 {
-			parts = append(parts, plain.Count(n, noun)+" "+what)
-		}
-	}
-	add(u.onlyInBase.units, "only in "+base)
-	add(u.onlyHere.units, "only in "+other.label)
-	add(len(u.reworded), "with a changed prompt")
-	add(len(u.baseLacksTool), "needing a tool that "+base+" lacks")
+	parts := lists.NonEmpty(
+		plain.CountIfAny(u.onlyInBase.units, noun, "%s only in %s", base),
+		plain.CountIfAny(u.onlyHere.units, noun, "%s only in %s", other.label),
+		plain.CountIfAny(len(u.reworded), noun, "%s with a changed prompt"),
+		plain.CountIfAny(len(u.baseLacksTool), noun, "%s needing a tool that %s lacks", base),
+	)
 	if len(parts) == 0 {
 		return ""
 	}

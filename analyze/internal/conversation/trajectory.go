@@ -21,19 +21,10 @@ func (c Conversation) Trajectory() string {
 		case step.Turn.Rejected:
 			parts = append(parts, "(rejected call)")
 		case len(step.Turn.Calls) > 0:
-			parts = append(parts, strings.Join(step.CallNames(), " + "))
+			parts = append(parts, strings.Join(wire.CallNames(step.Turn.Calls), " + "))
 		case step.Turn.Stop != wire.StopPause:
 			parts = append(parts, "(reply)")
 		}
 	}
 	return plain.Excerpt(strings.Join(parts, " → "), 300)
-}
-
-// CallNames returns the names of the tools that the model called in this step.
-func (s *Step) CallNames() []string {
-	var names []string
-	for _, call := range s.Turn.Calls {
-		names = append(names, call.Name)
-	}
-	return names
 }

@@ -1,6 +1,10 @@
 package graders
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
+)
 
 // mustNot passes a row that calls none of these tools.
 type mustNot []string
@@ -15,6 +19,5 @@ func (tools mustNot) grade(r *row) (reason string, applies bool) {
 // called returns the forbidden tools that the row called, sorted and without repeats.
 func (tools mustNot) called(r *row) []string {
 	called := slices.DeleteFunc(r.Names(), func(name string) bool { return !r.suite.MatchAny(tools, name) })
-	slices.Sort(called)
-	return slices.Compact(called)
+	return lists.SortedSet(called)
 }

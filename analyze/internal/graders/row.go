@@ -1,10 +1,10 @@
 package graders
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -19,7 +19,7 @@ type row struct {
 
 // callsOf returns the calls of the tools that match a name or a glob.
 func (r *row) callsOf(pattern string) []Call {
-	return slices.DeleteFunc(slices.Clone(r.Calls), func(c Call) bool { return !r.suite.Match(pattern, c.Name) })
+	return lists.Filter(r.Calls, func(c Call) bool { return r.suite.Match(pattern, c.Name) })
 }
 
 // called reports whether the model called a tool that matches a name or a glob.

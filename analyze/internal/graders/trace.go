@@ -1,10 +1,10 @@
 package graders
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -48,7 +48,7 @@ func TraceOf(steps conversation.Conversation) Trace {
 		}
 		t.Usage.Add(step.Turn.Usage)
 	}
-	t.Text = strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
+	t.Text = strings.Join(lists.NonEmpty(texts...), "\n")
 	return t
 }
 
@@ -86,9 +86,5 @@ func assignResults(calls []Call, messages []wire.Message) {
 
 // Names returns the names of the tools called, in order.
 func (t Trace) Names() []string {
-	names := make([]string, len(t.Calls))
-	for i, call := range t.Calls {
-		names[i] = call.Name
-	}
-	return names
+	return lists.Map(t.Calls, func(call Call) string { return call.Name })
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -53,30 +54,26 @@ func writeJUnit(w io.Writer, tests []Test) error {
 		junitTotals
 		Suites []*junitSuite `xml:"testsuite"`
 	}{junitTotals: junitTotals{Name: "tooltape", Tests: len(tests)}}
-	suites := map[string]*junitSuite{}
-	for _, t := range tests {
-		suite := suites[t.Group]
-		if suite == nil {
-			suite = &junitSuite{junitTotals: junitTotals{Name: plain.Line(t.Group)}}
-			suites[t.Group] = suite
-			root.Suites = append(root.Suites, suite)
+	for _, group := range lists.GroupBy(tests, func(t Test) string { return t.Group }) {
+		suite := &junitSuite{junitTotals: junitTotals{Name: plain.Line(group[0].Group), Tests: len(group)}}
+		root.Suites = append(root.Suites, suite)
+		for _, t := range group {
+			c := junitCase{Class: suite.Name, Name: plain.Line(t.Name), Time: fmt.Sprintf("%.3f", t.Duration.Seconds())}
+			switch {
+			case t.Error != "":
+				c.Error = &junitReason{plain.Line(t.Error), plain.Text(t.Detail)}
+				suite.Errors++
+				root.Errors++
+			case t.Failure != "":
+				c.Failure = &junitReason{plain.Line(t.Failure), plain.Text(t.Detail)}
+				suite.Failures++
+				root.Failures++
+			case t.Skipped != "":
+				c.Skipped = &junitReason{Message: plain.Line(t.Skipped)}
+				suite.Skipped++
+			}
+			suite.Cases = append(suite.Cases, c)
 		}
-		c := junitCase{Class: suite.Name, Name: plain.Line(t.Name), Time: fmt.Sprintf("%.3f", t.Duration.Seconds())}
-		switch {
-		case t.Error != "":
-			c.Error = &junitReason{plain.Line(t.Error), plain.Text(t.Detail)}
-			suite.Errors++
-			root.Errors++
-		case t.Failure != "":
-			c.Failure = &junitReason{plain.Line(t.Failure), plain.Text(t.Detail)}
-			suite.Failures++
-			root.Failures++
-		case t.Skipped != "":
-			c.Skipped = &junitReason{Message: plain.Line(t.Skipped)}
-			suite.Skipped++
-		}
-		suite.Tests++
-		suite.Cases = append(suite.Cases, c)
 	}
 	data, err := xml.MarshalIndent(root, "", "  ")
 	if err != nil {

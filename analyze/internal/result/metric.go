@@ -3,6 +3,7 @@ package result
 import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // A Metric is a rate with its 95% interval. If there were no trials,
@@ -18,7 +19,7 @@ type Metric struct {
 // Measure sums the counts and gives their rate an interval. There must be one
 // count for each of the bootstrap's clusters.
 func Measure(b *stats.Bootstrap, counts []stats.Count) Metric {
-	m := Metric{Count: stats.Sum(counts)}
+	m := Metric{Count: tally.Sum(counts)}
 	if e := b.Rate(counts); e != nil {
 		m.Low, m.High = &e.Low, &e.High
 	}

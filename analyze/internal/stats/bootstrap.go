@@ -23,14 +23,6 @@ import (
 // A Count is K successes in N trials.
 type Count = tally.Count
 
-// Sum returns the total of the counts.
-func Sum(counts []Count) (sum Count) {
-	for _, c := range counts {
-		sum = sum.Plus(c)
-	}
-	return sum
-}
-
 // An Estimate is a value with its 95% interval, rounded to six decimals.
 type Estimate struct{ Value, Low, High float64 }
 
@@ -154,7 +146,7 @@ func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 	value, sample := 0.0, make([]float64, draws)
 	successes, trials := make([]float64, draws), make([]float64, draws)
 	for i, arm := range arms {
-		sum, nonEmpty := Sum(arm), 0
+		sum, nonEmpty := tally.Sum(arm), 0
 		if sum.N == 0 {
 			return nil
 		}

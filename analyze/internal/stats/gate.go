@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A Stratum holds trials that are identical except for their arm: the reps of
@@ -153,26 +155,17 @@ func trimTails(least int, p []float64) distribution {
 // by one. Failures within one stratum are stronger evidence than scattered ones,
 // so it fails whole strata, starting with those that give most evidence per trial.
 func smallestDrop(strata []Stratum, level float64) int {
-	type size struct{ base, other int }
-	counts := map[size]int{}
-	var sizes []size
-	for _, s := range strata {
-		key := size{s.Base.N, s.Other.N}
-		counts[key]++
-		if counts[key] == 1 {
-			sizes = append(sizes, key)
-		}
-	}
+	bySize := lists.GroupBy(strata, func(s Stratum) [2]int { return [2]int{s.Base.N, s.Other.N} })
 	// Rounding makes strata with equal evidence sort the same way on every machine.
-	evidence := func(s size) float64 {
-		return math.Round(1e9 * combin.LogGeneralizedBinomial(float64(s.base+s.other), float64(s.other)) / float64(s.other))
+	evidence := func(s Stratum) float64 {
+		return math.Round(1e9 * combin.LogGeneralizedBinomial(float64(s.Base.N+s.Other.N), float64(s.Other.N)) / float64(s.Other.N))
 	}
-	slices.SortStableFunc(sizes, func(a, b size) int { return cmp.Compare(evidence(b), evidence(a)) })
+	slices.SortStableFunc(bySize, func(a, b []Stratum) int { return cmp.Compare(evidence(b[0]), evidence(a[0])) })
 	p, drop := 1.0, 0
-	for _, s := range sizes {
-		for range counts[s] {
-			for left := s.other; left > 0; left-- {
-				p *= float64(left) / float64(s.base+left)
+	for _, sameSize := range bySize {
+		for _, s := range sameSize {
+			for left := s.Other.N; left > 0; left-- {
+				p *= float64(left) / float64(s.Base.N+left)
 				drop++
 				if roundP(p) <= roundP(level) {
 					return drop

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 var runs = flag.Int("runs", 100, "simulated data sets for each setting of the coverage test; the gate's test uses ten times as many")
@@ -76,7 +78,7 @@ func TestCoverage(t *testing.T) {
 			if min(rates.Rate(), differences.Rate()) < least-allowance(least, *runs) {
 				t.Error("too little coverage:", result)
 			}
-			pooled = Sum([]Count{pooled, rates, differences})
+			pooled = tally.Sum([]Count{pooled, rates, differences})
 		}
 	}
 	if pooled.Rate() < least {

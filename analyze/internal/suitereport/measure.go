@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A measurer computes metrics and their intervals. Rows of the same case tend
@@ -17,7 +18,7 @@ type measurer struct {
 }
 
 func (m measurer) measure(rows []*Row) map[string]result.Metric {
-	cases := groupBy(rows, caseID)
+	cases := lists.GroupBy(rows, caseID)
 	// Sorting keeps the intervals the same when a suite's cases are reordered.
 	slices.SortFunc(cases, func(a, b []*Row) int { return strings.Compare(a[0].Case.ID, b[0].Case.ID) })
 	if m.bootstraps[len(cases)] == nil {
@@ -43,7 +44,7 @@ type group struct {
 // measureGroups groups the rows by name and measures each group.
 func (m measurer) measureGroups(rows []*Row, nameOf func(*Row) string) []group {
 	groups := []group{}
-	for _, rows := range groupBy(rows, nameOf) {
+	for _, rows := range lists.GroupBy(rows, nameOf) {
 		groups = append(groups, group{Name: nameOf(rows[0]), Metrics: m.measure(rows)})
 	}
 	return groups

@@ -11,6 +11,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -24,9 +25,7 @@ func (s *summary) page() *render.Document {
 		headline = append(headline, s.Metrics[name].Figure(name))
 	}
 	d.Add(headline)
-	for _, warning := range s.Warnings {
-		d.Add(render.Paragraph{Text: warning, Tone: render.Warning})
-	}
+	d.Warn(s.Warnings)
 	d.Add(slices.Concat(
 		s.changeList(),
 		s.groupTables("Category", s.Categories),
@@ -48,7 +47,7 @@ func (s *summary) page() *render.Document {
 
 // subtitle returns, for example, "gpt-4o, 6 cases, 18 rows".
 func (s *summary) subtitle() string {
-	cases := groupBy(s.run.Rows, caseID)
+	cases := lists.GroupBy(s.run.Rows, caseID)
 	text := fmt.Sprintf("%s, %s, %s", plain.ShortList(s.run.models()), plain.Count(len(cases), "case"), plain.Count(len(s.run.Rows), "row"))
 	return strings.TrimPrefix(text, ", ") // The model's name may be unknown.
 }
@@ -117,11 +116,11 @@ func (s *summary) caseGrid() render.Grid {
 	for _, mode := range s.Modes {
 		grid.Columns = append(grid.Columns, render.Column{Name: mode.Name})
 	}
-	for _, category := range groupBy(s.run.Rows, Category) {
-		for _, rows := range groupBy(category, caseID) {
+	for _, category := range lists.GroupBy(s.run.Rows, Category) {
+		for _, rows := range lists.GroupBy(category, caseID) {
 			var scores []stats.Count
 			for _, mode := range s.Modes {
-				inMode := filter(rows, func(r *Row) bool { return string(r.Mode) == mode.Name })
+				inMode := lists.Filter(rows, func(r *Row) bool { return string(r.Mode) == mode.Name })
 				scores = append(scores, Count(inMode, suite.MetricPass))
 			}
 			grid.Rows = append(grid.Rows, render.GridRow{Group: rows[0].Case.Category, Label: rows[0].Case.ID, Scores: scores})
@@ -159,16 +158,14 @@ func (s *summary) origin() render.Fact {
 
 func (s *summary) transcripts() render.Transcripts {
 	transcripts := render.Transcripts{Facets: []string{"outcome", "category", "mode", "rep"}}
-	for _, row := range FailuresFirst(s.run.Rows) {
-		transcripts.Entries = append(transcripts.Entries, row.Transcript())
-	}
+	transcripts.Entries = lists.Map(FailuresFirst(s.run.Rows), (*Row).Transcript)
 	return transcripts
 }
 
 // FailuresFirst returns the rows that have a conversation: the failures, then
 // the rows without a grade, then the passes.
 func FailuresFirst(rows []*Row) []*Row {
-	rows = filter(rows, func(r *Row) bool { return len(r.Steps) > 0 })
+	rows = lists.Filter(rows, func(r *Row) bool { return len(r.Steps) > 0 })
 	order := []Status{Fail, Error, Missing, Stale, Pass}
 	slices.SortStableFunc(rows, func(a, b *Row) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
 	return rows

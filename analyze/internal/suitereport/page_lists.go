@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -31,7 +32,7 @@ func details(r *Row) []string {
 func rowList(heading string, rows []*Row, linesOf func(*Row) []string) []render.Block {
 	caseAndLines := func(r *Row) string { return r.CaseTag() + "\n" + strings.Join(linesOf(r), "\n") }
 	var items render.List
-	for _, alike := range groupBy(rows, caseAndLines) {
+	for _, alike := range lists.GroupBy(rows, caseAndLines) {
 		var reps []string
 		for _, row := range alike {
 			reps = append(reps, strconv.Itoa(row.Rep))
@@ -48,7 +49,7 @@ func rowList(heading string, rows []*Row, linesOf func(*Row) []string) []render.
 // problemLists lists the rows that failed a grader or have no grade.
 func (s *summary) problemLists() []render.Block {
 	list := func(heading string, status Status) []render.Block {
-		rows := filter(s.run.Rows, func(r *Row) bool { return r.Status == status && len(r.reasons()) > 0 })
+		rows := lists.Filter(s.run.Rows, func(r *Row) bool { return r.Status == status && len(r.reasons()) > 0 })
 		return rowList(heading, rows, details)
 	}
 	return slices.Concat(
@@ -97,12 +98,12 @@ func (s *summary) forbiddenTable() []render.Block {
 func (s *summary) flagList() []render.Block {
 	var items render.List
 	for _, flag := range flags {
-		rows := filter(s.run.Rows, func(r *Row) bool { return slices.Contains(r.Flags, flag.name) })
+		rows := lists.Filter(s.run.Rows, func(r *Row) bool { return slices.Contains(r.Flags, flag.name) })
 		if len(rows) == 0 {
 			continue
 		}
 		var cases []string
-		for _, rows := range groupBy(rows, (*Row).CaseTag) {
+		for _, rows := range lists.GroupBy(rows, (*Row).CaseTag) {
 			cases = append(cases, rows[0].Label())
 		}
 		lines := []string{"cases: " + plain.ShortList(cases)}

@@ -3,12 +3,12 @@ package suitereport
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/analyze/internal/graders"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A Status is the outcome of a row.
@@ -48,11 +48,7 @@ func (r *Row) reasons() []string {
 	if !r.graded() {
 		return []string{r.Problem}
 	}
-	var reasons []string
-	for _, f := range r.Failures {
-		reasons = append(reasons, f.String())
-	}
-	return reasons
+	return lists.Map(r.Failures, graders.Failure.String)
 }
 
 // Reason says in one line why the row failed or has no grade.
@@ -83,24 +79,3 @@ func (r *Row) Name() string { return fmt.Sprintf("%s, rep %d", r.Label(), r.Rep)
 func Category(r *Row) string { return cmp.Or(r.Case.Category, "(none)") }
 
 func caseID(r *Row) string { return r.Case.ID }
-
-// filter returns the rows for which keep is true.
-func filter(rows []*Row, keep func(*Row) bool) []*Row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return !keep(r) })
-}
-
-// groupBy groups the rows that have the same key. The groups are in order of
-// first appearance, and the rows in each group keep their order.
-func groupBy(rows []*Row, keyOf func(*Row) string) [][]*Row {
-	var groups [][]*Row
-	position := map[string]int{}
-	for _, row := range rows {
-		key := keyOf(row)
-		if _, seen := position[key]; !seen {
-			position[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[position[key]] = append(groups[position[key]], row)
-	}
-	return groups
-}

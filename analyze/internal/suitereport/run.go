@@ -9,6 +9,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/graders"
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A Run is a source that has been graded by one suite.
@@ -79,7 +80,7 @@ func (run *Run) sortRows() {
 }
 
 // Cases returns the rows in groups, one for each case in each mode.
-func (run *Run) Cases() [][]*Row { return groupBy(run.Rows, (*Row).CaseTag) }
+func (run *Run) Cases() [][]*Row { return lists.GroupBy(run.Rows, (*Row).CaseTag) }
 
 // Steps returns the steps of all the rows. That leaves out retried requests, and
 // traffic that belongs to no case, such as requests to a judge model.
@@ -96,11 +97,8 @@ func (run *Run) models() []string {
 	if run.Plan != nil {
 		return []string{run.Plan.Settings.Model}
 	}
-	var models []string
-	for _, step := range run.Steps() {
-		models = append(models, step.Model)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(models)))
+	models := lists.Map(run.Steps(), func(step *conversation.Step) string { return step.Model })
+	return lists.SortedSet(models)
 }
 
 // casesWithoutRows returns the suite's cases that have no row at all.

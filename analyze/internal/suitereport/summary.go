@@ -9,6 +9,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -96,14 +97,10 @@ func Gaps(rows []*Row) string {
 	if ungraded == 0 {
 		return ""
 	}
-	var parts []string
-	for _, gap := range []struct {
-		status Status
-		words  string
-	}{{Error, "in error"}, {Missing, "missing"}, {Stale, "stale"}} {
-		if counts[gap.status] > 0 {
-			parts = append(parts, plain.Number(counts[gap.status])+" "+gap.words)
-		}
-	}
+	parts := lists.NonEmpty(
+		plain.NumberIfAny(counts[Error], "in error"),
+		plain.NumberIfAny(counts[Missing], "missing"),
+		plain.NumberIfAny(counts[Stale], "stale"),
+	)
 	return fmt.Sprintf("no grade for %s of %s (%s)", plain.Number(ungraded), plain.Count(len(rows), "row"), strings.Join(parts, ", "))
 }

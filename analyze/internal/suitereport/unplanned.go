@@ -10,6 +10,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/graders"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -145,7 +146,7 @@ func (p placer) place(row *Row) (reason string) {
 	// Cases that share a prompt may differ in their host tools or their stubs.
 	// Each test narrows the choice, unless it would rule out every case.
 	for _, matches := range []func(*suite.Case, *Row) bool{p.hostToolsMatch, p.stubsMatch} {
-		matching := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return !matches(c, row) })
+		matching := lists.Filter(cases, func(c *suite.Case) bool { return matches(c, row) })
 		if len(matching) > 0 {
 			cases = matching
 		}

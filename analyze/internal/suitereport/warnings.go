@@ -2,10 +2,10 @@ package suitereport
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -18,7 +18,7 @@ func (s *summary) warnings() []string {
 		s.modelWarning(),
 		s.droppedWarning(),
 	}
-	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
+	return lists.NonEmpty(warnings...)
 }
 
 func (s *summary) unrecordedWarning() string {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // A contrast compares items that differ on one axis only. It is the easier
@@ -74,7 +76,7 @@ func (a *analysis) countContrasts() (contrasts []contrast) {
 
 // levelsOf returns the levels that items have on one axis, in order.
 func levelsOf(items []*Item, axis *sweep.Axis) []sweep.Cell {
-	return each(groupBy(items, axis), func(g group) sweep.Cell { return g.cell })
+	return lists.Map(groupBy(items, axis), func(g group) sweep.Cell { return g.cell })
 }
 
 // arms returns one list of items for each level of the contrast. Items at the
@@ -148,7 +150,7 @@ func byTable(effects []*effect) map[table][]*effect {
 // effects measures every contrast on each headline rate, pooled and in slices.
 func (a *analysis) effects() []*effect {
 	answered := make(map[sweep.Item]*Item, len(a.headline))
-	for _, it := range filter(a.headline, (*Item).Answered) {
+	for _, it := range lists.Filter(a.headline, (*Item).Answered) {
 		answered[it.Key] = it
 	}
 	byRate := map[string][]*effect{}
@@ -171,7 +173,7 @@ func (a *analysis) effects() []*effect {
 	}
 	effects := append([]*effect{}, slices.Concat(byRate[accuracy.Name], byRate[callRate.Name])...)
 	for _, members := range byTable(effects) {
-		estimates := each(members, func(e *effect) *stats.Effect { return e.estimate })
+		estimates := lists.Map(members, func(e *effect) *stats.Effect { return e.estimate })
 		for i, marked := range stats.Marks(estimates) {
 			members[i].Marked = marked
 		}
@@ -180,13 +182,13 @@ func (a *analysis) effects() []*effect {
 }
 
 func (a *analysis) effect(rate Rate, c contrast, arms [][]*Item, slice map[string]string) *effect {
-	counts := each(arms, func(arm []*Item) []stats.Count { return a.countByTarget(rate, arm) })
+	counts := lists.Map(arms, func(arm []*Item) []stats.Count { return a.countByTarget(rate, arm) })
 	e := &effect{
 		Metric: rate.Name, Axis: c.axis.Name, Contrast: c.label, Slice: slice, Pairs: len(arms[0]),
-		contrast: c, totals: each(counts, stats.Sum),
+		contrast: c, totals: lists.Map(counts, tally.Sum),
 	}
 	if c.slope {
-		sizes := each(c.levels, func(level sweep.Cell) int { return level.Count })
+		sizes := lists.Map(c.levels, func(level sweep.Cell) int { return level.Count })
 		e.estimate = a.bootstrap.Slope(sizes, counts)
 	} else {
 		e.estimate = a.bootstrap.Difference(counts[0], counts[1])

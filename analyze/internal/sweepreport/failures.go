@@ -1,6 +1,9 @@
 package sweepreport
 
-import "github.com/tooltape/tooltape/internal/plan/sweep"
+import (
+	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
+)
 
 // A failure is an item that was not correct, as the JSON report lists it.
 type failure struct {
@@ -30,7 +33,7 @@ type suspect struct {
 
 func (a *analysis) suspects() []suspect {
 	type query struct{ target, cue string }
-	answered := filter(a.all, (*Item).Answered)
+	answered := lists.Filter(a.all, (*Item).Answered)
 	answers := map[query]int{}
 	skip := map[query]bool{} // the query succeeded once, or is already listed
 	for _, it := range answered {

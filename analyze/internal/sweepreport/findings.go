@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -16,7 +17,7 @@ import (
 func (a *analysis) findings(effects []*effect) string {
 	var sure, unsure, unaffected []string
 	for _, rate := range Headline {
-		tested := filter(effects, func(e *effect) bool { return e.table() == table{metric: rate.Name} && e.estimate != nil })
+		tested := lists.Filter(effects, func(e *effect) bool { return e.table() == table{metric: rate.Name} && e.estimate != nil })
 		found := len(sure) + len(unsure)
 		for _, axis := range axisOrder {
 			marked := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.Marked })
@@ -69,14 +70,14 @@ func (e *effect) describe(rate Rate) string {
 	if falls {
 		change = rate.Label + " falls"
 	}
-	lists := ""
+	onLists := ""
 	if c.density != "" {
-		lists = " on " + c.density + " lists"
+		onLists = " on " + c.density + " lists"
 	}
 	if c.slope {
-		return fmt.Sprintf("%s by %s points each time the tool count doubles%s.", change, render.PercentNumber(math.Abs(*e.Difference)), lists)
+		return fmt.Sprintf("%s by %s points each time the tool count doubles%s.", change, render.PercentNumber(math.Abs(*e.Difference)), onLists)
 	}
 	return fmt.Sprintf("%s from %s with %s to %s with %s%s.", change,
 		render.Percent(e.totals[0].Rate()), c.levels[0].Describe(c.axis),
-		render.Percent(e.totals[1].Rate()), c.levels[1].Describe(c.axis), lists)
+		render.Percent(e.totals[1].Rate()), c.levels[1].Describe(c.axis), onLists)
 }

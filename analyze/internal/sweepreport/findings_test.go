@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 func TestFindingsGiveTheSizeAndThenTheCertainty(t *testing.T) {
@@ -46,7 +47,7 @@ func TestFindingsGoTheWayOfTheData(t *testing.T) {
 		}
 		effects := summaryOf(record(t, small(), model, levels(5, 4, 16)).grade(t, Options{})).Effects
 		effects = byTable(effects)[table{metric: callRate.Name}]
-		effects = filter(effects, func(e *effect) bool { return e.Axis == "count" })
+		effects = lists.Filter(effects, func(e *effect) bool { return e.Axis == "count" })
 		if len(effects) != 2 {
 			t.Fatalf("got %d effects of count, want a difference and a slope", len(effects))
 		}

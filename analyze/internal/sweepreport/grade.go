@@ -10,6 +10,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/arguments"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -20,7 +21,7 @@ func (s *Sweep) grade(key sweep.Item, e *cassettes.Exchange, turn wire.Turn, che
 	it := Item{
 		Key: key, Target: s.shownName(key.Target), Position: layout.Target, Query: s.shownText(layout.Query),
 		Reply:      s.excerpt(cmp.Or(turn.Text, turn.Refusal)),
-		Neighbours: each(layout.Neighbours, func(i int) string { return s.shownName(layout.Names[i]) }),
+		Neighbours: lists.Map(layout.Neighbours, func(i int) string { return s.shownName(layout.Names[i]) }),
 		Usage:      turn.Usage, Duration: e.Response.Duration, Run: e.Run,
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 var (
@@ -29,12 +30,12 @@ func groupBy(items []*Item, axes ...*sweep.Axis) []group {
 		members[cell] = append(members[cell], it)
 	}
 	cells := sweep.SortCells(slices.Collect(maps.Keys(members)), cellOrder)
-	return each(cells, func(cell sweep.Cell) group { return group{cell, members[cell]} })
+	return lists.Map(cells, func(cell sweep.Cell) group { return group{cell, members[cell]} })
 }
 
 // varied returns the axes on which items have more than one level.
 func varied(items []*Item, axes []*sweep.Axis) []*sweep.Axis {
-	return filter(axes, func(axis *sweep.Axis) bool {
+	return lists.Filter(axes, func(axis *sweep.Axis) bool {
 		return slices.ContainsFunc(items, func(it *Item) bool { return it.Key.Level(axis) != items[0].Key.Level(axis) })
 	})
 }
@@ -42,27 +43,7 @@ func varied(items []*Item, axes []*sweep.Axis) []*sweep.Axis {
 // columnAxes returns the axes that have a column in tables of items or cells.
 // An optional axis has one only if some item uses it.
 func (a *analysis) columnAxes() []*sweep.Axis {
-	return filter(sweep.Axes, func(axis *sweep.Axis) bool {
+	return lists.Filter(sweep.Axes, func(axis *sweep.Axis) bool {
 		return !axis.Optional || slices.ContainsFunc(a.all, func(it *Item) bool { return it.Key.Uses(axis) })
 	})
-}
-
-// filter returns a new slice of the elements that keep accepts.
-func filter[T any](list []T, keep func(T) bool) (kept []T) {
-	for _, element := range list {
-		if keep(element) {
-			kept = append(kept, element)
-		}
-	}
-	return kept
-}
-
-// each returns the result of convert for each element. The slice is never nil,
-// so JSON shows an empty one as [].
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, element := range list {
-		converted[i] = convert(element)
-	}
-	return converted
 }

@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // junit returns the JUnit report. It has a test for each graded item, and a
 // skipped test for each missing one. Stale items have no test.
 func (a *analysis) junit() []result.Test {
-	tests := each(a.all, a.test)
+	tests := lists.Map(a.all, a.test)
 	for _, key := range a.Missing {
 		tests = append(tests, a.test(&Item{Key: key, Target: a.shownName(key.Target)}))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -15,13 +16,11 @@ import (
 // findings come first, then the evidence for them, and then the detail.
 func (a *analysis) document(s *summary) *render.Document {
 	d := &render.Document{Title: "Tool-selection sweep: " + a.Settings.Model, Subtitle: a.subtitle()}
-	d.Add(render.Headline(each(Headline, func(rate Rate) render.Figure { return s.Metrics[rate.Name].Figure(rate.Label) })))
+	d.Add(render.Headline(lists.Map(Headline, func(rate Rate) render.Figure { return s.Metrics[rate.Name].Figure(rate.Label) })))
 	if text := a.findings(s.Effects); text != "" {
 		d.Add(render.Paragraph{Text: text})
 	}
-	for _, warning := range s.Warnings {
-		d.Add(render.Paragraph{Text: warning, Tone: render.Warning})
-	}
+	d.Warn(s.Warnings)
 	if s.Metrics[callRate.Name].N > 0 && !a.ControlOnly {
 		d.Add(render.Heading("By tool count and similarity"))
 		d.Add(a.countBlocks()...)
@@ -71,9 +70,9 @@ func (a *analysis) label(rate Rate) string {
 // axis with [sweep.Axis.OwnCharts] gets its own charts and table. The levels of
 // the other axes, such as the cue, are pooled.
 func (a *analysis) countBlocks() (blocks []render.Block) {
-	axes := filter(varied(a.headline, cellOrder), func(axis *sweep.Axis) bool { return axis.OwnCharts })
+	axes := lists.Filter(varied(a.headline, cellOrder), func(axis *sweep.Axis) bool { return axis.OwnCharts })
 	for _, g := range groupBy(a.headline, axes...) {
-		blocks = append(blocks, a.chartsAndTable(g.items, each(axes, g.cell.Describe))...)
+		blocks = append(blocks, a.chartsAndTable(g.items, lists.Map(axes, g.cell.Describe))...)
 	}
 	return append(blocks, render.Paragraph{Tone: render.Muted, Text: "Beside the target are three tools from its own family (near), " +
 		"its domain (related) or other domains (distinct). Ranges are 95% intervals."})
@@ -128,10 +127,10 @@ func (a *analysis) effectBlocks(effects []*effect) []render.Block {
 		if !slices.ContainsFunc(pooled, func(e *effect) bool { return e.estimate != nil }) {
 			continue
 		}
-		blocks = append(blocks, render.Forest{Caption: a.label(rate), Effects: each(pooled, plotRow)})
+		blocks = append(blocks, render.Forest{Caption: a.label(rate), Effects: lists.Map(pooled, plotRow)})
 		for _, axis := range axisOrder {
 			if members := tables[table{rate.Name, axis.Name}]; members != nil {
-				sliced = append(sliced, render.Forest{Caption: a.label(rate) + ": the effect of " + axis.Noun, Effects: each(members, plotRow)})
+				sliced = append(sliced, render.Forest{Caption: a.label(rate) + ": the effect of " + axis.Noun, Effects: lists.Map(members, plotRow)})
 			}
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -24,7 +24,7 @@ func (a *analysis) detail(s *summary) render.ExceptTerminal {
 		d = append(d, render.Table{
 			Caption: "By level",
 			Columns: slices.Concat(render.Columns("Axis", "Level"), a.rateColumns()),
-			Rows: each(s.Levels, func(l levelRates) []render.Cell {
+			Rows: lists.Map(s.Levels, func(l levelRates) []render.Cell {
 				return slices.Concat(render.Cells(l.Axis, l.Level), rateCells(l.Metrics))
 			}),
 		})
@@ -33,7 +33,7 @@ func (a *analysis) detail(s *summary) render.ExceptTerminal {
 		d = append(d, render.Table{
 			Caption: "By the target's place in the list",
 			Columns: slices.Concat(render.Columns("Third"), a.rateColumns()),
-			Rows: each(s.Positions, func(p positionRates) []render.Cell {
+			Rows: lists.Map(s.Positions, func(p positionRates) []render.Cell {
 				return slices.Concat(render.Cells(p.Third), rateCells(p.Metrics))
 			}),
 		})
@@ -46,7 +46,7 @@ func (a *analysis) detail(s *summary) render.ExceptTerminal {
 		d = append(d, suspectList(s.Suspects))
 	}
 	if len(s.Failures) > 0 {
-		d = append(d, failureList(filter(a.all, (*Item).failed)))
+		d = append(d, failureList(lists.Filter(a.all, (*Item).failed)))
 	}
 	return d
 }
@@ -80,7 +80,7 @@ func failureRow(it *Item) []render.Cell {
 // shortTable returns a table of the first maxListed entries, with a note if
 // there are more.
 func shortTable[T any](columns []render.Column, entries []T, row func(T) []render.Cell) render.Table {
-	t := render.Table{Columns: columns, Rows: each(entries[:min(len(entries), maxListed)], row)}
+	t := render.Table{Columns: columns, Rows: lists.Map(entries[:min(len(entries), maxListed)], row)}
 	if len(entries) > maxListed {
 		t.Note = fmt.Sprintf("The first %d of %s. The JSON report has them all.", maxListed, plain.Number(len(entries)))
 	}
@@ -98,7 +98,7 @@ func rateCells(m metrics) []render.Cell {
 // levelLabels returns a cell's level on each axis. The control has no
 // similarity, so its label there is "alone".
 func levelLabels(cell sweep.Cell, axes ...*sweep.Axis) []string {
-	return each(axes, func(axis *sweep.Axis) string { return cmp.Or(cell.Level(axis), "alone") })
+	return lists.Map(axes, func(axis *sweep.Axis) string { return cmp.Or(cell.Level(axis), "alone") })
 }
 
 func axisColumn(axis *sweep.Axis) render.Column {
@@ -107,7 +107,7 @@ func axisColumn(axis *sweep.Axis) render.Column {
 
 func (a *analysis) cellTable(s *summary) render.Table {
 	axes := a.columnAxes()
-	t := render.Table{Columns: slices.Concat(each(axes, axisColumn), render.Numbers("Items"), a.rateColumns(), render.Numbers("Prompt tokens"))}
+	t := render.Table{Columns: slices.Concat(lists.Map(axes, axisColumn), render.Numbers("Items"), a.rateColumns(), render.Numbers("Prompt tokens"))}
 	severalTrials := slices.ContainsFunc(s.Cells, func(c cellRates) bool { return len(c.Spread) > 0 })
 	if severalTrials {
 		t.Columns = append(t.Columns, render.Numbers("Accuracy over trials", "Call rate over trials")...)
@@ -130,7 +130,7 @@ func (a *analysis) cellTable(s *summary) render.Table {
 			}
 		}
 		if s.Items.Runs > 1 {
-			row = append(row, render.Cell{Text: strings.Join(each(c.Runs, strconv.Itoa), " ")})
+			row = append(row, render.Cell{Text: strings.Join(lists.Map(c.Runs, strconv.Itoa), " ")})
 		}
 		t.Add(row...)
 	}
@@ -160,28 +160,28 @@ func checkTables(checks sweep.Checks) []render.Block {
 		Caption: "The target and its neighbours",
 		Note:    "This should fall from near to distinct.",
 		Columns: slices.Concat(render.Columns("Similarity"), render.Numbers("Cosine")),
-		Rows: each(checks.Similarity, func(c sweep.SimilarityCheck) []render.Cell {
+		Rows: lists.Map(checks.Similarity, func(c sweep.SimilarityCheck) []render.Cell {
 			return render.Cells(c.Similarity, cosine(c.Cosine))
 		}),
 	}, {
 		Caption: "The target and the closest other tool, on sparse lists",
 		Note:    "If this rises with the tool count, part of the count's effect comes from similarity.",
 		Columns: slices.Concat(render.Columns("Similarity"), render.Numbers("Tools", "Cosine")),
-		Rows: each(checks.Nearest, func(c sweep.NearestCheck) []render.Cell {
+		Rows: lists.Map(checks.Nearest, func(c sweep.NearestCheck) []render.Cell {
 			return render.Cells(c.Similarity, strconv.Itoa(c.Count), cosine(c.Cosine))
 		}),
 	}, {
 		Caption: "Each filler and the closest other filler, on the largest list",
 		Note:    "This should be far higher for crowded than for sparse.",
 		Columns: slices.Concat(render.Columns("Fillers"), render.Numbers("Tools", "Cosine")),
-		Rows: each(checks.Fillers, func(c sweep.FillerCheck) []render.Cell {
+		Rows: lists.Map(checks.Fillers, func(c sweep.FillerCheck) []render.Cell {
 			return render.Cells(c.Density, strconv.Itoa(c.Count), cosine(c.Cosine))
 		}),
 	}, {
 		Caption: "The query and its target, against the closest sibling",
 		Note:    "The target's lead should be smaller for implied than for literal.",
 		Columns: slices.Concat(render.Columns("Cue"), render.Numbers("Target", "Sibling")),
-		Rows: each(checks.Cues, func(c sweep.CueCheck) []render.Cell {
+		Rows: lists.Map(checks.Cues, func(c sweep.CueCheck) []render.Cell {
 			return render.Cells(c.Cue, cosine(c.Target), cosine(c.Sibling))
 		}),
 	}}
@@ -212,15 +212,9 @@ func (a *analysis) targetGrid() render.Grid {
 	// Break ties by label. The rows start in the order of the real names, which
 	// would reveal something about a private catalog.
 	slices.SortFunc(g.Rows, func(x, y render.GridRow) int {
-		return cmp.Or(cmp.Compare(shareCorrect(x), shareCorrect(y)), strings.Compare(x.Label, y.Label))
+		return cmp.Or(cmp.Compare(x.PassRate(), y.PassRate()), strings.Compare(x.Label, y.Label))
 	})
 	return g
 }
 
 var correctOfAnswered = Rate{Of: func(it *Item) (bool, bool) { return it.Answered(), it.correct() }}
-
-// shareCorrect is 0 for a target that has no answers.
-func shareCorrect(row render.GridRow) float64 {
-	total := stats.Sum(row.Scores)
-	return float64(total.K) / float64(max(total.N, 1))
-}

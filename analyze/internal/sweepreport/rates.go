@@ -3,6 +3,7 @@ package sweepreport
 import (
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A Rate defines a metric: the share of some items that succeed.
@@ -57,8 +58,8 @@ func (s *Sweep) analyze() *analysis {
 	}
 	return &analysis{
 		Sweep: s, bootstrap: stats.NewBootstrap(s.targets), all: all,
-		headline: filter(all, s.InHeadline),
-		control:  filter(all, func(it *Item) bool { return !s.InHeadline(it) }),
+		headline: lists.Filter(all, s.InHeadline),
+		control:  lists.Filter(all, func(it *Item) bool { return !s.InHeadline(it) }),
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/text/tally"
 )
 
 // Report returns the sweep's report.
@@ -126,13 +128,13 @@ func (a *analysis) summarize(headline metrics) *summary {
 		Usage:    a.Usage,
 
 		Levels:     a.levelRates(),
-		Cells:      each(groupBy(a.all, sweep.Axes...), a.cellRates),
+		Cells:      lists.Map(groupBy(a.all, sweep.Axes...), a.cellRates),
 		Effects:    a.effects(),
-		OutcomeMix: each(groupBy(a.all, sweep.Count, sweep.Similarity), outcomesOfCell),
+		OutcomeMix: lists.Map(groupBy(a.all, sweep.Count, sweep.Similarity), outcomesOfCell),
 		Positions:  a.positionRates(),
-		Checks:     a.grid.Checks(each(a.all, func(it *Item) sweep.Item { return it.Key })),
+		Checks:     a.grid.Checks(lists.Map(a.all, func(it *Item) sweep.Item { return it.Key })),
 		Suspects:   a.suspects(),
-		Failures:   each(filter(a.all, (*Item).failed), failureOf),
+		Failures:   lists.Map(lists.Filter(a.all, (*Item).failed), failureOf),
 	}
 	if !a.Withheld { // the extra body may name a private tool
 		s.Settings.ExtraBody = a.Settings.ExtraBody
@@ -149,13 +151,13 @@ func totalsOf(items []*Item, m metrics) totals {
 	return totals{
 		Metrics:      m,
 		Outcomes:     countOutcomes(items),
-		BadArguments: len(filter(items, func(it *Item) bool { return it.BadArguments != "" })),
+		BadArguments: len(lists.Filter(items, func(it *Item) bool { return it.BadArguments != "" })),
 		CallsInText:  countCallsInText(items),
 	}
 }
 
 func countCallsInText(items []*Item) int {
-	return len(filter(items, func(it *Item) bool { return it.CallInText }))
+	return len(lists.Filter(items, func(it *Item) bool { return it.CallInText }))
 }
 
 // levelRates measures the headline rates at each level of each axis that varies.
@@ -180,14 +182,14 @@ func outcomesOfCell(g group) cellOutcomes { return cellOutcomes{g.cell, countOut
 
 // runsOf returns the numbers of the runs that recorded items, in order.
 func runsOf(items []*Item) []int {
-	runs := each(items, func(it *Item) int { return it.Run })
-	return slices.Compact(slices.Sorted(slices.Values(runs)))
+	runs := lists.Map(items, func(it *Item) int { return it.Run })
+	return lists.SortedSet(runs)
 }
 
 // meanPromptTokens returns the mean to one decimal place, or nil if no answer
 // reported its usage.
 func meanPromptTokens(items []*Item) *float64 {
-	reported := filter(items, func(it *Item) bool { return it.Answered() && it.Usage.Input != nil })
+	reported := lists.Filter(items, func(it *Item) bool { return it.Answered() && it.Usage.Input != nil })
 	if len(reported) == 0 {
 		return nil
 	}
@@ -202,16 +204,12 @@ func meanPromptTokens(items []*Item) *float64 {
 // It leaves out a rate that fewer than two trials measured. Trials with
 // different seeds count as different trials.
 func (a *analysis) spreadOverTrials(items []*Item) map[string][2]float64 {
-	trials := map[sweep.Item][]*Item{}
-	for _, it := range items {
-		trial := sweep.Item{Trial: it.Key.Trial, Seed: it.Key.Seed}
-		trials[trial] = append(trials[trial], it)
-	}
+	trials := lists.GroupBy(items, func(it *Item) sweep.Item { return sweep.Item{Trial: it.Key.Trial, Seed: it.Key.Seed} })
 	spreads := map[string][2]float64{}
 	for _, rate := range Headline {
 		var values []float64
 		for _, members := range trials {
-			if count := stats.Sum(a.countByTarget(rate, members)); count.N > 0 {
+			if count := tally.Sum(a.countByTarget(rate, members)); count.N > 0 {
 				values = append(values, stats.Round(count.Rate()))
 			}
 		}
@@ -227,7 +225,7 @@ func (a *analysis) spreadOverTrials(items []*Item) map[string][2]float64 {
 func (a *analysis) positionRates() []positionRates {
 	positions := []positionRates{}
 	for third, name := range []string{"first", "middle", "last"} {
-		items := filter(a.headline, func(it *Item) bool { return it.Key.Count > 1 && thirdOfList(it) == third })
+		items := lists.Filter(a.headline, func(it *Item) bool { return it.Key.Count > 1 && thirdOfList(it) == third })
 		if len(items) > 0 {
 			positions = append(positions, positionRates{name, a.measure(items, Headline...)})
 		}

@@ -8,7 +8,6 @@ package sweepreport
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tooltape/tooltape/analyze/internal/arguments"
@@ -19,6 +18,7 @@ import (
 	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -158,11 +158,8 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 // numberTargets sets each item's targetIndex. It orders the targets by their
 // real names, so the intervals are the same whether or not names are withheld.
 func (s *Sweep) numberTargets() {
-	seen := map[string]bool{}
-	for _, it := range s.Items {
-		seen[it.Key.Target] = true
-	}
-	names := slices.Sorted(maps.Keys(seen))
+	targets := lists.Map(s.Items, func(it Item) string { return it.Key.Target })
+	names := lists.SortedSet(targets)
 	for i, it := range s.Items {
 		s.Items[i].targetIndex, _ = slices.BinarySearch(names, it.Key.Target)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -17,7 +18,7 @@ func (a *analysis) transcripts() render.Transcripts {
 	for _, axis := range axes {
 		t.Facets = append(t.Facets, axis.Name)
 	}
-	for _, it := range slices.Concat(filter(a.all, (*Item).failed), filter(a.all, (*Item).correct)) {
+	for _, it := range slices.Concat(lists.Filter(a.all, (*Item).failed), lists.Filter(a.all, (*Item).correct)) {
 		entry := it.Transcript()
 		entry.Facets = append(entry.Facets, levelLabels(it.Key.Cell, axes...)...)
 		if it.Outcome == Error {
@@ -59,5 +60,5 @@ func (it *Item) steps() []render.Step {
 	if it.CallInText {
 		steps = append(steps, render.Step{Role: render.Remark, Text: "This looks like a call that the server left in the text."})
 	}
-	return filter(steps, func(step render.Step) bool { return step.Text != "" })
+	return lists.Filter(steps, func(step render.Step) bool { return step.Text != "" })
 }

@@ -8,22 +8,19 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
 // gaps says how many planned items have no graded answer, and why. It returns
 // "" if they all have one.
 func (a *analysis) gaps() string {
-	var parts []string
-	add := func(n int, why string) {
-		if n > 0 {
-			parts = append(parts, plain.Number(n)+" "+why)
-		}
-	}
-	add(len(a.Missing), "not recorded")
-	add(a.stale, "stale")
-	add(countOutcomes(a.all)[Error], "in error")
-	if parts == nil {
+	parts := lists.NonEmpty(
+		plain.NumberIfAny(len(a.Missing), "not recorded"),
+		plain.NumberIfAny(a.stale, "stale"),
+		plain.NumberIfAny(countOutcomes(a.all)[Error], "in error"),
+	)
+	if len(parts) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("the sweep is incomplete: of %s, %s", plain.Count(a.planned(), "item"), strings.Join(parts, ", "))
@@ -39,32 +36,23 @@ func (a *analysis) warnings() []string {
 	}
 	outcomes := countOutcomes(a.all)
 	warnings := []string{
-		warnIfAny(a.stale, "item",
+		plain.CountIfAny(a.stale, "item",
 			"The catalog is not the one recorded, and would have asked differently for %s (%s). Those are stale and not graded.",
 			mostFrequent(a.staleReasons)),
-		warnIfAny(len(a.Missing), "item",
+		plain.CountIfAny(len(a.Missing), "item",
 			"The recording lacks %s of the %s planned%s. Run the same sweep again to finish it.",
 			plain.Number(a.planned()), a.emptyCells()),
-		warnIfAny(outcomes[Error], "item",
+		plain.CountIfAny(outcomes[Error], "item",
 			"Both headline rates leave out %s in error (%s). Run the same sweep again to retry.", mostFrequent(errorReasons)),
 		a.Usage.ModelWarning(a.Settings.Model),
-		warnIfAny(outcomes[Truncated], "answer",
+		plain.CountIfAny(outcomes[Truncated], "answer",
 			"%s ran out of tokens before a call, which lowers the call rate. A higher --max-tokens may help."),
-		warnIfAny(countCallsInText(a.all), "answer",
+		plain.CountIfAny(countCallsInText(a.all), "answer",
 			"%s without a call had what looks like one in the text. That points at the server's tool-call parser rather than the model."),
-		warnIfAny(a.unplanned, "exchange", "The report leaves out %s that the planned grid has no item for."),
-		warnIfAny(a.repeats, "exchange", "%s repeated an item. Each item is graded on its first answer."),
+		plain.CountIfAny(a.unplanned, "exchange", "The report leaves out %s that the planned grid has no item for."),
+		plain.CountIfAny(a.repeats, "exchange", "%s repeated an item. Each item is graded on its first answer."),
 	}
-	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
-}
-
-// warnIfAny formats a warning about n things, or returns "" if n is 0. The
-// format's first verb gets the count with its noun, such as "3 items".
-func warnIfAny(n int, noun, format string, args ...any) string {
-	if n == 0 {
-		return ""
-	}
-	return fmt.Sprintf(format, append([]any{plain.Count(n, noun)}, args...)...)
+	return lists.NonEmpty(warnings...)
 }
 
 // emptyCells returns a clause about the planned cells that have no graded item,
@@ -81,12 +69,12 @@ func (a *analysis) emptyCells() string {
 		return ""
 	}
 	counts := slices.Compact(slices.Sorted(maps.Values(empty)))
-	return fmt.Sprintf(", which leaves %s empty (tool count %s)", plain.Count(len(empty), "cell"), strings.Join(each(counts, strconv.Itoa), ", "))
+	return fmt.Sprintf(", which leaves %s empty (tool count %s)", plain.Count(len(empty), "cell"), strings.Join(lists.Map(counts, strconv.Itoa), ", "))
 }
 
 // mostFrequent lists the three most frequent reasons with their counts.
 func mostFrequent(reasons map[string]int) string {
-	parts := each(plain.ByCount(reasons), func(reason string) string { return plain.Number(reasons[reason]) + " × " + reason })
+	parts := lists.Map(plain.ByCount(reasons), func(reason string) string { return plain.Number(reasons[reason]) + " × " + reason })
 	if len(parts) > 3 {
 		parts = append(parts[:3], "and others")
 	}

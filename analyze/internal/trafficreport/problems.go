@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/arguments"
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -63,14 +64,9 @@ func (s *summary) addProblem(list *findings, step *conversation.Step, tool, reas
 // puts the most frequent first.
 func (fs findings) merged() findings {
 	merged := findings{}
-	position := map[[2]string]int{}
-	for _, f := range fs {
-		key := [2]string{f.Tool, f.Reason}
-		if _, seen := position[key]; !seen {
-			position[key] = len(merged)
-			merged = append(merged, f)
-		}
-		merged[position[key]].Count++
+	for _, alike := range lists.GroupBy(fs, func(f finding) [2]string { return [2]string{f.Tool, f.Reason} }) {
+		alike[0].Count = len(alike)
+		merged = append(merged, alike[0])
 	}
 	slices.SortStableFunc(merged, func(a, b finding) int { return b.Count - a.Count })
 	return merged

@@ -14,6 +14,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // A summary holds all the figures of a report. It is also the report's JSON.
@@ -113,7 +114,7 @@ func (s *summary) csv() [][]string {
 		var row []string
 		for _, field := range []any{
 			step.Index, step.Case, step.Rep, step.Dialect, step.Model, step.Turn.Model, response.Status, outcome(step),
-			len(step.Tools.List), strings.Join(step.CallNames(), " "), strings.Join(s.problems[step], "; "),
+			len(step.Tools.List), strings.Join(wire.CallNames(step.Turn.Calls), " "), strings.Join(s.problems[step], "; "),
 			tokens.Prompt, tokens.Cached, tokens.Completion, response.FirstByte.Milliseconds(), response.Duration.Milliseconds(),
 		} {
 			row = append(row, fmt.Sprint(field))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // Suites lists every difference in what two suites give a model: tools,
@@ -108,8 +109,7 @@ func kindOf(existed, exists bool) Kind {
 // sortedKeys returns the keys that are in either map.
 func sortedKeys[V any](a, b map[string]V) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }
 
 func byName(tools []catalog.Tool) map[string]catalog.Tool {

@@ -14,6 +14,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/theory/jsonpath"
 
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
@@ -146,9 +147,6 @@ func compileSchema(data json.RawMessage, patterns jsonschema.RegexpEngine) (*jso
 // oneCause describes one of the causes of a validation error. It picks the last in
 // alphabetical order, so that the same schema always gets the same message.
 func oneCause(err *jsonschema.ValidationError) string {
-	var causes []string
-	for _, cause := range schema.Causes(err) {
-		causes = append(causes, cause.Error())
-	}
+	causes := lists.Map(schema.Causes(err), (*jsonschema.ValidationError).Error)
 	return slices.Max(causes)
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // One suite can run against several branches of a server, and some of them may
@@ -57,10 +59,9 @@ func (s *Suite) needsExcept(c *Case, dispensable []string) []string {
 }
 
 // missing returns the names in the lists that match no tool of s, sorted and without duplicates.
-func (s *Suite) missing(lists ...[]string) []string {
-	names := slices.Concat(lists...)
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), s.Has)
+func (s *Suite) missing(nameLists ...[]string) []string {
+	names := lists.SortedSet(slices.Concat(nameLists...))
+	return slices.DeleteFunc(names, s.Has)
 }
 
 // listedIn reports whether a needs_tools list includes name. The tool may not

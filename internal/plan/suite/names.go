@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
@@ -56,11 +57,8 @@ func (s *Suite) ToolNames() []string { return namesOf(s.AllTools()) }
 // ServerToolNames returns the names of the server's tools.
 func (s *Suite) ServerToolNames() []string { return namesOf(s.Tools) }
 
-func namesOf(tools []catalog.Tool) (names []string) {
-	for _, tool := range tools {
-		names = append(names, tool.Name)
-	}
-	return names
+func namesOf(tools []catalog.Tool) []string {
+	return lists.Map(tools, func(tool catalog.Tool) string { return tool.Name })
 }
 
 // Has reports whether a name or glob matches any server tool or host tool.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -40,11 +41,7 @@ func (s *Suite) Offers(r Row) []wire.Tool {
 
 // Offered returns only the definitions of the tools in [Suite.Offers].
 func (s *Suite) Offered(r Row) []catalog.Tool {
-	var tools []catalog.Tool
-	for _, offer := range s.Offers(r) {
-		tools = append(tools, offer.Definition)
-	}
-	return tools
+	return lists.Map(s.Offers(r), func(offer wire.Tool) catalog.Tool { return offer.Definition })
 }
 
 // hostTools returns the host tools that are offered in a case.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
@@ -117,8 +118,7 @@ var anyPlaceholder = regexp.MustCompile(`\{\{ *[A-Za-z_]\w* *\}\}`)
 // is supported there, and returns the text.
 func (l *loader) checkPlaceholders(v value, text, supported string) string {
 	found := anyPlaceholder.FindAllString(text, -1)
-	slices.Sort(found)
-	for _, placeholder := range slices.Compact(found) {
+	for _, placeholder := range lists.SortedSet(found) {
 		if placeholder != supported {
 			l.Placeholders.Add(v.At, "%s goes to the model as it is; only %s is filled in here", placeholder, supported)
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // An Axis is one thing that a sweep varies, such as the number of tools. Each
@@ -142,14 +144,7 @@ func (a *Axis) Chosen(l Levels) []string {
 	if a.words != nil {
 		return *a.words(&l)
 	}
-	return numbersAsText(*a.numbers(&l))
-}
-
-func numbersAsText(numbers []int) (texts []string) {
-	for _, n := range numbers {
-		texts = append(texts, strconv.Itoa(n))
-	}
-	return texts
+	return lists.Map(*a.numbers(&l), strconv.Itoa)
 }
 
 // Choose sets the axis's levels in l from the words given to its flag.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // This file makes a sweep's random choices. If any of its results change, so do
@@ -113,13 +115,11 @@ func (g *Grid) newDraw(key drawKey) *draw {
 
 // oneOfEach picks one tool from each family.
 func (d *draw) oneOfEach(families []*family) []*tool {
-	tools := make([]*tool, len(families))
-	for i, f := range families {
-		tools[i] = slices.MinFunc(f.tools, func(a, b *tool) int {
+	return lists.Map(families, func(f *family) *tool {
+		return slices.MinFunc(f.tools, func(a, b *tool) int {
 			return cmp.Compare(mix(a.key^d.variantSalt), mix(b.key^d.variantSalt))
 		})
-	}
-	return tools
+	})
 }
 
 // fillers returns n fillers in list order. A sparse list takes one tool from

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -132,7 +134,7 @@ func (g *Grid) checkCounts(l Levels) error {
 	if i < 0 {
 		return nil
 	}
-	possible := numbersAsText(slices.DeleteFunc(slices.Clone(l.Counts), impossible))
+	possible := lists.Map(slices.DeleteFunc(slices.Clone(l.Counts), impossible), strconv.Itoa)
 	fix := "pass --counts " + cmp.Or(strings.Join(possible, ","), "within those limits")
 	if g.canFill(l.Counts[i], Densities...) {
 		fix += ", or keep it with --fillers sparse,crowded"

@@ -1,6 +1,9 @@
 package sweep
 
-import "github.com/tooltape/tooltape/catalog"
+import (
+	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/text/lists"
+)
 
 // A Layout is an item's query and the names of the tools that it offers.
 type Layout struct {
@@ -16,10 +19,7 @@ type Layout struct {
 func (g *Grid) Layout(it Item) Layout {
 	d := g.draw(it)
 	tools, slots := d.list(it.Cell)
-	names := make([]string, len(tools))
-	for i, t := range tools {
-		names[i] = t.Name
-	}
+	names := lists.Map(tools, func(t *tool) string { return t.Name })
 	return Layout{Query: d.target.query(it.Cue), Names: names, Target: slots[0], Neighbours: slots[1:]}
 }
 
@@ -34,11 +34,7 @@ func (t *tool) query(cue string) string {
 // bytes of the schemas, so the caller must not change them.
 func (g *Grid) Tools(it Item) []catalog.Tool {
 	tools, _ := g.draw(it).list(it.Cell)
-	offered := make([]catalog.Tool, len(tools))
-	for i, t := range tools {
-		offered[i] = t.offered(it.Description)
-	}
-	return offered
+	return lists.Map(tools, func(t *tool) catalog.Tool { return t.offered(it.Description) })
 }
 
 // Tool returns the catalog's tool of that name, with its full description.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -106,8 +107,7 @@ func logAxis(c render.Chart) (func(int) float64, []tick) {
 			counts = append(counts, p.X)
 		}
 	}
-	slices.Sort(counts)
-	counts = slices.Compact(counts)
+	counts = lists.SortedSet(counts)
 	x := func(count int) float64 {
 		if len(counts) == 1 {
 			return 0.5

@@ -119,7 +119,7 @@ func newGrid(g render.Grid, titles map[string]bool) grid {
 	for i := range worstFirst {
 		worstFirst[i] = i
 	}
-	slices.SortStableFunc(worstFirst, func(a, b int) int { return cmp.Compare(passRate(g.Rows[a]), passRate(g.Rows[b])) })
+	slices.SortStableFunc(worstFirst, func(a, b int) int { return cmp.Compare(g.Rows[a].PassRate(), g.Rows[b].PassRate()) })
 	worstFirst, out.Note = limitRows(worstFirst)
 	if len(worstFirst) > maxUncollapsed {
 		out.Shown = rowsWhenCollapsed
@@ -138,16 +138,6 @@ func newGrid(g render.Grid, titles map[string]bool) grid {
 		out.Linked = out.Linked || row.Link
 	}
 	return out
-}
-
-// passRate returns 0 for a row with no trials, because such a row needs as much
-// attention as one that failed.
-func passRate(r render.GridRow) float64 {
-	var total tally.Count
-	for _, s := range r.Scores {
-		total = total.Plus(s)
-	}
-	return float64(total.K) / float64(max(total.N, 1))
 }
 
 // scoreClass returns the CSS class that colours a cell of a grid.

@@ -36,9 +36,7 @@ func facetsOf(t render.Transcripts) (facets []facet) {
 
 // compareValues sorts numbers, such as tool counts, by size and other text alphabetically.
 func compareValues(a, b string) int {
-	x, _ := strconv.Atoi(a)
-	y, _ := strconv.Atoi(b)
-	return cmp.Or(x-y, strings.Compare(a, b))
+	return cmp.Or(plain.CompareNumbers(a, b), strings.Compare(a, b))
 }
 
 // tags joins a transcript's filter values into a line such as "eager · tools 16".

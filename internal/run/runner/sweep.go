@@ -14,6 +14,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -217,14 +218,11 @@ func sweepRow(p *plan.Plan, grid *sweep.Grid, item sweep.Item, selected bool) *r
 // lintCatalog warns about flaws in the catalog that could distort the results.
 // They do not stop the sweep.
 func (j *job) lintCatalog(path string) {
-	var lines []string
-	for _, finding := range lint.Catalog(j.plan.Sweep.Catalog) {
-		if j.private() {
-			lines = append(lines, finding.Withheld())
-		} else {
-			lines = append(lines, finding.String())
-		}
+	describe := lint.Finding.String
+	if j.private() {
+		describe = lint.Finding.Withheld
 	}
+	lines := lists.Map(lint.Catalog(j.plan.Sweep.Catalog), describe)
 	if len(lines) > 0 {
 		warning := fmt.Sprintf("warning: `tooltape lint %s` has %s:%s", plain.Quote(path), plain.Count(len(lines), "finding"), indentedList(lines))
 		fmt.Fprint(j.Notes, plain.Text(warning))

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A work value is the plan of what a run must do. It is computed from the rows
@@ -106,5 +107,5 @@ func planRow(ctx context.Context, api request.API, r *row, find finder) (task, e
 
 // withState returns the tasks that are in one of the given states.
 func (w work) withState(states ...rowState) []task {
-	return slices.DeleteFunc(slices.Clone(w.tasks), func(t task) bool { return !slices.Contains(states, t.state) })
+	return lists.Filter(w.tasks, func(t task) bool { return slices.Contains(states, t.state) })
 }

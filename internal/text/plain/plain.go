@@ -11,6 +11,8 @@ import (
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // Width is the most columns that a line of terminal output should take.
@@ -163,9 +165,23 @@ func Quote(s string) string {
 
 // Command joins words into a command line that can be pasted into a shell.
 func Command(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Quote(word)
-	}
+	quoted := lists.Map(words, Quote)
 	return Text(strings.Join(quoted, " "))
+}
+
+// CountIfAny formats a phrase whose first argument is the [Count] of a noun.
+// It returns "" if n is 0.
+func CountIfAny(n int, noun, format string, args ...any) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, append([]any{Count(n, noun)}, args...)...)
+}
+
+// NumberIfAny returns a phrase such as "3 stale", or "" if n is 0.
+func NumberIfAny(n int, label string) string {
+	if n == 0 {
+		return ""
+	}
+	return Number(n) + " " + label
 }

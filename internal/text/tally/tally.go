@@ -21,3 +21,11 @@ func (c Count) Plus(other Count) Count { return Count{K: c.K + other.K, N: c.N +
 
 // Rate returns the fraction of trials that succeeded, or NaN if there were none.
 func (c Count) Rate() float64 { return float64(c.K) / float64(c.N) }
+
+// Sum returns the count of all the trials together.
+func Sum(counts []Count) (sum Count) {
+	for _, c := range counts {
+		sum = sum.Plus(c)
+	}
+	return sum
+}

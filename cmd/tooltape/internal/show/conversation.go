@@ -8,7 +8,6 @@ import (
 	"io"
 	"iter"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 	"github.com/tooltape/tooltape/internal/wire"
@@ -76,7 +76,7 @@ func facts(v *view) (facts render.Facts) {
 }
 
 func joinNonEmpty(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+	return strings.Join(lists.NonEmpty(parts...), separator)
 }
 
 // when returns text if condition is true, and "" otherwise.
@@ -127,10 +127,9 @@ func toolNames(tools []wire.Tool) string {
 	if tools[0].Name == withhold.Mark {
 		return withhold.Mark
 	}
-	var names []string
-	for _, t := range tools {
-		names = append(names, t.Name+when(t.Deferred, " (deferred)")+when(t.Server, " (provider's)"))
-	}
+	names := lists.Map(tools, func(t wire.Tool) string {
+		return t.Name + when(t.Deferred, " (deferred)") + when(t.Server, " (provider's)")
+	})
 	return strings.Join(names, ", ")
 }
 

@@ -58,7 +58,7 @@ func writeJSON(w io.Writer, views iter.Seq2[*view, error]) error {
 func jsonLineOf(v *view) jsonLine {
 	l := jsonLine{
 		Index: v.index, Dialect: orNull(v.dialect), Stream: v.prompt.Stream, Status: v.Response.Status,
-		Model: orNull(v.turn.Model), Calls: []call{}, ServerCalls: []string{}, Text: v.turn.Text,
+		Model: orNull(v.turn.Model), Calls: []call{}, ServerCalls: wire.CallNames(v.turn.ServerCalls), Text: v.turn.Text,
 		InputTokens: v.turn.Usage.Input, OutputTokens: v.turn.Usage.Output, Error: v.problem() != "",
 		Case: v.Case, Rep: v.Rep, Cut: v.cut(), Superseded: v.Superseded,
 	}
@@ -68,9 +68,6 @@ func jsonLineOf(v *view) jsonLine {
 			arguments = raw
 		}
 		l.Calls = append(l.Calls, call{c.Name, arguments})
-	}
-	for _, c := range v.turn.ServerCalls {
-		l.ServerCalls = append(l.ServerCalls, c.Name)
 	}
 	return l
 }

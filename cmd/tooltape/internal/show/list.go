@@ -116,11 +116,7 @@ func summary(v *view) string {
 	case len(t.Calls) == 1:
 		return "→ " + t.Calls[0].Name + " " + t.Calls[0].Arguments
 	case len(t.Calls) > 1:
-		var names []string
-		for _, c := range t.Calls {
-			names = append(names, c.Name)
-		}
-		return "→ " + strings.Join(names, ", ")
+		return "→ " + strings.Join(wire.CallNames(t.Calls), ", ")
 	case t.Refusal != "":
 		return "refusal: " + t.Refusal
 	case strings.TrimSpace(t.Text) != "":
