@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/zeebo/xxh3"
@@ -44,20 +45,11 @@ func writeFolder(path string, r *Recording) error {
 	if err != nil {
 		return err
 	}
-	files, err := location.Files(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	old, err := openCaseFiles(path)
+	if err != nil {
 		return err
 	}
-	old := map[string]*Recording{}
-	for _, file := range files {
-		if old[file], err = openFile(file); err != nil {
-			return err
-		}
-		if old[file].Foreign {
-			return fmt.Errorf("%s was not written by tooltape; choose a folder of its own for the recording", file)
-		}
-	}
-	var changed []stagedFile
+	var changed []string
 	for id, packed := range cases {
 		file, m := filepath.Join(path, location.CaseFile(id)), r.Manifest
 		if id != "" {
@@ -68,22 +60,52 @@ func writeFolder(path string, r *Recording) error {
 		if existing != nil && digest(existing.Manifest, existing.Exchanges) == digest(m, packed.exchanges) {
 			continue
 		}
-		staged, err := stage(file, m, packed.exchanges)
+		if err := stage(file, m, packed.exchanges); err != nil {
+			location.Discard(changed...)
+			return err
+		}
+		changed = append(changed, file)
+	}
+	slices.Sort(changed)
+	return location.Publish(path, changed, slices.Sorted(maps.Keys(old)))
+}
+
+// openCaseFiles opens the files of a folder that is about to be saved, by path. It
+// refuses the folder if any file is not one that such a save would write.
+func openCaseFiles(path string) (map[string]*Recording, error) {
+	files, err := location.Files(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	opened := map[string]*Recording{}
+	var strays []string
+	for _, file := range files {
+		if !location.IsCaseFile(file) {
+			strays = append(strays, file)
+			continue
+		}
+		if opened[file], err = openFile(file); err != nil {
+			return nil, err
+		}
+		if !isNamedAfterItsCase(opened[file]) {
+			strays = append(strays, file)
+		}
+	}
+	return opened, location.RefuseStrays(path, strays)
+}
+
+// isNamedAfterItsCase tells a case's file from one whose name only looks like it,
+// such as run-2026010112.yaml.
+func isNamedAfterItsCase(r *Recording) bool {
+	id := "" // A file with no exchanges holds the plan.
+	for e, err := range r.Exchanges {
 		if err != nil {
-			discard(changed)
-			return err
+			return false
 		}
-		changed = append(changed, staged)
+		id = e.Case
+		break
 	}
-	if err := publish(changed); err != nil {
-		return err
-	}
-	for file := range old {
-		if err := os.Remove(file); err != nil {
-			return err
-		}
-	}
-	return nil
+	return !r.Foreign && filepath.Base(r.Name) == location.CaseFile(id)
 }
 
 // A packedCase is one case's exchanges, with their bodies compressed to save memory.

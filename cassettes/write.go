@@ -3,7 +3,6 @@ package cassettes
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -22,49 +21,40 @@ import (
 //
 // A path without an extension gets ".yaml", and a path that ends in ".zst" is
 // compressed. A path that ends in a slash is a folder with one file for each case;
-// only the files whose content changes are rewritten.
+// only the files whose content changes are rewritten, and the files of cases that r
+// lacks are deleted. A folder that holds any other cassette is refused.
 func Write(path string, r *Recording) error {
 	path = location.Resolve(path)
 	if location.IsFolder(path) {
 		return writeFolder(path, r)
 	}
-	staged, err := stage(path, r.Manifest, r.Exchanges)
-	if err != nil {
+	if err := stage(path, r.Manifest, r.Exchanges); err != nil {
 		return err
 	}
-	return publish([]stagedFile{staged})
+	return location.Publish(path, []string{path}, nil)
 }
 
-// A stagedFile is a complete cassette in the temporary file temp, ready to be
-// renamed to path.
-type stagedFile struct{ temp, path string }
-
-// stage writes a cassette to a temporary file beside path, with the permissions of
-// the file that it will replace. If path is a link, its target is replaced.
-func stage(path string, m Manifest, exchanges iter.Seq2[*Exchange, error]) (stagedFile, error) {
+// stage writes a cassette to a temporary file, ready for [location.Publish]. It has
+// the permissions of the file that it will replace.
+func stage(path string, m Manifest, exchanges iter.Seq2[*Exchange, error]) error {
 	compress := strings.EqualFold(filepath.Ext(path), ".zst")
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	// The temporary name is always the same, so each save removes what a killed one left.
-	staged := stagedFile{filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp"), path}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return staged, err
+		return err
 	}
 	mode := fs.FileMode(0o644)
 	if old, err := os.Stat(path); err == nil {
 		mode = old.Mode().Perm()
 	}
-	_ = os.Remove(staged.temp) // If the file exists and cannot be removed, OpenFile fails.
-	f, err := os.OpenFile(staged.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	location.Discard(path) // If an old temporary file cannot be removed, OpenFile fails.
+	f, err := os.OpenFile(location.Staged(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return staged, err
+		return err
 	}
 	if err := errors.Join(writeLayers(f, compress, m, exchanges), f.Sync(), f.Close()); err != nil {
-		discard([]stagedFile{staged})
-		return staged, err
+		location.Discard(path)
+		return err
 	}
-	return staged, nil
+	return nil
 }
 
 // writeLayers encodes a cassette to w, through compression and encryption if it needs them.
@@ -102,30 +92,4 @@ func writeLayers(w io.Writer, compress bool, m Manifest, exchanges iter.Seq2[*Ex
 		}
 	}
 	return nil
-}
-
-// publish renames each staged file to its final name.
-func publish(files []stagedFile) error {
-	for i, staged := range files {
-		if err := os.Rename(staged.temp, staged.path); err != nil {
-			discard(files[i:])
-			return fmt.Errorf("replacing the cassette: %w", err)
-		}
-	}
-	if len(files) > 0 {
-		// Syncing the folder makes the renames survive a power cut. Windows cannot do
-		// it, and the renames are atomic anyway, so a failure is ignored.
-		if dir, err := os.Open(filepath.Dir(files[0].path)); err == nil {
-			_ = dir.Sync()
-			return dir.Close()
-		}
-	}
-	return nil
-}
-
-// discard deletes staged files after a failure.
-func discard(files []stagedFile) {
-	for _, staged := range files {
-		_ = os.Remove(staged.temp) // The caller reports the original error instead.
-	}
 }

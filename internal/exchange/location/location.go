@@ -1,4 +1,5 @@
-// Package location finds a cassette's files on disk from the name that a user typed.
+// Package location finds a cassette's files on disk from the name that a user typed,
+// and puts new files in their place so that a kill cannot leave half a save.
 package location
 
 import (
@@ -46,7 +47,7 @@ func Resolve(name string) string {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() && info.Mode()&0o111 == 0 {
 		return name
 	}
-	if files, _ := Files(name + "/"); slices.ContainsFunc(files, caseFileName.MatchString) {
+	if files, _ := Files(name + "/"); slices.ContainsFunc(files, IsCaseFile) {
 		return name + string(filepath.Separator)
 	}
 	return name + ".yaml"
@@ -67,10 +68,14 @@ func SplitTake(name string) (cassette string, take int) {
 }
 
 // Files lists the files that make up the cassette at a resolved path, in order.
+// If a save of a folder was killed half way, Files finishes it first.
 func Files(path string) ([]string, error) {
 	if !IsFolder(path) {
 		_, err := os.Stat(path)
 		return []string{path}, err
+	}
+	if err := finishSave(path); err != nil {
+		return nil, err
 	}
 	entries, err := os.ReadDir(path)
 	var files []string
