@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/run/child"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -103,10 +103,10 @@ func arguments(minCount, maxCount int) cobra.PositionalArgs {
 	}
 }
 
-// interruptible returns a context that is cancelled by SIGINT or SIGTERM. A command
+// interruptible returns a context that is cancelled by a signal to end. A command
 // uses it when it must save work or stop other processes before it exits.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	return signal.NotifyContext(cmd.Context(), child.EndSignals()...)
 }
 
 // note prints a diagnostic to stderr.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"os/signal"
 	"regexp"
 	"strings"
 	"syscall"
@@ -13,14 +12,6 @@ import (
 
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
-
-// Signals catches the signals that end a run, until stop is called. Call it before
-// anything is recorded, and call stop only after the cassette is saved.
-func Signals() (signals chan os.Signal, stop func()) {
-	signals = make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	return signals, func() { signal.Stop(signals) }
-}
 
 // Run runs a command and forwards signals to it. It returns the exit code that a
 // shell would report, such as 130 for a command that Ctrl-C killed.
@@ -34,9 +25,10 @@ func Run(command *exec.Cmd, signals <-chan os.Signal) (code int, interrupted boo
 		select {
 		case s := <-signals:
 			interrupted = true
-			// A terminal sends Ctrl-C to the command itself. Forwarding it would be a
-			// second Ctrl-C, on which many programs quit without cleaning up.
-			if s != os.Interrupt || !term.IsTerminal(int(os.Stdin.Fd())) {
+			// A terminal sends Ctrl-C and Ctrl-\ to the command itself. Forwarding one would
+			// be a second Ctrl-C, on which many programs quit without cleaning up.
+			hasKey := s == os.Interrupt || s == syscall.SIGQUIT
+			if !hasKey || !term.IsTerminal(int(os.Stdin.Fd())) {
 				_ = command.Process.Signal(s) // this fails only if the command has just ended
 			}
 		case err := <-done:
