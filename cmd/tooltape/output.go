@@ -14,6 +14,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/text/newfile"
 )
 
 // reportFormats are the formats in which a graded recording can be written.
@@ -113,7 +114,7 @@ func sameFile(a, b string) bool {
 }
 
 // write calls render with the chosen format, and sends the result to stdout or
-// to the file. If render fails, the file is not touched.
+// to the file. If render or the disk fails, the file is not touched.
 func (o *output) write(render func(w io.Writer, format string) error) error {
 	if o.path == "" {
 		return render(o.cmd.OutOrStdout(), o.format)
@@ -122,7 +123,7 @@ func (o *output) write(render func(w io.Writer, format string) error) error {
 	if err := render(&content, o.format); err != nil {
 		return err
 	}
-	return cannotWrite(o.path, os.WriteFile(o.path, content.Bytes(), 0o666))
+	return cannotWrite(o.path, newfile.Replace(o.path, content.Bytes()))
 }
 
 // printReport grades a recording and writes the report. Every command that

@@ -1,4 +1,4 @@
-// Package newfile creates a file without ever overwriting one.
+// Package newfile creates or replaces a file without ever leaving part of one.
 package newfile
 
 import (
