@@ -27,6 +27,11 @@ func Merge(first, second cassettes.Manifest) (json.RawMessage, error) {
 		a.Suite.Selections = lists.Union(a.Suite.Selections, b.Suite.Selections)
 		b.Suite.Selections = a.Suite.Selections
 	}
+	if len(a.ToolsSentDifferently(b.Settings.Revision)) > 0 {
+		return nil, errors.New("different releases built their requests; record the newer one again with --reuse and the older one's name, so that both are built alike")
+	}
+	a.Settings.Revision = min(a.Settings.Revision, b.Settings.Revision)
+	b.Settings.Revision = a.Settings.Revision
 	b.Settings.Price, b.Fingerprint = a.Settings.Price, a.Fingerprint
 	if !reflect.DeepEqual(a, b) {
 		return nil, errors.New("they differ in model, settings, catalog or suite; use `tooltape compare` to compare them")

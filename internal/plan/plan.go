@@ -31,6 +31,8 @@ type Settings struct {
 	MaxTokens   int             `json:"max_tokens,omitempty"`
 	ExtraBody   json.RawMessage `json:"extra_body,omitempty"`
 	Price       *Price          `json:"price,omitempty"`
+	// Revision says by which rules the requests are built.
+	Revision Revision `json:"revision,omitempty"`
 }
 
 // A Price is the cost of a million tokens of each kind, in dollars.

@@ -37,6 +37,8 @@ type Limits struct {
 	MaxTools     int      // in one request; 0 if no limit is known
 	BannedAtRoot []string // keywords that the top level of a schema must not have
 	NeedsItems   bool     // every array in a schema must have "items"
+	// NeedsProperties is true if every object in a schema must have "properties".
+	NeedsProperties bool
 }
 
 // A NameRule says which names a provider accepts. The zero value accepts all.
@@ -60,10 +62,11 @@ var OpenAI = &Provider{
 	baseVars:   []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
 	keyVars:    []string{"OPENAI_API_KEY"},
 	Limits: &Limits{
-		ToolName:     NameRule{regexp.MustCompile(`^[\w-]{1,64}$`), "1 to 64 ASCII letters, digits, _ or -"},
-		MaxTools:     128, // on Chat Completions only
-		BannedAtRoot: []string{"oneOf", "anyOf", "allOf", "enum", "not"},
-		NeedsItems:   true,
+		ToolName:        NameRule{regexp.MustCompile(`^[\w-]{1,64}$`), "1 to 64 ASCII letters, digits, _ or -"},
+		MaxTools:        128, // on Chat Completions only
+		BannedAtRoot:    []string{"oneOf", "anyOf", "allOf", "enum", "not"},
+		NeedsItems:      true,
+		NeedsProperties: true,
 	},
 }
 

@@ -8,9 +8,28 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/proxy"
 	"github.com/tooltape/tooltape/store"
 )
+
+// loadReused loads the recordings that --reuse names.
+func (s *Session) loadReused() (reused []proxy.Source, err error) {
+	for _, name := range s.options.Reuse {
+		other, err := s.store().Load(name)
+		if err != nil {
+			return nil, fmt.Errorf("--reuse: %w", err)
+		}
+		reused = append(reused, other)
+	}
+	return reused, nil
+}
+
+// ReusedManifests returns the manifests of the recordings that --reuse names.
+func (s *Session) ReusedManifests() ([]cassettes.Manifest, error) {
+	reused, err := s.loadReused()
+	return lists.Map(reused, func(other proxy.Source) cassettes.Manifest { return other.Tape().Manifest }), err
+}
 
 // maxEarlierTakes limits how many earlier takes a run loads.
 const maxEarlierTakes = 10

@@ -111,13 +111,11 @@ func (s *Session) Manifest() cassettes.Manifest { return s.source.Tape().Manifes
 func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
 	o.Record, o.Fresh = s.options.Record, s.options.Fresh
 	o.Prune = o.Prune || s.options.Approve
-	for _, name := range s.options.Reuse {
-		other, err := s.store().Load(name)
-		if err != nil {
-			return nil, fmt.Errorf("--reuse: %w", err)
-		}
-		o.Reuse = append(o.Reuse, other)
+	reused, err := s.loadReused()
+	if err != nil {
+		return nil, err
 	}
+	o.Reuse = append(o.Reuse, reused...)
 	if o.Record && o.Sealed {
 		if name := s.source.Tape().Name; location.IsFolder(name) {
 			return nil, fmt.Errorf("%s: a private catalog is recorded to one sealed file, not a folder; drop the final slash", name)

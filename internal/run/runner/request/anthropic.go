@@ -72,7 +72,7 @@ func anthropicFirstRequest(s plan.Settings, c *Conversation) any {
 		r.System = []anthropicBlock{{Type: "text", Text: c.System, Cache: cacheUpToHere}}
 	}
 	for _, t := range c.Tools {
-		r.Tools = append(r.Tools, anthropicTool{Name: t.Name, Description: t.Description, Schema: anthropicSchema(t.Parameters), Deferred: t.Deferred})
+		r.Tools = append(r.Tools, anthropicTool{Name: t.Name, Description: t.Description, Schema: s.SentSchema(t.Parameters), Deferred: t.Deferred})
 	}
 	if slices.ContainsFunc(c.Tools, isDeferred) {
 		r.Tools = append(r.Tools, anthropicTool{Type: "tool_search_tool_bm25_20251119", Name: "tool_search_tool_bm25"})

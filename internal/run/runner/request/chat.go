@@ -27,8 +27,8 @@ var chat = API{
 // a request stays the same behind a gateway.
 var reasoningModel = regexp.MustCompile(`^(ft:)?(o\d|gpt-[5-9])`)
 
-func openAIFunction(t wire.Tool) openai.FunctionDefinition {
-	return openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: openAISchema(t.Parameters)}
+func openAIFunction(s plan.Settings, t wire.Tool) openai.FunctionDefinition {
+	return openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: s.SentSchema(t.Parameters)}
 }
 
 func chatFirstRequest(s plan.Settings, c *Conversation) any {
@@ -43,7 +43,7 @@ func chatFirstRequest(s plan.Settings, c *Conversation) any {
 	}
 	r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: c.Prompt})
 	for _, t := range c.Tools {
-		r.Tools = append(r.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: new(openAIFunction(t))})
+		r.Tools = append(r.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: new(openAIFunction(s, t))})
 	}
 	return r
 }

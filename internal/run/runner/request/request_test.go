@@ -74,6 +74,7 @@ func TestBodiesArePinned(t *testing.T) {
 
 func body(t *testing.T, api string, s plan.Settings, c *Conversation) string {
 	t.Helper()
+	s.API = api
 	body, err := APIs[api].Body(s, c)
 	if err != nil || !json.Valid(body) {
 		t.Fatalf("%v: %s", err, body)
@@ -113,7 +114,7 @@ func TestSettings(t *testing.T) {
 	}
 }
 
-func TestSchemas(t *testing.T) {
+func TestSchemasOfTheFirstRevision(t *testing.T) {
 	const untouched = `{"$schema":"x","type":"object","properties":{"z":{"anyOf":[{"const":1.0}],"default":{"type":"array"}},"not":{}}}`
 	for _, c := range []struct{ schema, openAI, anthropic string }{
 		{untouched, untouched, untouched},
@@ -130,10 +131,10 @@ func TestSchemas(t *testing.T) {
 			`{"type":"object","properties":{"a.b":{"anyOf":[{},{"type":["array","null"]}]},"c":{"type":"array","items":{"type":"array"}}}}`,
 		},
 	} {
-		if got := string(openAISchema([]byte(c.schema))); got != c.openAI {
+		if got := string(plan.Settings{API: "chat"}.SentSchema([]byte(c.schema))); got != c.openAI {
 			t.Errorf("for OpenAI, %s became %s", c.schema, got)
 		}
-		if got := string(anthropicSchema([]byte(c.schema))); got != c.anthropic {
+		if got := string(plan.Settings{API: "anthropic"}.SentSchema([]byte(c.schema))); got != c.anthropic {
 			t.Errorf("for Anthropic, %s became %s", c.schema, got)
 		}
 	}

@@ -34,7 +34,7 @@ func responsesFirstRequest(s plan.Settings, c *Conversation) any {
 		Store: new(false),
 	}
 	for _, t := range c.Tools {
-		tool := openai.NewResponseFunctionTool(openAIFunction(t))
+		tool := openai.NewResponseFunctionTool(openAIFunction(s, t))
 		tool.Parameters["strict"] = false // strict mode, the default, rewrites the schema
 		if t.Deferred {
 			tool.Parameters["defer_loading"] = true

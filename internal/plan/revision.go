@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/providers"
+	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/wire/schema"
+)
+
+// A Revision is a version of the rules by which requests are built from a plan.
+//
+// Answers are looked up by their requests, so a recording keeps the revision
+// that it was made with. To change a request, add a revision, and make the
+// change only for that revision and later ones.
+type Revision int
+
+const (
+	// Revision1 is the first release's. Its plans have no "revision" field.
+	Revision1 Revision = iota
+	// Revision2 gives every object schema its properties, and keeps every branch
+	// of a union at the top of a schema.
+	Revision2
+
+	// LatestRevision is the revision of a new recording.
+	LatestRevision = Revision2
+)
+
+// SentSchema returns a tool's parameters as requests with these settings carry
+// them. A provider rejects a whole request for one bad schema, so this fixes
+// what it is known to reject. Everything else stays unchanged and in order.
+func (s Settings) SentSchema(parameters json.RawMessage) json.RawMessage {
+	limits := providers.OpenAI.Limits
+	if s.API == "anthropic" {
+		limits = providers.Anthropic.Limits
+	}
+	if s.Revision >= Revision2 {
+		parameters = schema.MergeBranches(parameters)
+	}
+	parameters = schema.FixRoot(parameters, limits.BannedAtRoot)
+	if limits.NeedsItems {
+		parameters = schema.AddItems(parameters)
+	}
+	if s.Revision >= Revision2 {
+		parameters = schema.AddProperties(parameters, limits.NeedsProperties)
+	}
+	return parameters
+}
+
+// ToolsSentDifferently returns the names of the plan's tools whose schemas
+// another revision would send differently.
+func (p *Plan) ToolsSentDifferently(other Revision) (names []string) {
+	if other == p.Settings.Revision {
+		return nil
+	}
+	otherSettings := p.Settings
+	otherSettings.Revision = other
+	for _, tool := range p.tools() {
+		if !bytes.Equal(p.Settings.SentSchema(tool.Parameters), otherSettings.SentSchema(tool.Parameters)) {
+			names = append(names, tool.Name)
+		}
+	}
+	return lists.SortedSet(names)
+}
+
+// tools returns every tool that the plan's requests can offer.
+func (p *Plan) tools() []catalog.Tool {
+	switch {
+	case p.Suite != nil:
+		return p.Suite.AllTools()
+	case p.Sweep != nil && p.Sweep.Catalog != nil:
+		return sweep.New(p.Sweep.Catalog).AllTools()
+	}
+	return nil
+}
