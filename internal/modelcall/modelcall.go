@@ -5,6 +5,8 @@ package modelcall
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -21,6 +23,9 @@ var cutReasons = map[cassettes.Cut]string{
 func Of(e *cassettes.Exchange) (wire.Dialect, wire.Turn) {
 	dialect := dialectOf(e)
 	turn := wire.DecodeTurn(dialect, e.Response.Status, e.Response.Body)
+	if len(turn.LaterCalls) > 0 && gjson.GetBytes(e.Request.Body, "n").Int() <= 1 { // one answer was asked for
+		turn = turn.WithLaterChoices()
+	}
 	cut := e.Response.Cut
 	if cut == "" || turn.Rejected {
 		return dialect, turn

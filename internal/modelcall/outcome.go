@@ -1,7 +1,6 @@
 package modelcall
 
 import (
-	"bytes"
 	"net/http"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -13,18 +12,20 @@ type Kind string
 
 // The kinds. Answer and BadCall are graded. All the others are failures.
 const (
-	Answer      Kind = "answer"      // the model answered; for other traffic, the request succeeded
-	BadCall     Kind = "bad call"    // the provider rejected the model's own tool call
-	Redirect    Kind = "redirect"    // the server pointed to another address
-	Unreachable Kind = "unreachable" // no HTTP response arrived
-	Transient   Kind = "transient"   // a server error, an error inside a 200, or a response that was cut off
-	RateLimit   Kind = "rate limit"  // the account is sending too much at once
-	TooLong     Kind = "too long"    // the request is larger than the server accepts
-	NoCredit    Kind = "no credit"   // the account cannot pay for the request
-	BadKey      Kind = "bad key"     // the API key is missing or wrong
-	Forbidden   Kind = "forbidden"   // the key may not make this request, or a filter blocked it
-	WrongAPI    Kind = "wrong API"   // the server has no such path or model
-	Refused     Kind = "refused"     // the server turned the request down for another reason
+	Answer         Kind = "answer"          // the model answered; for other traffic, the request succeeded
+	BadCall        Kind = "bad call"        // the provider rejected the model's own tool call
+	Redirect       Kind = "redirect"        // the server pointed to another address
+	Unreachable    Kind = "unreachable"     // no HTTP response arrived
+	Transient      Kind = "transient"       // a server error, an unknown error inside a 200, or a response that was cut off
+	RateLimit      Kind = "rate limit"      // the account is sending too much at once
+	TooLong        Kind = "too long"        // the request is larger than the server accepts
+	NoCredit       Kind = "no credit"       // the account cannot pay for the request
+	BadKey         Kind = "bad key"         // the API key is missing or wrong
+	Forbidden      Kind = "forbidden"       // the key may not make this request, or a filter blocked it
+	WrongAPI       Kind = "wrong API"       // the server has no such path or model
+	NeedsResponses Kind = "needs Responses" // Chat does not serve this model or its tools, and names the Responses API
+	MissingHeader  Kind = "missing header"  // the server requires a header that was not sent
+	Refused        Kind = "refused"         // the server turned the request down for another reason
 )
 
 // An Outcome says what an exchange was, and whether to send it again.
@@ -60,8 +61,16 @@ func Classify(e *cassettes.Exchange) Outcome {
 func (o Outcome) Answered() bool { return o.Kind == Answer || o.Kind == BadCall }
 
 // WorthRetrying reports whether the same request could succeed after a short
-// wait. OpenAI reports an empty account with a 429, which SDKs retry in vain.
-func (o Outcome) WorthRetrying() bool { return o.worthRetrying && o.Kind != NoCredit }
+// wait. It is false for an error that only the user can fix, even if its status
+// makes SDKs retry it, as with the 429 for an empty account at OpenAI.
+func (o Outcome) WorthRetrying() bool {
+	switch o.Kind {
+	case NoCredit, BadKey, MissingHeader, TooLong, NeedsResponses:
+		return false
+	default:
+		return o.worthRetrying
+	}
+}
 
 // MayBeRetried reports whether a later copy of the request should be read as
 // a second try. This is wider than Retryable, because clients also follow
@@ -75,24 +84,6 @@ func (o Outcome) MayBeRetried() bool {
 	}
 }
 
-// errorRules give the kind of a response whose status is 400 or above. The
-// first rule that matches wins. A rule matches by status or by a phrase in the
-// body, for the errors to which providers give a misleading status.
-var errorRules = []struct {
-	kind   Kind
-	status int
-	phrase string
-}{
-	{kind: BadKey, status: http.StatusUnauthorized},
-	{kind: NoCredit, status: http.StatusPaymentRequired},
-	{kind: NoCredit, phrase: "insufficient_quota"}, // OpenAI sends this with a 429
-	{kind: Forbidden, status: http.StatusForbidden},
-	{kind: WrongAPI, status: http.StatusNotFound},
-	{kind: WrongAPI, status: http.StatusMethodNotAllowed},
-	{kind: TooLong, status: http.StatusRequestEntityTooLarge},
-	{kind: RateLimit, status: http.StatusTooManyRequests},
-}
-
 func kindOf(response cassettes.Response, dialect wire.Dialect, turn wire.Turn) Kind {
 	switch {
 	case dialect != "" && turn.Rejected:
@@ -101,25 +92,10 @@ func kindOf(response cassettes.Response, dialect wire.Dialect, turn wire.Turn) K
 		return Redirect
 	case response.Cut == cassettes.CutUnreached:
 		return Unreachable
-	case response.Status >= 400:
-		return kindOfError(response)
-	case turn.Failure() != "":
-		return Transient
+	case response.Status >= 400, turn.Failure() != "":
+		return kindOfError(response, dialect, turn)
 	}
 	return Answer
-}
-
-func kindOfError(response cassettes.Response) Kind {
-	for _, rule := range errorRules {
-		hasPhrase := rule.phrase != "" && bytes.Contains(response.Body, []byte(rule.phrase))
-		if hasPhrase || response.Status == rule.status {
-			return rule.kind
-		}
-	}
-	if isRetryableStatus(response.Status) {
-		return Transient
-	}
-	return Refused
 }
 
 // sdksRetry applies the rule that OpenAI's and Anthropic's SDKs use for a

@@ -128,6 +128,7 @@ var anthropicStops = map[string]Stop{
 	"tool_use":                      StopCalls,
 	"max_tokens":                    StopLength,
 	"model_context_window_exceeded": StopLength,
+	"server_timeout":                StopLength,
 	"refusal":                       StopRefusal,
 	"pause_turn":                    StopPause,
 }
@@ -149,6 +150,7 @@ func (a *anthropicDecoder) turn() Turn {
 	for _, block := range a.blocks {
 		b.addAnthropicBlock(block.value(), string(block.input))
 	}
+	b.rejectByStop(a.stopReason)
 	return b.turn()
 }
 

@@ -3,6 +3,8 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,9 +21,7 @@ var chat = descriptor{
 	streamPaths: []string{":streamRawPredict"},
 	readPrompt:  readChatPrompt,
 	framings:    sseOrArray,
-	newDecoder: func() decoder {
-		return &chatDecoder{callByIndex: map[int64]*accumulator{}, otherChoices: map[int64]bool{}}
-	},
+	newDecoder:  func() decoder { return newChatDecoder() },
 }
 
 func isChat(p post) bool {
@@ -34,21 +34,38 @@ func isChat(p post) bool {
 type chatDecoder struct {
 	id, model, finishReason string
 	message, usage          accumulator
+	// nativeReason is the finish reason of the provider behind a gateway.
+	nativeReason string
+	// laterChoices reads each choice after the first, by its index.
+	laterChoices map[int64]*chatDecoder
 
 	// The rest are used only for a stream.
 	sawChoice     bool
 	calls         []*accumulator
 	callByIndex   map[int64]*accumulator
-	otherChoices  map[int64]bool // for each choice after the first, whether it has finished
-	endsWithUsage bool           // the latest event had usage and no choice
+	endsWithUsage bool // the latest event had usage and no choice
+}
+
+func newChatDecoder() *chatDecoder {
+	return &chatDecoder{callByIndex: map[int64]*accumulator{}, laterChoices: map[int64]*chatDecoder{}}
+}
+
+// nativeReasonOf reads the field of OpenRouter or of LiteLLM.
+func nativeReasonOf(choice gjson.Result) string {
+	return firstOf(choice, "native_finish_reason", "provider_specific_fields.native_finish_reason").Str
 }
 
 func (c *chatDecoder) readWhole(doc gjson.Result) bool {
 	c.id, c.model = doc.Get("id").Str, doc.Get("model").Str
 	c.usage.addAll(doc.Get("usage"))
 	choice := doc.Get("choices.0")
-	c.finishReason = choice.Get("finish_reason").Str
+	c.finishReason, c.nativeReason = choice.Get("finish_reason").Str, nativeReasonOf(choice)
 	c.message.addAll(choice.Get("message"))
+	for i, later := range doc.Get("choices").Array() {
+		if i > 0 {
+			c.laterChoice(int64(i)).message.addAll(later.Get("message"))
+		}
+	}
 	return !c.message.isEmpty() || c.finishReason != ""
 }
 
@@ -91,19 +108,31 @@ func (c *chatDecoder) readChoice(choice gjson.Result) {
 			c.usage.addAll(value)
 		}
 	}
+	c.startMessage()
+	reader := c
+	if index.Int() > 0 {
+		reader = c.laterChoice(index.Int())
+		reader.startMessage()
+	}
+	if finish.Str != "" {
+		reader.finishReason = finish.Str
+		reader.nativeReason = cmp.Or(nativeReasonOf(choice), reader.nativeReason)
+	}
+	if !delta.Exists() && reader.hasNoContent() {
+		delta = message // some servers send the whole answer as one event
+	}
+	reader.readDelta(delta)
+}
+
+func (c *chatDecoder) startMessage() {
 	if !c.sawChoice {
 		c.sawChoice = true
 		c.message.set("role", `"assistant"`)
 		c.message.set("content", "null")
 	}
-	if i := index.Int(); i > 0 { // only the first choice is read, but the stream is not over until all finish
-		c.otherChoices[i] = c.otherChoices[i] || finish.Str != ""
-		return
-	}
-	c.finishReason = cmp.Or(finish.Str, c.finishReason)
-	if !delta.Exists() && c.hasNoContent() {
-		delta = message // some servers send the whole answer as one event
-	}
+}
+
+func (c *chatDecoder) readDelta(delta gjson.Result) {
 	for key, value := range members(delta) {
 		switch {
 		case value.Type == gjson.Null:
@@ -172,8 +201,8 @@ func startsNewCall(call *accumulator, fragment gjson.Result, indexed bool) bool 
 // choice, or a final event with only usage. No one sign is sent by all servers.
 func (c *chatDecoder) finished(sawDone bool) bool {
 	allFinished := c.finishReason != ""
-	for _, finished := range c.otherChoices {
-		allFinished = allFinished && finished
+	for _, later := range c.laterChoices {
+		allFinished = allFinished && later.finishReason != ""
 	}
 	return c.sawChoice && (sawDone || allFinished || c.endsWithUsage)
 }
@@ -209,7 +238,12 @@ var chatStops = map[string]Stop{
 
 func (c *chatDecoder) turn() Turn {
 	b := turnBuilder{Turn: Turn{ID: c.id, Model: c.model}}
-	b.addChatMessage(c.wholeMessage())
+	c.rejoinCalls()
+	message := c.wholeMessage()
+	b.addChatMessage(message)
+	for _, index := range slices.Sorted(maps.Keys(c.laterChoices)) {
+		b.LaterCalls = append(b.LaterCalls, c.laterChoices[index].turn().Calls...)
+	}
 	b.Usage = openAIUsage(c.usage.value(), "prompt_tokens", "completion_tokens")
 	switch c.finishReason {
 	case "error", "abort", "insufficient_system_resource":
@@ -217,6 +251,12 @@ func (c *chatDecoder) turn() Turn {
 	default:
 		b.Stop = stopFor(c.finishReason, chatStops, StopEnd)
 	}
+	arguments := message.Get("tool_calls.0.function.arguments").String()
+	onlyNamelessCall := len(b.Calls) == 0 && arguments != "" && arguments != "{}"
+	if onlyNamelessCall && (b.Stop == StopEnd || b.Stop == StopCalls) {
+		b.Error, b.Rejected = "a call has arguments but no name", true
+	}
+	b.rejectByStop(c.finishReason, c.nativeReason)
 	return b.turn()
 }
 

@@ -28,7 +28,7 @@ func DecodeTurn(d Dialect, status int, body []byte) Turn {
 	// Without the copies, these two strings would keep the whole body in memory.
 	t.ID, t.Model = strings.Clone(t.ID), strings.Clone(t.Model)
 	if err.message != "" {
-		t.Error, t.Rejected = err.message, err.rejected
+		t.Error, t.Rejected = err.message, t.Rejected || err.rejected
 	}
 	t.Unfinished = !finished && t.Error == ""
 	// Some providers report an ordinary stop after a call or a refusal.

@@ -7,11 +7,14 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A responseError is an error found in a response. The zero value means none.
 type responseError struct {
 	message  string
+	codes    []string
 	rejected bool // the provider rejected the model's own tool call
 }
 
@@ -89,18 +92,19 @@ func readError(value gjson.Result) responseError {
 	if cause := value.Get("metadata.raw").Str; cause != "" {
 		message += ": " + cause
 	}
-	return responseError{message: message, rejected: rejectsModelOutput(value, message)}
+	codes := lists.NonEmpty(value.Get("code").String(), value.Get("type").Str, value.Get("status").String())
+	return responseError{message: message, codes: codes, rejected: rejectsModelOutput(value, message)}
 }
 
-// rejectsModelOutput reports whether an error is about what the model wrote,
-// and not about the request or the server.
-func rejectsModelOutput(value gjson.Result, message string) bool {
-	fromGroq := value.Get("code").Str == "tool_use_failed" || value.Get("failed_generation").Exists()
-	// llama.cpp has no code for this, so only the message tells. Its similar
-	// "Failed to parse tool call arguments" is about the history in the request.
-	fromLlamaCpp := strings.HasPrefix(message, "Failed to parse input at pos ") ||
-		strings.HasPrefix(message, "The model produced output that does not match the expected ")
-	return fromGroq || fromLlamaCpp
+// ErrorCodes returns the code, the type and the status that the error in a
+// response gives for itself, leaving out those that it lacks.
+func ErrorCodes(d Dialect, status int, body []byte) []string {
+	dialect := d.descriptor()
+	if dialect == nil || status >= http.StatusMultipleChoices {
+		return errorForStatus(status, trimStart(body)).codes
+	}
+	err, _ := dialect.read(dialect.newDecoder(), trimStart(body))
+	return err.codes
 }
 
 // maxExcerpt is the most bytes of a body that an error message quotes.

@@ -3,7 +3,6 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -94,15 +93,14 @@ func (g *geminiDecoder) echo() []json.RawMessage { return historyEntry("model", 
 var geminiStops = map[string]Stop{
 	"STOP": StopEnd, "1": StopEnd,
 	"OTHER": StopEnd, "5": StopEnd,
-	"MAX_TOKENS": StopLength, "2": StopLength,
+	"MAX_TOKENS": StopLength, "2": StopLength, "CONTINUATION": StopLength,
 }
 
 // rejectedCall reports whether the provider rejected the model's tool call.
 // Vertex AI and the Gemini API use different numbers for a malformed call, so
 // the message is checked too.
 func (g *geminiDecoder) rejectedCall() bool {
-	reasons := []string{"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS"}
-	return slices.Contains(reasons, g.finishReason) || strings.HasPrefix(g.finishMessage, "Malformed function call")
+	return rejectingStop.MatchString(g.finishReason) || strings.HasPrefix(g.finishMessage, "Malformed function call")
 }
 
 func (g *geminiDecoder) turn() Turn {
@@ -118,9 +116,12 @@ func (g *geminiDecoder) turn() Turn {
 		Cached:     sum(usage, "cachedContentTokenCount"),
 		Completion: sum(usage, "candidatesTokenCount", "thoughtsTokenCount"),
 	}
-	if g.rejectedCall() {
+	switch {
+	case g.rejectedCall():
 		b.Error, b.Rejected = cmp.Or(g.finishMessage, g.finishReason), true
-	} else {
+	case g.finishReason == "MISSING_THOUGHT_SIGNATURE": // the request is at fault
+		b.Error = cmp.Or(g.finishMessage, g.finishReason)
+	default:
 		b.Stop = stopFor(g.finishReason, geminiStops, StopRefusal)
 	}
 	return b.turn()

@@ -16,6 +16,11 @@ type Turn struct {
 	Stop        Stop
 	Usage       Usage
 
+	// LaterCalls are the calls in the choices after the first. [Turn.WithLaterChoices]
+	// moves them to the end of Calls, and counts them in AddedCalls.
+	LaterCalls []Call
+	AddedCalls int
+
 	// Error explains an error status, a redirect, an error inside a 200, or a
 	// body that is not an answer.
 	Error string

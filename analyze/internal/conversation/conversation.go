@@ -50,6 +50,8 @@ type Step struct {
 	Input []wire.Message
 	Turn  wire.Turn
 
+	// RequestSize is the length of the request's body in bytes.
+	RequestSize int
 	// Response keeps the status and times. Its header and body are dropped to save memory.
 	Response cassettes.Response
 	// Retried means that the request was sent again later. Such a step is in no conversation.

@@ -58,6 +58,7 @@ func (j *joiner) add(e *cassettes.Exchange, index int, prompt wire.Prompt, outco
 		Response: e.Response,
 		Retried:  e.Superseded,
 	}
+	s.RequestSize = len(e.Request.Body)
 	s.Response.Header, s.Response.Body = nil, nil
 	if address, err := url.Parse(e.Request.URL); err == nil {
 		s.Host = address.Hostname()

@@ -35,7 +35,7 @@ func environment(c *suite.Case, mode suite.Mode, t Trace) suite.Env {
 		Category: c.Category,
 		Mode:     string(mode),
 		Text:     t.Text,
-		Usage:    suite.EnvUsage{Input: t.Usage.Prompt, Cached: t.Usage.Cached, Output: t.Usage.Completion},
+		Usage:    suite.EnvUsage{Input: t.Usage.Prompt, Cached: t.Usage.Cached, Output: t.Usage.Completion, Unknown: t.UsageUnknown},
 	}
 	for _, call := range t.Calls {
 		var arguments map[string]any

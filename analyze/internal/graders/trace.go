@@ -18,6 +18,8 @@ type Trace struct {
 	// Rejected is the provider's reason for rejecting a call that the model wrote.
 	Rejected string
 	Usage    wire.Usage
+	// UsageUnknown means that the provider left out a token count for some turn.
+	UsageUnknown bool
 }
 
 // A Call is a tool call and its result.
@@ -47,6 +49,9 @@ func TraceOf(steps conversation.Conversation) Trace {
 			t.Rejected = step.Turn.Error
 		}
 		t.Usage.Add(step.Turn.Usage)
+		if step.Turn.Usage.Input == nil || step.Turn.Usage.Output == nil {
+			t.UsageUnknown = true
+		}
 	}
 	t.Text = strings.Join(lists.NonEmpty(texts...), "\n")
 	return t

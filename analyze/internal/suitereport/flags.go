@@ -4,11 +4,15 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // unstubbedFlag is the name of the flag for which reports also list the tools.
 const unstubbedFlag = "unstubbed"
+
+// callInTextFlag is the name of the flag about which reports also warn.
+const callInTextFlag = "call_in_text"
 
 // flags lists the things that may explain a row's grade without changing it, in
 // the order in which reports show them.
@@ -20,6 +24,7 @@ var flags = []struct {
 	{"refused", "the model or a safety filter refused", anyStep((*conversation.Step).Refused)},
 	{"out_of_turns", "the model was still calling tools at the last turn; raise --max-turns", ranOutOfTurns},
 	{"not_offered", "the model called a tool that it was not offered", anyStep(calledUnofferedTool)},
+	{callInTextFlag, "a reply had what looks like a call in its text", anyStep(wroteCallInText)},
 	{unstubbedFlag, "a call had no stub and got an empty result, which is a gap in the suite", hasUnstubbedCall},
 }
 
@@ -48,6 +53,10 @@ func anyStep(test func(*conversation.Step) bool) func(*Run, *Row) bool {
 
 func calledUnofferedTool(s *conversation.Step) bool {
 	return slices.ContainsFunc(s.Turn.Calls, func(call wire.Call) bool { return !s.Tools.Has(call.Name) })
+}
+
+func wroteCallInText(s *conversation.Step) bool {
+	return s.Turn.HasCallInText(lists.Map(s.Tools.List, func(tool wire.Tool) string { return tool.Name }))
 }
 
 // ranOutOfTurns is never true without a plan, because another harness may stop

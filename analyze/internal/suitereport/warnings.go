@@ -2,11 +2,15 @@ package suitereport
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
+	"github.com/tooltape/tooltape/analyze/internal/usage"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // warnings returns what a reader must know before trusting the figures.
@@ -16,6 +20,8 @@ func (s *summary) warnings() []string {
 		s.gapsWarning(),
 		s.run.Unplaced.Warning(len(s.run.Log.Conversations)),
 		s.modelWarning(),
+		s.callInTextWarning(),
+		s.cutPromptWarning(),
 		s.droppedWarning(),
 	}
 	return lists.NonEmpty(warnings...)
@@ -58,6 +64,29 @@ func (s *summary) modelWarning() string {
 	}
 	requested := strings.Join(models, "") // There is one model, or none.
 	return conversation.Usage(s.run.Steps(), nil).ModelWarning(requested)
+}
+
+func (s *summary) callInTextWarning() string {
+	flagged := lists.Filter(s.run.Rows, func(row *Row) bool { return slices.Contains(row.Flags, callInTextFlag) })
+	return plain.CountIfAny(len(flagged), "row",
+		"%s had what looks like a call in the text, where no grader sees it. That points at the server's tool-call parser rather than the model.")
+}
+
+// cutPromptWarning looks only at the requests whose size says how many tokens they
+// have. Those are eval's own, without deferred tools or encrypted reasoning.
+func (s *summary) cutPromptWarning() string {
+	if s.run.Plan == nil {
+		return ""
+	}
+	var prompts usage.PromptSizes
+	for _, row := range s.run.Rows {
+		for i, step := range row.Steps {
+			if row.Mode == suite.Eager && (i == 0 || step.Dialect == wire.Chat) {
+				prompts.Add(step.RequestSize, step.Turn.Usage)
+			}
+		}
+	}
+	return prompts.CutWarning()
 }
 
 func (s *summary) droppedWarning() string {

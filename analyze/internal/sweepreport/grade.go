@@ -3,7 +3,6 @@ package sweepreport
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (s *Sweep) grade(key sweep.Item, e *cassettes.Exchange, turn wire.Turn, che
 		it.Outcome = Truncated
 	case len(turn.Calls) == 0:
 		it.Outcome = NoCall
-		it.CallInText = containsCall(cmp.Or(strings.TrimSpace(turn.Text), turn.Reasoning), layout.Names)
+		it.CallInText = turn.HasCallInText(layout.Names)
 	default:
 		call := turn.Calls[0]
 		i := slices.Index(layout.Names, call.Name)
@@ -70,20 +69,6 @@ func finishedToolName(calls []wire.Call, offered []string) bool {
 	}
 	startsAnOfferedName := slices.ContainsFunc(offered, func(name string) bool { return strings.HasPrefix(name, calls[0].Name) })
 	return slices.Contains(offered, calls[0].Name) || !startsAnOfferedName
-}
-
-// callSyntax matches the markers with which chat templates open a tool call,
-// and a call written as plain JSON.
-var callSyntax = regexp.MustCompile(`(?s)<\|?(tool_call|function_call|python_tag|function=|invoke )|\[TOOL_CALLS\]|tool▁call|` +
-	`"name"\s*:\s*"[^"]+"\s*,\s*"(arguments|parameters|input)"\s*:`)
-
-// containsCall reports whether text looks like a tool call that the server did
-// not parse.
-func containsCall(text string, offered []string) bool {
-	return callSyntax.MatchString(text) || slices.ContainsFunc(offered, func(name string) bool {
-		_, after, found := strings.Cut(text, name)
-		return found && (strings.HasPrefix(after, "(") || strings.HasPrefix(after, "{"))
-	})
 }
 
 // shownName returns a tool's name, or its alias if the catalog is private.

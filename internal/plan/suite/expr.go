@@ -38,6 +38,8 @@ type EnvUsage struct {
 	Input  int `expr:"input"` // including the cached tokens
 	Cached int `expr:"cached"`
 	Output int `expr:"output"`
+	// Unknown means that a turn came without counts. An expression that reads the usage then fails.
+	Unknown bool `expr:"-"`
 }
 
 // An expression may come from someone else's cassette, so these limit what it can cost.

@@ -69,7 +69,11 @@ func (chargeInserter) Visit(node *ast.Node) {
 type workBudget int
 
 // charge subtracts the size of a value from the budget, and returns the value unchanged.
+// Every variable that an expression reads passes through here, so it also refuses unknown usage.
 func (b *workBudget) charge(value any) (any, error) {
+	if usage, isUsage := value.(EnvUsage); isUsage && usage.Unknown {
+		return nil, errors.New("usage is unknown, because the provider reported no token counts")
+	}
 	b.subtract(reflect.ValueOf(value))
 	if *b < 0 {
 		return nil, errors.New("the expression does too much work")

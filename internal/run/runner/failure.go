@@ -25,10 +25,11 @@ func (f *failure) Error() string { return f.task.label + " failed" }
 // temporary reports whether the same request could succeed after a short wait.
 func (f *failure) temporary() bool { return f.timedOutAfter == 0 && f.WorthRetrying() }
 
-// rejected reports whether the server answered with an error status that a
-// retry would not change.
+// rejected reports whether the server answered with an error that a retry
+// would not change.
 func (f *failure) rejected() bool {
-	return f.Status >= 400 && f.timedOutAfter == 0 && !f.WorthRetrying()
+	isError := f.Status >= 400 || f.Kind == modelcall.TooLong // which may come inside a 200
+	return isError && f.timedOutAfter == 0 && !f.WorthRetrying()
 }
 
 // permanent reports whether a later run would fail too, because the server
@@ -60,6 +61,10 @@ func (b *batch) reasonToStop(f *failure) error {
 	atStart := !b.answered.Load()
 	badKey := f.Kind == modelcall.BadKey || atStart && f.Kind == modelcall.Forbidden
 	server, row := address(b.base), f.task.row
+	isLargest := row == b.largest && f.turn == 1
+	// A row that was too long in an earlier run too has been reported, and must
+	// not keep the other rows from ever being sent.
+	tooLong := f.Kind == modelcall.TooLong && (isLargest || f.task.state != failed)
 
 	switch {
 	case f.Kind == modelcall.Unreachable:
@@ -69,13 +74,22 @@ func (b *batch) reasonToStop(f *failure) error {
 	case badKey:
 		return stop(server+" refused the key", "It came from "+b.keySource+". Fix it, or name another variable with --key-env.")
 	case f.Kind == modelcall.NoCredit:
-		return stop(server+" requires payment", "Add credit to the account.")
+		return stop(server+" requires payment", "Add credit to the account, or raise its spending limit.")
+	case f.Kind == modelcall.MissingHeader:
+		return stop(server+" requires a header", "Send it with --header 'Name: ${VARIABLE}'.")
+	case f.Kind == modelcall.NeedsResponses:
+		return needsResponses{stop(server+" serves this request only on the Responses API", "Use --api responses.")}
+	case f.Kind == modelcall.RateLimit && f.timedOutAfter == 0:
+		return stop(server+" is still limiting the rate", "Wait, lower --parallel, or raise the account's limits.")
+	case tooLong:
+		return stop(fmt.Sprintf("%s finds the request for %s too long, with %s", server, row.label, plain.Count(len(row.opening().Tools), "tool")),
+			"Use a model with a larger context window, or raise the server's limit. "+b.howToShorten())
 	case atStart && f.Kind == modelcall.Redirect:
 		return stop(server+" redirected the request", "tooltape does not follow redirects. Give the server's final address with --upstream.")
 	case atStart && f.Kind == modelcall.WrongAPI:
 		return stop(fmt.Sprintf("%s does not know the model %s or the %s API", server, row.settings.Model, row.settings.API),
 			"Check --model and --api, and that --upstream is a base URL like "+b.api.Home+".")
-	case row == b.largest && f.turn == 1 && f.rejected():
+	case isLargest && f.rejected():
 		return stop(fmt.Sprintf("%s refused the largest request, with %s, for %s", server, plain.Count(len(row.opening().Tools), "tool"), row.label),
 			"Check --model, its context window, and that tool calling is on. "+row.advice)
 	case atStart && failedRows >= maxFailuresAtStart, len(b.streak) >= maxFailingSubjects:
@@ -86,6 +100,18 @@ func (b *batch) reasonToStop(f *failure) error {
 		return stop(fmt.Sprintf("%s failed %s with no success in between, the last with", server, plain.Count(failedRows, b.rowNoun)), advice)
 	}
 	return nil
+}
+
+// needsResponses is the error of a run that Chat refused and sent to Responses.
+type needsResponses struct{ error }
+
+func (e needsResponses) Unwrap() error { return e.error }
+
+func (b *batch) howToShorten() string {
+	if b.largest.toolResult == nil { // a sweep
+		return "If the list is too long, lower --counts."
+	}
+	return "Or shorten the case's prompt and stubs, or leave it out with --cases."
 }
 
 // minKeyLength is the length of the shortest key that is hidden in messages. A

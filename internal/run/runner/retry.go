@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
@@ -39,8 +40,9 @@ func (b *batch) askerFor(t task) asker {
 		if turn <= t.answeredTurns {
 			return b.roundTrip(b.requests, t.row, body)
 		}
+		answersSeen := b.rateLimit.answers.Load()
 		for attempt := 1; ; attempt++ {
-			if err := b.sleep(b.rateLimit.remaining()); err != nil {
+			if err := b.waitForRateLimit(); err != nil {
 				return reply{}, err
 			}
 			began := time.Now()
@@ -52,6 +54,10 @@ func (b *batch) askerFor(t task) asker {
 			f := &failure{reply: got, task: t, turn: turn}
 			if timeLeft <= 0 {
 				f.timedOutAfter = timeout
+			}
+			// While other rows get answers the limit is not a lasting one, so the count starts again.
+			if f.Kind == modelcall.RateLimit && b.rateLimit.answers.Load() > answersSeen {
+				attempt, answersSeen = 1, b.rateLimit.answers.Load()
 			}
 			if !b.shouldRetry(f, attempt) {
 				return got, f
@@ -79,6 +85,7 @@ func (b *batch) send(r *row, body []byte, timeout time.Duration) (reply, error) 
 	b.spending.settle(reserved, &got.Outcome)
 	if got.Answered() {
 		b.answered.Store(true)
+		b.rateLimit.answers.Add(1)
 	} else if b.requests.Err() != nil {
 		return got, errInterrupted
 	}
@@ -101,6 +108,9 @@ func (b *batch) shouldRetry(f *failure, attempt int) bool {
 func (b *batch) backOff(f *failure, attempt int) error {
 	wait, asked := retryAfter(f.Header, time.Now())
 	if !asked {
+		wait, asked = f.WaitInMessage()
+	}
+	if !asked {
 		wait = firstBackoff << (attempt - 1)
 		wait -= rand.N(wait / 4) // so that workers do not all retry at once
 	}
@@ -117,6 +127,17 @@ func (b *batch) backOff(f *failure, attempt int) error {
 	return b.sleep(wait)
 }
 
+// waitForRateLimit waits until requests may start. Another row may make the
+// pause longer in the meantime.
+func (b *batch) waitForRateLimit() error {
+	for {
+		err := b.sleep(b.rateLimit.remaining())
+		if err != nil || b.rateLimit.remaining() <= 0 {
+			return err
+		}
+	}
+}
+
 // sleep waits for d. If the batch stops first, it returns the reason at once.
 func (b *batch) sleep(d time.Duration) error {
 	select {
@@ -130,6 +151,8 @@ func (b *batch) sleep(d time.Duration) error {
 type pause struct {
 	mu  sync.Mutex
 	end time.Time
+	// answers counts the requests that got through, between pauses.
+	answers atomic.Int64
 }
 
 // extend makes the pause last for at least d from now.

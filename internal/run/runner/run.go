@@ -40,6 +40,20 @@ func run(ctx context.Context, o Options, defaults plan.Settings, addRows func(*j
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	recording, err := runOnce(ctx, o, defaults, addRows)
+	if !errors.Is(err, errSwitchToResponses) {
+		return recording, err
+	}
+	note(o.Notes, "The provider serves this request only on the Responses API. Switching to --api responses, which the cassette remembers.")
+	o.API = "responses"
+	return runOnce(ctx, o, defaults, addRows)
+}
+
+// errSwitchToResponses ends a run that should begin again on the Responses API.
+var errSwitchToResponses = errors.New("the provider asks for the Responses API")
+
+// runOnce runs with the API that the flags, the cassette or the defaults give.
+func runOnce(ctx context.Context, o Options, defaults plan.Settings, addRows func(*job) error) (*cassettes.Recording, error) {
 	c := &cassette{options: o}
 	// A run that sends requests closes the cassette itself, and checks the error.
 	defer c.close(proxy.Interrupted) //nolint:errcheck // any other run has nothing new to save
@@ -120,6 +134,12 @@ func (j *job) record(ctx context.Context, c *cassette, provider client, w work) 
 	}
 	if copied := s.Summary().Reused; copied > 0 {
 		note(j.Notes, "Copied %s from %s.", plain.Count(copied, "answer"), strings.Join(sources, " or "))
+	}
+	// The API is ours to choose only if neither the user nor a recorded answer has fixed it.
+	_, refusedByChat := errors.AsType[needsResponses](workErr)
+	hasAnswer := j.past.binding || end != stoppedBeforeAnyAnswer || s.Summary().Reused > 0
+	if refusedByChat && j.API == "" && !hasAnswer {
+		return nil, errSwitchToResponses
 	}
 	if end == stoppedBeforeAnyAnswer {
 		return nil, errors.Join(workErr, c.restorePlan(j))
