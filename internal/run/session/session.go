@@ -75,7 +75,7 @@ func Open(cassette string, o Options) (*Session, error) {
 	s := &Session{options: o}
 	var err error
 	if o.Record {
-		s.take, err = s.store().Begin(cassette, o.intent())
+		err = s.begin(cassette)
 		s.source = s.take
 	} else {
 		s.source, err = s.store().Load(cassette)
@@ -86,11 +86,25 @@ func Open(cassette string, o Options) (*Session, error) {
 	return s, nil
 }
 
+// begin locks and loads the cassette that the session will write.
+func (s *Session) begin(cassette string) (err error) {
+	if s.take, err = s.store().Begin(cassette, s.options.intent()); err != nil {
+		return err
+	}
+	if err := s.take.Tape().CheckFolder(); err != nil {
+		return errors.Join(err, s.take.Close())
+	}
+	return nil
+}
+
 // Peek loads what a recording run would start from, but writes nothing.
 func Peek(cassette string, o Options) (*Session, error) {
 	o.Record = false
 	snapshot, err := store.Store{Path: o.Store}.Peek(cassette, o.intent())
 	if err != nil {
+		return nil, err
+	}
+	if err := snapshot.Tape().CheckFolder(); err != nil {
 		return nil, err
 	}
 	return &Session{options: o, source: snapshot}, nil
