@@ -30,8 +30,12 @@ func scrubAndAssignUpstreams(exchanges []*Exchange) []Upstream {
 			u = &url.URL{Path: e.Request.URL}
 		}
 		s := scrub.New(u, e.Request.Header, nil)
+		if wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body) == "" {
+			s.KeepShortKey()
+		}
+		e.Request.Body = s.RequestBody(e.Request.Body)
 		e.Request.URL = s.URL(u).String()
-		e.Request.Header, e.Request.Body = s.RequestHeader(e.Request.Header), s.Body(e.Request.Body)
+		e.Request.Header = s.RequestHeader(e.Request.Header)
 		e.Response.Header, e.Response.Body = s.ResponseHeader(e.Response.Header), s.Answer(e.Response.Body)
 
 		// Until the upstreams have names, Upstream holds the origin's URL.

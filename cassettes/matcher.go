@@ -36,8 +36,11 @@ func Matcher(m Manifest) (cassette.MatcherFunc, error) {
 			r.Body = io.NopCloser(bytes.NewReader(body))
 		}
 		s := scrub.New(r.URL, r.Header, nil)
-		got, _ := rules.Key(match.Request{Method: r.Method, URL: s.URL(r.URL), ContentType: r.Header.Get("Content-Type"), Body: s.Body(body)})
-		want, _ := rules.Key(match.Request{Method: recorded.Method, URL: u, ContentType: recorded.Headers.Get("Content-Type"), Body: []byte(recorded.Body)})
+		if !scrub.MayLackKey(recorded.Headers) {
+			s.KeepShortKey()
+		}
+		got, _ := rules.Key(match.Request{Method: r.Method, Body: s.RequestBody(body), URL: s.URL(r.URL), ContentType: r.Header.Get("Content-Type")})
+		want, _ := rules.Key(match.Recorded(match.Request{Method: recorded.Method, URL: u, ContentType: recorded.Headers.Get("Content-Type"), Body: []byte(recorded.Body)}))
 		return got == want
 	}, nil
 }

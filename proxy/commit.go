@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/tape"
 )
@@ -16,9 +17,17 @@ type attempt struct {
 	ended   int    // the tick at which the exchange ended
 }
 
+// tokenRemoved marks an OAuth server's answer, whose token is not in the cassette. A
+// program that is being recorded needs a real one, so the request is sent again.
+// Whatever comes back, the cassette keeps the answer that it has.
+const tokenRemoved = "token removed"
+
 // failureOf describes a failure well enough to tell it from another. It returns
 // "" for a response that should be replayed and not sent again.
 func (p *Proxy) failureOf(e *cassettes.Exchange) string {
+	if scrub.GaveToken(e.Response.Body) {
+		return tokenRemoved
+	}
 	outcome := modelcall.Classify(e)
 	// A recorded program follows a redirect, so the redirect has to replay. A
 	// sweep or an eval does not follow it, so that row still needs its answer.
@@ -51,7 +60,7 @@ func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began
 	}
 	// The same failure as in the cassette is not recorded a second time, so a
 	// test that expects an error leaves its cassette unchanged.
-	isNew := earlier.failure == "" || p.failureOf(e) != earlier.failure
+	isNew := earlier.failure == "" || earlier.failure != tokenRemoved && p.failureOf(e) != earlier.failure
 	latest := earlier
 	if isNew {
 		latest = attempt{entry: p.tape.Codec.Pack(e, r.keys)}

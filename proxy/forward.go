@@ -97,7 +97,7 @@ func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
 	s.connection, s.source = response.Body, response.Body
 	if r.Method == http.MethodHead {
 		s.length = 0
-	} else if encoding := response.Header.Get("Content-Encoding"); encoding != "" && response.ContentLength != 0 {
+	} else if encoding := response.Header.Get("Content-Encoding"); encoding != "" && contentenc.Knows(encoding) && response.ContentLength != 0 {
 		// The client and the cassette both get the body decompressed.
 		response.Header.Del("Content-Encoding")
 		response.Header.Del("Content-Length")

@@ -24,7 +24,7 @@ func (p *Proxy) Handler(i int) http.Handler {
 
 func (p *Proxy) serve(route route, w http.ResponseWriter, r *http.Request) {
 	defer p.reportPanic()
-	response, err := p.answer(route, r)
+	response, err := p.answerUnlessRemote(route, r)
 	if err != nil {
 		response = respond(r, "refused", errorResponse(http.StatusInsufficientStorage, "tooltape_stopped", err.Error()))
 	}

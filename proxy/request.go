@@ -13,7 +13,9 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
+	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // A request is what a client sent, in two forms. The original goes to the
@@ -52,14 +54,17 @@ func (p *Proxy) receive(route route, incoming *http.Request, buffer *bytes.Buffe
 		}
 	}
 	body := r.original
-	if encoding := header.Get("Content-Encoding"); encoding != "" && len(body) > 0 {
+	if encoding := header.Get("Content-Encoding"); encoding != "" && contentenc.Knows(encoding) && len(body) > 0 {
 		if body, err = p.decodeBody(encoding, body); err != nil {
 			return nil, err
 		}
 	}
 	s := scrub.New(r.address, header, p.redact)
+	if !providers.IsHost(r.address.Hostname()) && wire.Detect(r.Method, r.address.Path, body) == "" {
+		s.KeepShortKey()
+	}
 	r.scrubber = s
-	r.scrubbed = match.Request{Method: r.Method, URL: s.URL(r.address), ContentType: header.Get("Content-Type"), Body: s.Body(body)}
+	r.scrubbed = match.Request{Method: r.Method, Body: s.RequestBody(body), URL: s.URL(r.address), ContentType: header.Get("Content-Type")}
 
 	// Most requests repeat a recorded one byte for byte, and need not be parsed.
 	r.keys.RawKey = match.RawKey(r.scrubbed)
@@ -74,7 +79,8 @@ func (p *Proxy) receive(route route, incoming *http.Request, buffer *bytes.Buffe
 		Upstream: route.name, Key: r.keys.Key,
 		Case: s.Text(header.Get(cassettes.CaseHeader)), Rep: s.Text(header.Get(cassettes.RepHeader)),
 	}
-	return r, nil
+	r.id, err = p.recordedID(r)
+	return r, err
 }
 
 // readBody reads r into buffer, and refuses a body that is over the limit. The

@@ -20,6 +20,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 	"github.com/tooltape/tooltape/internal/exchange/location"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/modelcall"
 )
 
@@ -155,6 +156,12 @@ func (k *keyFinder) scanExchange(e *cassettes.Exchange, at Position) {
 	part("response headers", headerValues(e.Response.Header))
 	part("response body", e.Response.Body)
 
+	inRequest, inResponse := scrub.FieldsIn(e.Request.Body, e.Response.Body)
+	k.addFields(scrub.ParametersIn(e.Request.URL), at, "request URL")
+	k.addFields(inRequest, at, "request body")
+	k.addFields(scrub.ParametersIn(string(headerValues(e.Response.Header))), at, "response headers")
+	k.addFields(inResponse, at, "response body")
+
 	// A stream can split a key across events, so search the assembled answer too.
 	_, turn := modelcall.Of(e)
 	texts := []string{turn.Text, turn.Reasoning}
@@ -162,6 +169,21 @@ func (k *keyFinder) scanExchange(e *cassettes.Exchange, at Position) {
 		texts = append(texts, call.Arguments)
 	}
 	part("model's answer", []byte(strings.Join(texts, "\n")))
+}
+
+// addFields reports the credentials that a recording made today would not hold. It
+// skips those that were already reported by their shape.
+func (k *keyFinder) addFields(fields []scrub.Field, at Position, path string) {
+	at.Path = path
+	for _, field := range fields {
+		overlaps := func(key string) bool { return strings.Contains(key, field.Value) || strings.Contains(field.Value, key) }
+		if slices.ContainsFunc(slices.Collect(maps.Keys(k.seen)), overlaps) || maskedKey.MatchString(field.Value) {
+			continue
+		}
+		k.seen[field.Value] = true
+		k.add(ruleAPIKey, Error, at, "%s holds a credential (%d characters); if it is real, revoke it; `tooltape export` to a new file removes it",
+			field.Name, len(field.Value))
+	}
 }
 
 func headerValues(h http.Header) []byte {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
@@ -49,8 +51,21 @@ const (
 	minLengthInListing = 8
 )
 
-// mask replaces each secret value in a message with ${NAME}.
-func (s secrets) mask(message string) string { return s.replacer(minLengthInMessage).Replace(message) }
+// mask replaces each secret value in a message with ${NAME}. A server inherits the whole
+// environment, and may print it when it crashes, so the credentials in that are masked too.
+func (s secrets) mask(message string) string {
+	all := secrets{}
+	for _, pair := range os.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		if address, err := url.Parse(value); err == nil && address.User != nil {
+			all[name], _ = address.User.Password() // as in DATABASE_URL
+		} else if scrub.IsCredentialVariable(name) && len(value) >= minLengthInListing {
+			all[name] = strings.TrimSpace(value)
+		}
+	}
+	maps.Copy(all, s)
+	return all.replacer(minLengthInMessage).Replace(message)
+}
 
 // replacer masks the values both as they are and as JSON would escape them.
 func (s secrets) replacer(minLength int) *strings.Replacer {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/text/withhold"
@@ -90,7 +91,7 @@ func settingsOf(p *plan.Plan) map[string]string {
 	if p == nil {
 		return nil
 	}
-	settings := map[string]string{"--extra-body": strings.Join(strings.Fields(string(p.Settings.ExtraBody)), " ")}
+	settings := map[string]string{"--extra-body": strings.Join(strings.Fields(string(scrub.WithoutFields(p.Settings.ExtraBody))), " ")}
 	if t := p.Settings.Temperature; t != nil {
 		settings["--temperature"] = fmt.Sprint(*t)
 	}

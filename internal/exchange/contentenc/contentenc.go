@@ -30,22 +30,30 @@ const maxCodings = 4
 // Read, and returns data as soon as it arrives, so it suits a stream. An empty body
 // decodes to an empty body. Close frees the decoders and leaves r open.
 func NewReader(contentEncoding string, r io.Reader) (io.ReadCloser, error) {
-	var names []string
-	for name := range strings.SplitSeq(strings.ToLower(contentEncoding), ",") {
-		name = strings.TrimSpace(name)
-		if name == "" || name == "identity" {
-			continue
-		}
-		names = append(names, name)
-		if openers[name] == nil || len(names) > maxCodings {
-			return nil, fmt.Errorf("%w %q", errUnsupported, contentEncoding)
-		}
+	names := codings(contentEncoding)
+	if !Knows(contentEncoding) || len(names) > maxCodings {
+		return nil, fmt.Errorf("%w %q", errUnsupported, contentEncoding)
 	}
 	decoded := io.NopCloser(r)
 	for _, name := range slices.Backward(names) {
 		decoded = &lazyDecoder{source: decoded, open: openers[name]}
 	}
 	return decoded, nil
+}
+
+// Knows reports whether there is a decoder for each coding in a Content-Encoding header.
+func Knows(contentEncoding string) bool {
+	return !slices.ContainsFunc(codings(contentEncoding), func(name string) bool { return openers[name] == nil })
+}
+
+func codings(contentEncoding string) (names []string) {
+	for name := range strings.SplitSeq(strings.ToLower(contentEncoding), ",") {
+		name = strings.TrimSpace(name)
+		if name != "" && name != "identity" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 type opener func(*bufio.Reader) (io.ReadCloser, error)

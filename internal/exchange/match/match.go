@@ -1,9 +1,9 @@
 // Package match decides when two requests are the same one.
 //
 // Two requests match if their methods, paths, queries and bodies are equal. Only
-// two things are ignored: formatting (the order of JSON members and of query
-// parameters, white space, multipart boundaries), and the values that the user's
-// [Rules] name.
+// three things are ignored: formatting (the order of JSON members and of query
+// parameters, white space, multipart boundaries), the signatures of URLs in a body,
+// and the values that the user's [Rules] name.
 package match
 
 import (
@@ -16,6 +16,8 @@ import (
 
 	"github.com/theory/jsonpath"
 	"github.com/zeebo/xxh3"
+
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 )
 
 // A Key is a 128-bit hash of a request.
@@ -28,6 +30,15 @@ type Request struct {
 	URL         *url.URL // only the path and the query are matched
 	ContentType string
 	Body        []byte
+}
+
+// Recorded returns a request from a cassette as it is matched. It is scrubbed again,
+// so that it matches although an earlier release left a credential in it.
+func Recorded(r Request) Request {
+	s := scrub.ForRecorded(r.URL, nil)
+	r.Body = s.RequestBody(r.Body)
+	r.URL = s.URL(r.URL)
+	return r
 }
 
 // RawKey hashes r byte for byte, which is many times faster than [Rules.Key].
@@ -83,6 +94,8 @@ func NewRules(ignore, mask []string) (Rules, error) {
 func (rules Rules) Key(r Request) (key Key, size int) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
+	r = Recorded(r)
+	r.Body = scrub.Unsigned(r.Body)
 	kind, body, size := rules.canonical((*buffer)[:0], r)
 	*buffer = body
 	return hash(body, r.Method, rules.Path(r.URL), rules.Query(r.URL), kind), size

@@ -1,7 +1,8 @@
 // Package scrub keeps credentials out of recordings.
 //
-// It removes the values that the request itself sent as credentials, and the text
-// that the user's patterns match. It does not remove text just because it looks like
+// It removes the values that an exchange carries as credentials, in its headers, URLs
+// and the fields that APIs define, and the text that the user's patterns match.
+// It does not remove text just because it looks like
 // a key, since that would corrupt model signatures and the fake tokens in stubs.
 package scrub
 
@@ -15,6 +16,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 )
 
 // Placeholder replaces each secret. It is also the API key that a program gets
@@ -27,7 +32,7 @@ const minSecretLength = 16
 
 // Only these headers are recorded.
 var (
-	requestHeaders  = []string{"Accept", "Anthropic-Beta", "Anthropic-Version", "Content-Type", "Openai-Beta"}
+	requestHeaders  = []string{"Accept", "Anthropic-Beta", "Anthropic-Version", "Content-Type", "Openai-Beta", completeQueryHeader}
 	responseHeaders = []string{
 		"Content-Disposition", "Content-Range", "Content-Type", "Etag", "Link", "Location", "Request-Id",
 		"Retry-After", "Retry-After-Ms", "X-Goog-Upload-Status", "X-Goog-Upload-Url", "X-Request-Id", "X-Should-Retry",
@@ -36,19 +41,6 @@ var (
 
 // URLHeaders are the response headers whose value is a URL for the client to follow.
 var URLHeaders = []string{"Location", "X-Goog-Upload-Url"}
-
-// credentialParameter matches the names of query parameters that carry credentials.
-var credentialParameter = regexp.MustCompile(`(?i)^(x-(amz|goog)-)?((api|access|auth|id|security|subscription|client)[-_]?)?` +
-	`(key|token|secret|password|auth|authorization|credential|sig|signature)$`)
-
-// isCredentialHeader judges a header by the words in its name. Idempotency keys and
-// cache keys are not secret.
-func isCredentialHeader(name string) bool {
-	name = strings.ToLower(name)
-	contains := func(word string) bool { return strings.Contains(name, word) }
-	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "password", "credential", "cookie"}, contains) &&
-		!contains("idempotency") && !contains("cache")
-}
 
 // Patterns compiles the user's regular expressions for text to redact. An error gives
 // a pattern's number and not its text, because the text may be the secret itself.
@@ -71,11 +63,17 @@ func Patterns(expressions []string) ([]*regexp.Regexp, error) {
 type Scrubber struct {
 	secrets  [][]byte
 	patterns []*regexp.Regexp
+
+	toGoogle      bool
+	keepsShortKey bool
+	isRecorded    bool // the exchange was scrubbed before
+	sentFields    bool // the request's body had credential fields, which a stream may repeat
 }
 
-// New returns the scrubber for the exchange that begins with this request.
+// New returns the scrubber for the exchange that begins with this request. Give it
+// the request's body before the answer.
 func New(u *url.URL, header http.Header, patterns []*regexp.Regexp) *Scrubber {
-	s := &Scrubber{patterns: patterns}
+	s := &Scrubber{patterns: patterns, toGoogle: isGoogle(u)}
 	for name, values := range header {
 		if isCredentialHeader(name) {
 			for _, value := range values {
@@ -84,7 +82,7 @@ func New(u *url.URL, header http.Header, patterns []*regexp.Regexp) *Scrubber {
 		}
 	}
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		if value, ok := credentialIn(pair); ok {
+		if value, ok := s.credentialIn(pair); ok {
 			decoded, _ := url.QueryUnescape(value)
 			s.addSecret(value)
 			s.addSecret(decoded)
@@ -93,11 +91,23 @@ func New(u *url.URL, header http.Header, patterns []*regexp.Regexp) *Scrubber {
 	password, _ := u.User.Password()
 	s.addSecret(password)
 	s.addSecret(u.User.Username())
-	// Replace the longest secrets first. If a shorter one inside it went first, the
-	// rest of the longer one would stay in the recording.
+	s.sortSecrets()
+	return s
+}
+
+// ForRecorded returns the scrubber for an exchange from a cassette. An earlier
+// release may have left credentials in it.
+func ForRecorded(u *url.URL, patterns []*regexp.Regexp) *Scrubber {
+	s := New(u, nil, patterns)
+	s.keepsShortKey, s.isRecorded = true, true
+	return s
+}
+
+// sortSecrets puts the longest secrets first. If a shorter one inside it were replaced
+// first, the rest of the longer one would stay in the recording.
+func (s *Scrubber) sortSecrets() {
 	slices.SortFunc(s.secrets, func(a, b []byte) int { return cmp.Or(len(b)-len(a), bytes.Compare(a, b)) })
 	s.secrets = slices.CompactFunc(s.secrets, bytes.Equal)
-	return s
 }
 
 // addHeaderSecrets adds the secrets in a header's value: the token, the user and
@@ -146,10 +156,45 @@ func (s *Scrubber) addSecret(secret string) {
 
 // credentialIn returns the value of a query's name=value pair, and whether the name
 // is that of a credential.
-func credentialIn(pair string) (value string, ok bool) {
+func (s *Scrubber) credentialIn(pair string) (value string, ok bool) {
 	name, value, _ := strings.Cut(pair, "=")
+	if name == "" {
+		return "", false
+	}
 	name, _ = url.QueryUnescape(name)
-	return value, name != "" && credentialParameter.MatchString(name)
+	decoded, _ := url.QueryUnescape(value)
+	return value, isKey(name) && !s.keepsShortKey || isCredentialParameter(name, cmp.Or(decoded, value))
+}
+
+// RequestBody is [Scrubber.Body] for the request. It also removes the credential fields,
+// and from then on s removes their values wherever they occur.
+func (s *Scrubber) RequestBody(b []byte) []byte {
+	found := searchRequest(b)
+	for _, field := range found.fields(b) {
+		fromForm, _ := url.QueryUnescape(field.Value)
+		s.addHeaderSecrets(field.Value)
+		s.addHeaderSecrets(gjson.Parse(`"` + field.Value + `"`).Str)
+		s.addSecret(fromForm)
+	}
+	s.sortSecrets()
+	s.sentFields = len(found.found)+len(found.headers) > 0
+	return s.Body(found.remove(b))
+}
+
+// withoutAnswerFields removes the credential fields from a response, or from each of its events.
+func (s *Scrubber) withoutAnswerFields(b []byte) []byte {
+	b = searchAnswer(b).remove(b)
+	if !s.sentFields {
+		return b
+	}
+	var clean []byte
+	for line := range bytes.Lines(b) {
+		if data, isData := bytes.CutPrefix(line, []byte("data:")); isData {
+			line = append([]byte("data:"), searchAnswer(data).remove(data)...)
+		}
+		clean = append(clean, line...)
+	}
+	return clean
 }
 
 // Body returns b without secrets. It never changes b, and may return b itself.
@@ -177,7 +222,7 @@ func (s *Scrubber) URL(u *url.URL) *url.URL {
 	}
 	var pairs []string
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		if _, secret := credentialIn(pair); secret {
+		if _, secret := s.credentialIn(pair); secret {
 			continue
 		}
 		name, value, _ := strings.Cut(pair, "=")
@@ -191,7 +236,13 @@ func (s *Scrubber) URL(u *url.URL) *url.URL {
 }
 
 // RequestHeader returns the request headers that may be recorded.
-func (s *Scrubber) RequestHeader(h http.Header) http.Header { return s.keep(h, requestHeaders) }
+func (s *Scrubber) RequestHeader(h http.Header) http.Header {
+	kept := s.keep(h, requestHeaders)
+	if s.keepsShortKey && !s.isRecorded {
+		kept.Set(completeQueryHeader, "complete")
+	}
+	return kept
+}
 
 // ResponseHeader returns the response headers that may be recorded.
 func (s *Scrubber) ResponseHeader(h http.Header) http.Header { return s.keep(h, responseHeaders) }
@@ -206,8 +257,15 @@ func (s *Scrubber) keep(h http.Header, names []string) http.Header {
 					value = s.URL(u).String()
 				}
 			}
-			kept[name] = append(kept[name], s.Text(value))
+			// This covers a fragment, such as #access_token=, and the URLs of a Link.
+			text := []byte(value)
+			text = replaceSpans(text, parameters(text, isCredentialParameter))
+			kept[name] = append(kept[name], string(s.Body(text)))
 		}
+	}
+	// A body that could not be decoded is recorded as it came, and needs its header.
+	if encoding := h.Get("Content-Encoding"); !contentenc.Knows(encoding) {
+		kept.Set("Content-Encoding", s.Text(encoding))
 	}
 	return kept
 }

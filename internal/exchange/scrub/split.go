@@ -15,15 +15,15 @@ type piece struct {
 	first      bool
 }
 
-// Answer is [Scrubber.Body] for a response. It also removes a secret that is split
-// over several events, as when a model repeats a key one token at a time:
+// Answer is [Scrubber.Body] for a response. It also removes the credential fields,
+// and a secret that is split over several events, as when a model repeats a key one token at a time:
 //
 //	data: {"content":"sk-12"}
 //	data: {"content":"34"}
 //
 // The first piece becomes the placeholder, and the later pieces become empty.
 func (s *Scrubber) Answer(b []byte) []byte {
-	b = s.Body(b)
+	b = s.Body(s.withoutAnswerFields(b))
 	var pieces []piece
 	for _, secret := range s.secrets {
 		for at := 0; ; at++ {

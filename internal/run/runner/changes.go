@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -26,8 +27,8 @@ func requestSettings(s plan.Settings) []setting {
 	if s.MaxTokens != 0 {
 		maxTokens = fmt.Sprint(s.MaxTokens)
 	}
-	// The order of the extra body's keys does not matter.
-	extraBody := gjson.GetBytes(s.ExtraBody, `@pretty:{"sortKeys":true}|@ugly`).Raw
+	// The order of the extra body's keys does not matter, and nor do its credentials.
+	extraBody := gjson.GetBytes(scrub.WithoutFields(s.ExtraBody), `@pretty:{"sortKeys":true}|@ugly`).Raw
 	return []setting{
 		{"--api", s.API}, {"--model", s.Model}, {"--temperature", temperature},
 		{"--max-tokens", maxTokens}, {"--extra-body", extraBody},
@@ -53,6 +54,7 @@ func change(what, was, now string) string {
 // encodePlan returns a plan as it is written to the manifest. It fills in the
 // fingerprint, which is a hash of all that the requests are built from.
 func encodePlan(p plan.Plan) ([]byte, error) {
+	p.Settings.ExtraBody = scrub.WithoutFields(p.Settings.ExtraBody)
 	var content any
 	if p.Sweep != nil {
 		content = p.Sweep.CatalogSHA256

@@ -19,12 +19,15 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -107,6 +110,10 @@ func (j *job) carryOut(ctx context.Context, c *cassette) (*cassettes.Recording, 
 		return nil, nil
 	case j.Offline:
 		return j.checkOffline(w, *c.session.Recording(), planJSON)
+	}
+	lacksCredential := bytes.Contains(j.plan.Settings.ExtraBody, []byte(scrub.Placeholder))
+	if lacksCredential && len(w.withState(missing, failed)) > 0 {
+		return nil, errors.Join(fmt.Errorf("%s was recorded with a credential in --extra-body, which is not saved; give --extra-body again", j.Cassette), c.restorePlan(j))
 	}
 	return j.record(ctx, c, provider, w)
 }
