@@ -31,7 +31,7 @@ func Export(sources []string, destination string, redact []string, o Options) (e
 	_, statErr := os.Stat(destination)
 	_, takeNumber := location.SplitTake(destination)
 	if statErr == nil || takeNumber > 0 || slices.ContainsFunc(sources, isDestination) {
-		if s.take, err = s.store().Begin(destination, store.Extend); err != nil {
+		if err := s.begin(destination); err != nil {
 			return err
 		}
 		defer s.take.Close()
@@ -47,12 +47,15 @@ func Export(sources []string, destination string, redact []string, o Options) (e
 	if err != nil {
 		return err
 	}
-	merged, err := merge(parts, patterns)
+	merged, notes, err := merge(parts, patterns)
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(parts, func(r *cassettes.Recording) bool { return len(matchRules(r)) < len(matchRules(merged)) }) {
 		s.Warn(fmt.Sprintf("the sources have different match rules; all of them now apply to every exchange: %q", matchRules(merged)))
+	}
+	for _, note := range notes {
+		s.Warn(note)
 	}
 	t, err := tape.Load(merged)
 	if err != nil {
