@@ -49,6 +49,11 @@ type Manifest struct {
 	Sealed bool
 	// Plan describes the sweep or suite that made the recording, if any.
 	Plan json.RawMessage
+	// Via says how the recorded program reached the proxy: "variables", "proxy" or
+	// "both". Empty means "variables".
+	Via string
+	// Hosts are patterns for further hosts whose HTTPS traffic is intercepted.
+	Hosts []string
 }
 
 // An Upstream is a provider to which the proxy forwards requests.
@@ -64,7 +69,8 @@ type Exchange struct {
 	Request  Request
 	Response Response
 
-	// Upstream is the name of one of the manifest's upstreams.
+	// Upstream is the name of one of the manifest's upstreams. For a request that was
+	// intercepted on its way elsewhere, it is the provider's name or the host.
 	Upstream string
 	// Case and Rep are the values of [CaseHeader] and [RepHeader].
 	Case, Rep string

@@ -33,6 +33,8 @@ type document struct {
 type header struct {
 	Format    int        `yaml:"format"`
 	Upstreams []Upstream `yaml:"upstreams,omitempty"`
+	Via       string     `yaml:"via,omitempty"`
+	Hosts     []string   `yaml:"hosts,omitempty"`
 	Ignore    []string   `yaml:"ignore,omitempty"`
 	Mask      []string   `yaml:"mask,omitempty"`
 	Redacted  bool       `yaml:"redacted,omitempty"`
@@ -72,7 +74,7 @@ func (l label) MarshalYAML() (any, error) {
 }
 
 func headerOf(m Manifest) *header {
-	return &header{formatVersion, m.Upstreams, m.Ignore, m.Mask, m.Redacted, string(m.Plan)}
+	return &header{formatVersion, m.Upstreams, m.Via, m.Hosts, m.Ignore, m.Mask, m.Redacted, string(m.Plan)}
 }
 
 // manifest checks the document's header and converts it.
@@ -88,7 +90,7 @@ func (d *document) manifest(sealed bool) (Manifest, error) {
 	case h.Plan != "" && !json.Valid([]byte(h.Plan)):
 		return Manifest{}, errors.New("the plan in its manifest is not valid JSON; restore the file from version control")
 	}
-	m := Manifest{Upstreams: h.Upstreams, Ignore: h.Ignore, Mask: h.Mask, Redacted: h.Redacted, Sealed: sealed}
+	m := Manifest{Upstreams: h.Upstreams, Via: h.Via, Hosts: h.Hosts, Ignore: h.Ignore, Mask: h.Mask, Redacted: h.Redacted, Sealed: sealed}
 	if h.Plan != "" {
 		m.Plan = json.RawMessage(h.Plan)
 	}

@@ -1,6 +1,7 @@
 package cassettes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -37,6 +38,12 @@ func (m *Manifest) merge(other Manifest) {
 			m.Upstreams = append(m.Upstreams, u)
 		}
 	}
+	// Parts that came in by different ways can all be replayed only with both.
+	if m.Via != "" && other.Via != "" && m.Via != other.Via {
+		m.Via = "both"
+	}
+	m.Via = cmp.Or(m.Via, other.Via)
+	m.Hosts = lists.Union(m.Hosts, other.Hosts)
 	m.Ignore = lists.Union(m.Ignore, other.Ignore)
 	m.Mask = lists.Union(m.Mask, other.Mask)
 	m.Redacted = m.Redacted || other.Redacted

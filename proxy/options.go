@@ -20,6 +20,10 @@ type Options struct {
 	// Upstreams are the base URLs to record from, each as URL or NAME=URL. The
 	// default is OpenAI, Anthropic and Gemini, or wherever their SDKs' variables point.
 	Upstreams []string
+	// Via and Hosts are saved in the manifest, for whoever serves [Proxy.HostHandler].
+	// Via replaces the cassette's, and Hosts add to it. With "both", Ollama is an upstream too.
+	Via   string
+	Hosts []string
 	// Fresh asks the provider again for answers that the cassette already has.
 	// Prune drops the exchanges that the run did not use. Both leave alone the
 	// cases for which the run makes no request.

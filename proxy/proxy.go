@@ -46,6 +46,8 @@ type Proxy struct {
 	recorded  map[tape.RequestID]keep.Group
 	byRawKey  map[match.Key]*tape.Entry
 	reuse     []otherRecording
+	// recordedNames holds the upstream of each exchange in the tape.
+	recordedNames map[string]bool
 
 	closing  context.Context // done once Close is called
 	close    context.CancelFunc
@@ -88,12 +90,13 @@ func New(source Source, o Options) (p *Proxy, err error) {
 	}
 	t := source.Tape()
 	p = &Proxy{
-		options: o, journal: journal, tape: t, manifest: manifestFor(t.Manifest, o), run: 1, transport: transportFor(o),
+		options: o, journal: journal, tape: t, manifest: manifestFor(t.Manifest, o), run: 1,
 		stopped:  make(chan struct{}),
 		byRawKey: make(map[match.Key]*tape.Entry, len(t.Entries)),
 		requests: map[tape.RequestID]keep.Use{},
 		attempts: map[tape.RequestID][]attempt{},
 	}
+	p.transport = transportFor(o)
 	if p.redact, err = scrub.Patterns(o.Redact); err != nil {
 		return nil, err
 	}
@@ -127,6 +130,7 @@ func New(source Source, o Options) (p *Proxy, err error) {
 // manifestFor returns a recording's manifest with the settings of a run added.
 func manifestFor(m cassettes.Manifest, o Options) cassettes.Manifest {
 	m.Ignore, m.Mask = union(m.Ignore, o.Ignore), union(m.Mask, o.Mask)
+	m.Via, m.Hosts = cmp.Or(o.Via, m.Via), union(m.Hosts, o.Hosts)
 	m.Redacted = m.Redacted || o.Record && len(o.Redact) > 0
 	m.Sealed = m.Sealed || o.Sealed
 	if len(o.Plan) > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/tape"
@@ -36,7 +37,10 @@ func (p *Proxy) addReusable(t *tape.Tape) (err error) {
 func (p *Proxy) reusableAnswer(r *request, nth int) (*cassettes.Exchange, error) {
 	for _, other := range p.reuse {
 		id := r.id
-		id.Upstream = cmp.Or(other.onlyUpstream, id.Upstream)
+		// An intercepted host gets only the answers that came from that host.
+		if slices.ContainsFunc(p.routes, func(served route) bool { return served.name == id.Upstream }) {
+			id.Upstream = cmp.Or(other.onlyUpstream, id.Upstream)
+		}
 		if answers := other.recorded[id].Answers; nth < len(answers) {
 			e, err := answers[nth].Exchange()
 			if err != nil || p.failureOf(e) == "" {

@@ -28,8 +28,18 @@ func (p *Proxy) Upstreams() []cassettes.Upstream {
 func (p *Proxy) chooseUpstreams() (err error) {
 	name, recorded := p.tape.Name, p.tape.Manifest.Upstreams
 	served := recorded
+	p.recordedNames = map[string]bool{}
+	for _, e := range p.tape.Entries {
+		p.recordedNames[e.Summary.Upstream] = true
+	}
 	if p.options.Record || len(recorded) == 0 {
 		if served, err = providers.Resolve(p.options.Upstreams, recorded); err != nil {
+			return err
+		}
+		p.adoptHostNames(served)
+	}
+	if p.options.Record && providers.Via(p.manifest.Via) == providers.ViaBoth {
+		if served, err = providers.WithOllama(served); err != nil {
 			return err
 		}
 	}

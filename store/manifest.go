@@ -17,11 +17,13 @@ type storedManifest struct {
 	Mask      []string             `json:"mask"`
 	Redacted  bool                 `json:"redacted"`
 	Plan      string               `json:"plan"`
+	Via       string               `json:"via,omitempty"`
+	Hosts     []string             `json:"hosts,omitempty"`
 }
 
 // encodeManifest returns m as JSON, encrypted if there is a key.
 func encodeManifest(m cassettes.Manifest, key *seal.Key) ([]byte, error) {
-	stored := storedManifest{m.Upstreams, m.Ignore, m.Mask, m.Redacted, string(m.Plan)}
+	stored := storedManifest{m.Upstreams, m.Ignore, m.Mask, m.Redacted, string(m.Plan), m.Via, m.Hosts}
 	if key == nil {
 		return json.Marshal(stored)
 	}
@@ -45,6 +47,7 @@ func decodeManifest(blob []byte) (m cassettes.Manifest, err error) {
 	var stored storedManifest
 	err = json.NewDecoder(r).Decode(&stored)
 	m.Upstreams, m.Ignore, m.Mask, m.Redacted = stored.Upstreams, stored.Ignore, stored.Mask, stored.Redacted
+	m.Via, m.Hosts = stored.Via, stored.Hosts
 	if stored.Plan != "" {
 		m.Plan = json.RawMessage(stored.Plan)
 	}

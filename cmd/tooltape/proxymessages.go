@@ -45,6 +45,8 @@ func (r *proxyRun) recordCommand(cmd *cobra.Command, name string, m cassettes.Ma
 		}
 	}
 	addFlag("--upstream", providers.Flags(m.Upstreams)...)
+	addFlag("--via", lists.NonEmpty(r.proxy.Via)...)
+	addFlag("--host", r.proxy.Hosts...)
 	addFlag("--ignore", r.proxy.Ignore...)
 	addFlag("--mask", r.proxy.Mask...)
 	if m.Redacted || len(r.proxy.Redact) > 0 {
@@ -65,6 +67,12 @@ reached the provider directly, because its code, a config file or a .env file
 sets the base URL. Make it read OPENAI_BASE_URL, ANTHROPIC_BASE_URL,
 GOOGLE_GEMINI_BASE_URL or TOOLTAPE_URL.`
 
+const noInterceptedRequestsAdvice = `
+The command made no request through the proxy. If it calls a model, it may have
+reached the provider directly. Name a provider that tooltape does not know with
+--host or --upstream. A client that ignores HTTPS_PROXY, as Node does before
+22.21, needs a base-URL variable such as OPENAI_BASE_URL, under --via both.`
+
 // summarize returns the last message of a run, such as "2 recorded, 5 replayed;
 // saved agent.yaml".
 func (r *proxyRun) summarize(name string, s proxy.Summary, ranCommand bool) string {
@@ -82,8 +90,12 @@ func (r *proxyRun) summarize(name string, s proxy.Summary, ranCommand bool) stri
 	} else if r.session.Record && len(counts) > 0 {
 		text += "; " + name + " is unchanged"
 	}
+	advice := noRequestsAdvice
+	if r.intercept.Via.Intercepts() {
+		advice = noInterceptedRequestsAdvice
+	}
 	if len(counts) == 0 && ranCommand {
-		text += "." + noRequestsAdvice
+		text += "." + advice
 	}
 	return text
 }

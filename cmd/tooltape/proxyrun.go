@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
-	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/run/child"
+	"github.com/tooltape/tooltape/internal/run/intercept"
 	"github.com/tooltape/tooltape/internal/run/session"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
@@ -20,13 +20,17 @@ import (
 
 // A proxyRun is one run of record or replay. The two commands differ only in their options.
 type proxyRun struct {
-	session session.Options
-	proxy   proxy.Options
-	listen  string
+	session   session.Options
+	proxy     proxy.Options
+	listen    string
+	intercept intercept.Options
+	// traffic is what did not reach the recorder. It is set when the command has ended.
+	traffic intercept.Report
 }
 
 // addFlags adds the flags that record and replay share.
 func (r *proxyRun) addFlags(cmd *cobra.Command) {
+	r.addViaFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&r.proxy.Ignore, "ignore", nil, "ignore the JSON value at `JSONPATH` when matching requests; repeatable")
 	flags.StringArrayVar(&r.proxy.Mask, "mask", nil, "ignore text that matches `REGEX` when matching requests; repeatable")
@@ -59,6 +63,9 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("--max-request and --max-response are in MiB, and together at most %d", maxExchangeMiB)
 	}
 	r.proxy.MaxRequest, r.proxy.MaxResponse = request<<20, response<<20
+	if err := r.checkViaFlags(); err != nil {
+		return err
+	}
 	if len(command) > 0 {
 		if _, err := exec.LookPath(command[0]); err != nil {
 			return fmt.Errorf("cannot run the command: %w", err)
@@ -81,6 +88,7 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 	}
 	summary := s.Summary()
 	note(cmd, "%s", r.summarize(name, summary, len(command) > 0))
+	r.noteOtherHosts(cmd)
 	switch {
 	case code != 0:
 		return exitcode.WithCode(code, fmt.Errorf("%s exited with code %d", command[0], code))
@@ -88,6 +96,8 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 		return exitcode.Check("replay failed: %s did not get a recorded answer", plain.Count(summary.Missed+summary.Refused, "request"))
 	case summary.Refused > 0:
 		return exitcode.Unfinished("%s could not be recorded", plain.Count(summary.Refused, "request"))
+	case len(r.traffic.Unanswered) > 0:
+		return r.unansweredError()
 	}
 	return nil
 }
@@ -95,15 +105,18 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 // serve runs the proxy until the command ends, or until a signal if there is no
 // command. It returns the command's exit code, and how the run ended.
 func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []string, signals <-chan os.Signal) (code int, outcome proxy.Outcome, err error) {
+	if err := r.chooseVia(s); err != nil {
+		return 0, proxy.Interrupted, err
+	}
 	p, err := s.Start(r.proxy)
 	if err != nil {
 		return 0, proxy.Failed, err
 	}
-	servers, err := child.Serve(p, r.listen, r.session.Record)
+	servers, err := child.Serve(p, r.listenOptions(s, p))
 	if err != nil {
 		return 0, proxy.Interrupted, err
 	}
-	defer servers.Close()
+	defer func() { r.traffic = servers.Close() }()
 	defer func() {
 		// A program that ignores errors can exit 0 although every request failed, as with
 		// an expired key. That run has failed, so --fresh and --prune keep the old answers.
@@ -113,7 +126,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 			outcome = proxy.Failed
 		}
 	}()
-	env := providers.Environment(p.Upstreams(), servers.Origins, !r.session.Record)
+	env := servers.Environment
 
 	if len(command) == 0 {
 		for _, pair := range env {

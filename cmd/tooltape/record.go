@@ -17,12 +17,12 @@ func newRecord() *cobra.Command {
 that the cassette already holds is replayed, so it is not paid for again.
 Credentials are not saved.
 
-COMMAND runs with the SDKs' base-URL variables, such as OPENAI_BASE_URL, and
-TOOLTAPE_URL set to the proxy. Without a command, tooltape prints those
-variables and serves until you interrupt it.
+COMMAND runs with HTTPS_PROXY and the SDKs' base-URL variables, such as
+OPENAI_BASE_URL, set to the proxy; --via chooses one of the two. Without a
+command, tooltape prints those variables and serves until you interrupt it.
 
-By default the proxy forwards to OpenAI, Anthropic and Gemini, or to wherever
-their variables already point. --upstream names another provider.
+Traffic to the well-known model providers is recorded, and --host or --upstream
+names others. Any other host is tunnelled unread, and named at the end.
 
 With --fresh or --prune, old exchanges are dropped only if the command exits 0
 and at least one request succeeded.`,

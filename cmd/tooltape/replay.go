@@ -14,9 +14,9 @@ func newReplay() *cobra.Command {
 needs no API key and no network. CASSETTE may also be a go-vcr, vcrpy, Ruby VCR
 or HAR file.
 
-COMMAND runs with the SDKs' base-URL variables set to the proxy, and with a
-placeholder for each API key that is not set. Without a command, tooltape prints
-those variables and serves until you interrupt it.
+COMMAND reaches the proxy as it did when it was recorded, and gets placeholders
+for API keys. Without a command, tooltape prints the variables for that, and
+serves until you interrupt it.
 
 A request that is not in the cassette gets a 422 response, which says how it
 differs from the nearest recorded request. tooltape then exits 1.`,

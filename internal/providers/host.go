@@ -1,11 +1,6 @@
 package providers
 
-import (
-	"slices"
-	"strings"
-)
+import "net/url"
 
 // IsHost reports whether a host name is one of a provider's.
-func IsHost(name string) bool {
-	return slices.ContainsFunc(all, func(p *Provider) bool { return strings.HasSuffix(strings.ToLower(name), p.hostSuffix) })
-}
+func IsHost(name string) bool { return knownHosts.Match(&url.URL{Host: name}) }

@@ -3,7 +3,7 @@
 //
 // From those facts, [Resolve] chooses the upstreams for a recording run, and
 // [Environment] points a program's SDKs at the proxy. To add a provider, add
-// an entry to this file.
+// an entry to hosts.go, or to this file if its SDKs' base-URL variables are set too.
 package providers
 
 import (
@@ -17,8 +17,8 @@ type Provider struct {
 	Title  string // in messages, such as "OpenAI"
 	Limits *Limits
 
-	hostSuffix string
-	baseURL    string // the SDKs' default; empty if each customer has an address of their own
+	hosts   Hosts
+	baseURL string // the SDKs' default; empty if each customer has an address of their own
 	// addedPath matches the end of a base URL that the SDKs add by themselves.
 	// It is left out of the address that they are given.
 	addedPath *regexp.Regexp
@@ -55,12 +55,12 @@ var all = []*Provider{OpenAI, Anthropic, gemini, azure}
 
 // OpenAI serves Chat Completions and Responses.
 var OpenAI = &Provider{
-	Name:       "openai",
-	Title:      "OpenAI",
-	hostSuffix: "api.openai.com",
-	baseURL:    "https://api.openai.com/v1",
-	baseVars:   []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
-	keyVars:    []string{"OPENAI_API_KEY"},
+	Name:     "openai",
+	Title:    "OpenAI",
+	hosts:    Hosts{"api.openai.com", "*.api.openai.com"},
+	baseURL:  "https://api.openai.com/v1",
+	baseVars: []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
+	keyVars:  []string{"OPENAI_API_KEY"},
 	Limits: &Limits{
 		ToolName:        NameRule{regexp.MustCompile(`^[\w-]{1,64}$`), "1 to 64 ASCII letters, digits, _ or -"},
 		MaxTools:        128, // on Chat Completions only
@@ -72,14 +72,14 @@ var OpenAI = &Provider{
 
 // Anthropic serves the Messages API.
 var Anthropic = &Provider{
-	Name:       "anthropic",
-	Title:      "Anthropic",
-	hostSuffix: "api.anthropic.com",
-	baseURL:    "https://api.anthropic.com",
-	addedPath:  regexp.MustCompile(`/v1(/messages)?$`),
-	baseVars:   []string{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "ANTHROPIC_API_URL"},
-	keyVars:    []string{"ANTHROPIC_API_KEY"},
-	tokenVars:  []string{"ANTHROPIC_AUTH_TOKEN"},
+	Name:      "anthropic",
+	Title:     "Anthropic",
+	hosts:     Hosts{"api.anthropic.com"},
+	baseURL:   "https://api.anthropic.com",
+	addedPath: regexp.MustCompile(`/v1(/messages)?$`),
+	baseVars:  []string{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "ANTHROPIC_API_URL"},
+	keyVars:   []string{"ANTHROPIC_API_KEY"},
+	tokenVars: []string{"ANTHROPIC_AUTH_TOKEN"},
 	Limits: &Limits{
 		ToolName:     NameRule{regexp.MustCompile(`^[\w-]{1,128}$`), "1 to 128 ASCII letters, digits, _ or -"},
 		PropertyName: NameRule{regexp.MustCompile(`^[\w.-]{1,64}$`), "1 to 64 ASCII letters, digits, _, . or -"},
@@ -88,13 +88,13 @@ var Anthropic = &Provider{
 }
 
 var gemini = &Provider{
-	Name:       "gemini",
-	Title:      "Gemini",
-	hostSuffix: "generativelanguage.googleapis.com",
-	baseURL:    "https://generativelanguage.googleapis.com",
-	addedPath:  regexp.MustCompile(`/v1(beta|alpha)?(/openai)?$`),
-	baseVars:   []string{"GOOGLE_GEMINI_BASE_URL"},
-	keyVars:    []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
+	Name:      "gemini",
+	Title:     "Gemini",
+	hosts:     Hosts{"generativelanguage.googleapis.com"},
+	baseURL:   "https://generativelanguage.googleapis.com",
+	addedPath: regexp.MustCompile(`/v1(beta|alpha)?(/openai)?$`),
+	baseVars:  []string{"GOOGLE_GEMINI_BASE_URL"},
+	keyVars:   []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 	Limits: &Limits{
 		ToolName:     NameRule{regexp.MustCompile(`^[A-Za-z_][\w.:-]{0,127}$`), "an ASCII letter or _, then up to 127 of those, digits, ., : or -"},
 		PropertyName: NameRule{regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`), "an ASCII letter or _, then up to 63 of those or digits"},
@@ -105,13 +105,13 @@ var gemini = &Provider{
 
 // azure serves OpenAI's models, so it has no limits of its own.
 var azure = &Provider{
-	Name:       "azure",
-	Title:      "Azure",
-	hostSuffix: ".openai.azure.com",
-	addedPath:  regexp.MustCompile(`/openai(/.*)?$`),
-	baseVars:   []string{"AZURE_OPENAI_ENDPOINT"},
-	keyVars:    []string{"AZURE_OPENAI_API_KEY"},
-	tokenVars:  []string{"AZURE_OPENAI_AD_TOKEN"},
+	Name:      "azure",
+	Title:     "Azure",
+	hosts:     Hosts{"*.openai.azure.com"},
+	addedPath: regexp.MustCompile(`/openai(/.*)?$`),
+	baseVars:  []string{"AZURE_OPENAI_ENDPOINT"},
+	keyVars:   []string{"AZURE_OPENAI_API_KEY"},
+	tokenVars: []string{"AZURE_OPENAI_AD_TOKEN"},
 }
 
 // Named returns the provider with the given name, or nil if there is none.

@@ -54,7 +54,7 @@ func TestResolve(t *testing.T) {
 func TestEnvironment(t *testing.T) {
 	clearEnvironment(t)
 	t.Setenv("GOOGLE_API_KEY", "mine")
-	got := Environment(named("default=http://a/api/v1 anthropic=http://b SEARCH_URL=http://c/s PATH=http://d"), []string{"A", "B", "C", "D"}, true)
+	got := Environment(named("default=http://a/api/v1 anthropic=http://b SEARCH_URL=http://c/s PATH=http://d"), []string{"A", "B", "C", "D"}, ViaVariables, true)
 	const want = "[TOOLTAPE_URL=A TOOLTAPE_URL_ANTHROPIC=B SEARCH_URL=C/s TOOLTAPE_URL_PATH=D " +
 		"OPENAI_BASE_URL=A/api/v1 OPENAI_API_BASE=A/api/v1 OPENAI_API_KEY=TOOLTAPE-REDACTED " +
 		"ANTHROPIC_BASE_URL=B ANTHROPIC_API_BASE=B ANTHROPIC_API_URL=B ANTHROPIC_API_KEY=TOOLTAPE-REDACTED GOOGLE_GEMINI_BASE_URL=A/api]"

@@ -28,7 +28,8 @@ type requestedUpstream struct {
 
 // Resolve returns the upstreams for a recording run. Each given value is URL or
 // NAME=URL. If none is given, Resolve returns the known providers, at their
-// default addresses or wherever their variables point.
+// default addresses or wherever their variables point. It adds those too if every
+// given value only names a variable, since the SDKs need somewhere else to go.
 //
 // Answers are looked up by upstream name. So an upstream that takes the place
 // of a recorded one gets its name, and the recorded answers stay usable.
@@ -47,10 +48,11 @@ func Resolve(given []string, recorded []cassettes.Upstream) ([]cassettes.Upstrea
 			names[i] = unusedName(r.Name, i, names)
 		}
 		// [Environment] looks for an upstream that has the provider's name, and falls back to
-		// the first one. A renamed upstream is not found by name, so put it first.
+		// the first that names no variable. A renamed default is not found by name, so put
+		// it before the other defaults.
 		position := len(upstreams)
-		if len(given) == 0 && names[i] != r.Name {
-			position = 0
+		if i >= len(given) && names[i] != r.Name {
+			position = len(given)
 		}
 		upstreams = slices.Insert(upstreams, position, cassettes.Upstream{Name: names[i], URL: r.URL})
 	}
@@ -104,11 +106,8 @@ func unusedName(preferred string, i int, taken []string) string {
 
 var nameAndURL = regexp.MustCompile(`^(\w+)=(.*)$`)
 
-// requestedUpstreams parses the given values, or returns the defaults if there are none.
+// requestedUpstreams parses the given values, and adds the defaults if the SDKs need them.
 func requestedUpstreams(given []string) (requested []requestedUpstream, err error) {
-	if len(given) == 0 {
-		return defaultUpstreams()
-	}
 	for _, value := range given {
 		var r requestedUpstream
 		if parts := nameAndURL.FindStringSubmatch(value); parts != nil {
@@ -119,14 +118,31 @@ func requestedUpstreams(given []string) (requested []requestedUpstream, err erro
 			return nil, fmt.Errorf("--upstream: %w", err)
 		}
 		for _, p := range all {
-			if !r.namedByUser && strings.HasSuffix(base.Hostname(), p.hostSuffix) {
+			if !r.namedByUser && p.hosts.Match(base) {
 				r.Name = p.Name
 			}
 		}
 		r.URL = base.String()
 		requested = append(requested, r)
 	}
-	return requested, nil
+	if slices.ContainsFunc(requested, func(r requestedUpstream) bool { return !namesVariable(r.Upstream) }) {
+		return requested, nil
+	}
+	defaults, err := defaultUpstreams()
+	for _, d := range defaults {
+		replaced := slices.ContainsFunc(requested, func(r requestedUpstream) bool { return Named(d.Name).servedBy(r.Upstream) })
+		if !replaced {
+			requested = append(requested, d)
+		}
+	}
+	return requested, err
+}
+
+// IsUnnamed reports whether an upstream's name only stands for its position, as
+// when --upstream gives a bare URL.
+func IsUnnamed(u cassettes.Upstream) bool {
+	_, err := strconv.Atoi(u.Name)
+	return err == nil || u.Name == defaultName || strings.ContainsAny(u.Name, ".:")
 }
 
 // defaultUpstreams returns each provider at the address that its SDKs would use.
@@ -162,12 +178,16 @@ func parseBaseURL(text string) (*url.URL, error) {
 // Flags returns the --upstream values that record from the same addresses again.
 // It returns nil if every upstream is a known provider, as no flag is needed then.
 func Flags(recorded []cassettes.Upstream) (values []string) {
-	isCustom := func(u cassettes.Upstream) bool { return Named(u.Name) == nil }
+	isCustom := func(u cassettes.Upstream) bool { return Named(u.Name) == nil && u != ollamaAtHome }
 	if !slices.ContainsFunc(recorded, isCustom) {
 		return nil
 	}
 	for _, u := range recorded {
-		values = append(values, strings.TrimPrefix(u.Name+"="+u.URL, defaultName+"="))
+		if u.Name == defaultName || !simpleName.MatchString(u.Name) {
+			values = append(values, u.URL)
+		} else {
+			values = append(values, u.Name+"="+u.URL)
+		}
 	}
 	return values
 }

@@ -186,5 +186,6 @@ func manifestChanged(before, after cassettes.Manifest, run Run) bool {
 	newPlan := !bytes.Equal(before.Plan, after.Plan)
 	newRules := run.Succeeded && !tape.SameRules(before, after)
 	acceptsAddress := run.AllCases && (run.Fresh || run.Prune)
-	return newPlan || newRules || acceptsAddress && !slices.Equal(before.Upstreams, after.Upstreams)
+	newWayIn := run.Succeeded && (before.Via != after.Via || !slices.Equal(before.Hosts, after.Hosts))
+	return newPlan || newRules || newWayIn || acceptsAddress && !slices.Equal(before.Upstreams, after.Upstreams)
 }
