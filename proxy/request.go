@@ -64,10 +64,16 @@ func (p *Proxy) receive(route route, incoming *http.Request, buffer *bytes.Buffe
 		s.KeepShortKey()
 	}
 	r.scrubber = s
-	r.scrubbed = match.Request{Method: r.Method, Body: s.RequestBody(body), URL: s.URL(r.address), ContentType: header.Get("Content-Type")}
+	r.scrubbed = match.Request{Method: r.Method, URL: s.URL(r.address), ContentType: header.Get("Content-Type"), Body: s.Body(body)}
 
-	// Most requests repeat a recorded one byte for byte, and need not be parsed.
+	// Most requests repeat a recorded one byte for byte, and need not be parsed. A
+	// recorded request has no credential fields left, so neither has its repeat.
 	r.keys.RawKey = match.RawKey(r.scrubbed)
+	if p.options.Record || p.byRawKey[r.keys.RawKey] == nil {
+		r.scrubbed.Body = s.RequestBody(body)
+		r.scrubbed.URL = s.URL(r.address) // it may repeat a field's value
+		r.keys.RawKey = match.RawKey(r.scrubbed)
+	}
 	if identical := p.byRawKey[r.keys.RawKey]; identical != nil {
 		r.keys = identical.Keys
 	} else if match.TooDeep(body) {

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/providers"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A route is an upstream with its URL parsed.
@@ -19,7 +21,7 @@ type route struct {
 
 // Upstreams returns the upstreams that the proxy serves.
 func (p *Proxy) Upstreams() []cassettes.Upstream {
-	return slices.Clone(p.manifest.Upstreams[:len(p.routes)])
+	return lists.Map(p.routes, func(r route) cassettes.Upstream { return cassettes.Upstream{Name: r.name, URL: r.base.String()} })
 }
 
 // chooseUpstreams decides which upstreams the run serves: replay serves those of
@@ -50,6 +52,7 @@ func (p *Proxy) chooseUpstreams() (err error) {
 		}
 		p.routes = append(p.routes, route{u.Name, base})
 	}
+	served = p.redactUpstreams(served)
 	p.manifest.Upstreams = slices.Clone(served)
 	for _, old := range recorded {
 		i := slices.IndexFunc(served, func(u cassettes.Upstream) bool { return u.Name == old.Name })
@@ -65,6 +68,14 @@ func (p *Proxy) chooseUpstreams() (err error) {
 		}
 	}
 	return nil
+}
+
+// redactUpstreams returns upstreams as the cassette may hold them. A path can hold a token.
+func (p *Proxy) redactUpstreams(upstreams []cassettes.Upstream) []cassettes.Upstream {
+	s := scrub.New(new(url.URL), nil, p.redact)
+	return lists.Map(upstreams, func(u cassettes.Upstream) cassettes.Upstream {
+		return cassettes.Upstream{Name: u.Name, URL: s.Text(u.URL)}
+	})
 }
 
 // routeFor finds the upstream with u's scheme and host. If there are several, it
