@@ -145,6 +145,9 @@ func (s *search) answer(object gjson.Result, depth int) {
 			s.found = appendString(s.found, key.Str, value)
 		case value.Type == gjson.JSON && isSection:
 			s.settings(value, place{inSection: true, extra: extra})
+			if parameters([]byte(value.Raw), isCredentialParameter) != nil {
+				s.links(value, name, depth, isCredentialParameter)
+			}
 		case value.IsObject() && name == "response" && depth == 0:
 			s.answer(value, depth+1)
 		}

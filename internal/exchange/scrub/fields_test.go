@@ -55,7 +55,7 @@ var (
 	answerBodies = []string{
 		`{"access_token":"GONE","token_type":"Bearer","refresh_token":"GONE","id_token":"GONE"}`,
 		`access_token=GONE&scope=KEPT`,
-		`{"client_secret":{"value":"GONE"},"tools":[{"headers":{"A":"GONE"}}]}`,
+		`{"client_secret":{"value":"GONE"},"tools":[{"headers":{"A":"GONE"},"server_url":"https://h/?apiKey=GONE"}]}`,
 		`{"data":[{"url":"https:\/\/b\/a.png?sp=r&sig=GONE"}],"next":"https://h/?pageToken=KEPT"}`,
 		`{"content":[{"type":"tool_use","input":{"access_token":"KEPT","url":"https://h/?sig=KEPT"}}]}`,
 	}
