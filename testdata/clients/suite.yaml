@@ -1,0 +1,5 @@
+cases:
+  - id: oslo
+    prompt: Weather in Oslo
+    expect:
+      first: [forecast]
