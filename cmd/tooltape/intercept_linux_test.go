@@ -119,7 +119,9 @@ func TestAnExchangeMatchesWhicheverWayItCame(t *testing.T) {
 	t.Parallel()
 	s := newNetSandbox(t)
 	const base = "https://llm.test/v1"
-	direct := func(p *liveProxy) string { return postWith(client, p.env["OPENAI_BASE_URL"]+"/chat/completions", hello) }
+	direct := func(p *liveProxy) string {
+		return postWith(client, p.env["OPENAI_BASE_URL"]+"/chat/completions", hello)
+	}
 
 	p := s.start("tooltape", "record", "old", "--via", "variables", "--upstream", base)
 	s.mentions(direct(p), "Answer 1")
@@ -148,7 +150,10 @@ func TestInterceptionKeepsNoSecretAndSurvivesAKill(t *testing.T) {
 	s := newNetSandbox(t)
 	p := s.start("tooltape", "record", "run", "--host", "llm.test")
 	s.mentions(p.post("https://llm.test/v1/oauth/token", "secret="+canaryKey), "200", "Answer 1")
-	s.mentions(p.post("https://llm.test"+chatPath, hello, "Authorization", "Bearer "+canaryKey), "Answer 2", canaryKey)
+	const requests = 20 // enough for the store to make a dictionary
+	for n := range requests {
+		s.mentions(p.post("https://llm.test"+chatPath, hello, "Authorization", "Bearer "+canaryKey), fmt.Sprint("Answer ", n+2), canaryKey)
+	}
 	s.must(p.cmd.Process.Kill())
 	s.noCanary("the killed record", p.wait())
 	s.noCanaryInFiles()
@@ -169,8 +174,10 @@ func TestInterceptionKeepsNoSecretAndSurvivesAKill(t *testing.T) {
 	s.net.Asked()
 	p = s.start("tooltape", "replay", "run")
 	s.mentions(p.post("https://llm.test/v1/oauth/token", "secret=any"), `"access_token": "`+scrub.Placeholder)
-	s.mentions(p.post("https://llm.test"+chatPath, hello), "Answer 2", scrub.Placeholder)
-	s.mentions(p.exits(0), "1 replayed")
+	for n := range requests {
+		s.mentions(p.post("https://llm.test"+chatPath, hello), fmt.Sprint("Answer ", n+2), scrub.Placeholder)
+	}
+	s.mentions(p.exits(0), "20 replayed")
 	s.asked()
 	s.noCanaryInFiles()
 	if _, err := os.Stat(filepath.Dir(p.env["SSL_CERT_FILE"])); err == nil {

@@ -126,7 +126,8 @@ func (s *sandbox) start(args ...string) *liveProxy {
 		name, value, _ := strings.Cut(lines.Text(), "=")
 		p.env[name] = value
 	}
-	if p.url = p.env["TOOLTAPE_URL"]; p.url == "" {
+	p.url = p.env["TOOLTAPE_URL"]
+	if p.env["PATH"] == "" {
 		s.t.Fatalf("%q did not start:\n%s", args, p.wait())
 	}
 	return p

@@ -30,8 +30,8 @@ func Isolated(t *testing.T) bool {
 		}
 		return true
 	}
-	_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=30m", "-test.run=^"+t.Name()+"$/"+subtests)
+	_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), t.Name()+"/")
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=30m", "-test.run=^"+t.Name()+"$/("+subtests+")")
 	cmd.Env = append(os.Environ(), isolatedVariable+"=1")
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,

@@ -67,7 +67,9 @@ func TestCertificatesSatisfyStrictClients(t *testing.T) {
 }
 
 func TestEachBundleKeepsItsClientsRoots(t *testing.T) {
-	block := func(kind, text string) string { return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: []byte(text)})) }
+	block := func(kind, text string) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: []byte(text)}))
+	}
 	folder := t.TempDir()
 	office, node := filepath.Join(folder, "office.pem"), filepath.Join(t.TempDir(), "node.pem")
 	for path, text := range map[string]string{
