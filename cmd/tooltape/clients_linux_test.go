@@ -78,10 +78,33 @@ func TestRealClients(t *testing.T) {
 	}
 }
 
-func (c realClient) test(t *testing.T) {
+func TestPytestRecipeTagsEveryHTTPStack(t *testing.T) {
+	t.Parallel()
+	python := testenv.Python(t)
+	if !testenv.Isolated(t) {
+		return
+	}
+	s := newClientSandbox(t).with(fakenet.New(t, weatherProvider{}).Environment()...)
+	s.write("conftest.py", testenv.Snippet(t, "reference/recipes.md", "# conftest.py"))
+	keys := slices.Concat(realClients[0].keys, realClients[1].keys, realClients[2].keys)
+	_, stderr := s.with(keys...).exits(0, "record", "llm/", "--", python, "-m", "pytest", "-q")
+	s.mentions(stderr, "6 recorded")
+	for _, stack := range []string{"httpx", "urllib3", "aiohttp"} {
+		if len(s.files("llm/*test_"+stack+"*.yaml")) != 1 || len(s.files("llm/*.yaml")) != 3 {
+			t.Errorf("the requests through %s have no file of their own", stack)
+		}
+	}
+}
+
+func newClientSandbox(t *testing.T) *sandbox {
 	s := newSandbox(t).with(quiet...)
 	s.must(os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(t), "testdata/clients"))))
 	s.write("../google.json", fmt.Sprintf(`{"type":"authorized_user","client_id":"a","client_secret":"b","refresh_token":%q}`, canaryKey))
+	return s
+}
+
+func (c realClient) test(t *testing.T) {
+	s := newClientSandbox(t)
 	command := c.install(s)
 
 	provider := weatherProvider{}
