@@ -20,22 +20,26 @@ type quantity struct {
 }
 
 var (
-	replayRate   = quantity{"Replay throughput", "/s", 1, true}
-	replayCount  = quantity{"Requests replayed", "", 1, true}
-	recordRate   = quantity{"Recording throughput", "/s", 1, true}
-	recordTime   = quantity{"Recording with the final write", " s", 1, false}
-	startupTime  = quantity{"Replay start-up", " s", 1, false}
-	recordMemory = quantity{"Peak memory, recording", " MB", 1e6, false}
-	replayMemory = quantity{"Peak memory, replaying", " MB", 1e6, false}
-	storeSize    = quantity{"Store, or a peer's file", " MB", 1e6, false}
-	sweepSize    = quantity{"Store of the sweep", " MB", 1e6, false}
-	fileSize     = quantity{"`.yaml.zst`, or a peer's file", " MB", 1e6, false}
-	reportTime   = quantity{"`report`, or go-vcr's load", " s", 1, false}
-	nearMissTime = quantity{"Explaining a miss, one word changed", " s", 1, false}
-	farMissTime  = quantity{"Explaining a miss unlike any recording", " s", 1, false}
+	replayRate    = quantity{"Replay throughput", "/s", 1, true}
+	interceptRate = quantity{"Replay throughput over TLS", "/s", 1, true}
+	launchTime    = quantity{"`replay CASSETTE -- true`", " s", 1, false}
+	launchDelay   = quantity{"`replay CASSETTE -- true`, later than the first release", " s", 1, false}
+	replayCount   = quantity{"Requests replayed", "", 1, true}
+	recordRate    = quantity{"Recording throughput", "/s", 1, true}
+	recordTime    = quantity{"Recording with the final write", " s", 1, false}
+	startupTime   = quantity{"Replay start-up", " s", 1, false}
+	recordMemory  = quantity{"Peak memory, recording", " MB", 1e6, false}
+	replayMemory  = quantity{"Peak memory, replaying", " MB", 1e6, false}
+	storeSize     = quantity{"Store, or a peer's file", " MB", 1e6, false}
+	sweepSize     = quantity{"Store of the sweep", " MB", 1e6, false}
+	fileSize      = quantity{"`.yaml.zst`, or a peer's file", " MB", 1e6, false}
+	reportTime    = quantity{"`report`, or go-vcr's load", " s", 1, false}
+	nearMissTime  = quantity{"Explaining a miss, one word changed", " s", 1, false}
+	farMissTime   = quantity{"Explaining a miss unlike any recording", " s", 1, false}
 
 	quantities = []quantity{
-		replayRate, replayCount, recordRate, recordTime, startupTime, recordMemory, replayMemory,
+		replayRate, replayCount, interceptRate, launchTime, launchDelay,
+		recordRate, recordTime, startupTime, recordMemory, replayMemory,
 		storeSize, sweepSize, fileSize, reportTime, nearMissTime, farMissTime,
 	}
 )

@@ -38,23 +38,31 @@ func writeAnswers(path string, exchanges []workload.Exchange) error {
 // bareServer only looks up each answer and sends it. It shows how fast replay could be
 // at best.
 func bareServer(path string) error {
-	file, err := os.Open(path)
+	handler, err := bareHandler(path)
 	if err != nil {
 		return err
+	}
+	return serve(handler)
+}
+
+func bareHandler(path string) (http.HandlerFunc, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
 	defer file.Close()
 	var answers answerMap
 	if err := gob.NewDecoder(file).Decode(&answers); err != nil {
-		return err
+		return nil, err
 	}
-	return serve(func(w http.ResponseWriter, r *http.Request) {
+	return func(w http.ResponseWriter, r *http.Request) {
 		workload.WithBody(r, func(body []byte) {
 			answer := answers[sha256.Sum256(body)]
 			w.Header().Set("Content-Type", workload.EventStream)
 			w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
 			_, _ = w.Write(answer) // the client checks it
 		})
-	})
+	}, nil
 }
 
 // bareProxy only forwards requests and streams the answers back. It shows how fast

@@ -47,9 +47,10 @@ func role(args []string) func() error {
 		return nil
 	}
 	return map[string]func() error{
-		"watch":       func() error { return watch(args[1:]) },
-		"bare-server": func() error { return bareServer(args[1]) },
-		"bare-proxy":  func() error { return bareProxy(args[1]) },
+		"watch":           func() error { return watch(args[1:]) },
+		"bare-server":     func() error { return bareServer(args[1]) },
+		"bare-tls-server": func() error { return bareTLSServer(args[1]) },
+		"bare-proxy":      func() error { return bareProxy(args[1]) },
 	}[args[0]]
 }
 

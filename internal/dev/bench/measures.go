@@ -14,12 +14,13 @@ import (
 )
 
 var (
-	measureNames = []string{"record", "replay", "startup", "size", "miss", "report"}
+	measureNames = []string{"record", "replay", "intercept", "startup", "launch", "size", "miss", "report"}
 	scaled       = []string{"record", "startup", "report"}
 
 	measures = map[string]func(*trial, context.Context) error{
 		"record": (*trial).record, "replay": (*trial).replay, "startup": (*trial).startup,
 		"size": (*trial).size, "miss": (*trial).miss, "report": (*trial).report,
+		"intercept": (*trial).intercept, "launch": (*trial).launch,
 	}
 )
 
@@ -34,13 +35,18 @@ func (l load) rate() float64 { return float64(l.checked) / l.last.Sub(l.first).S
 
 // drive starts a server and sends it exchanges until they run out or limit has passed.
 // It fails unless the provider receives exactly wantForwarded requests.
-func (t *trial) drive(ctx context.Context, command []string, exchanges []workload.Exchange, limit time.Duration, wantForwarded int) (l load, err error) {
+func (t *trial) drive(ctx context.Context, command []string, exchanges []workload.Exchange, limit time.Duration, wantForwarded int) (load, error) {
+	return t.driveWith(ctx, command, workload.Dial, exchanges, limit, wantForwarded)
+}
+
+// driveWith is drive for clients that connect with dial.
+func (t *trial) driveWith(ctx context.Context, command []string, dial workload.Dialer, exchanges []workload.Exchange, limit time.Duration, wantForwarded int) (l load, err error) {
 	t.provider.Requests.Store(0)
 	l.usage, _, err = t.measure(ctx, command, func(address string) (err error) {
 		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		l.first = time.Now()
-		l.checked, err = workload.Drive(ctx, address, exchanges)
+		l.checked, err = dial.Drive(ctx, address, exchanges)
 		l.last = time.Now()
 		return err
 	})

@@ -41,6 +41,9 @@ type target struct {
 
 var targets = []target{
 	{"Replay throughput ÷ bare server", replayRate, tooltape, bare, atLeast(0.75)},
+	{"Replay through interception ÷ bare TLS server", interceptRate, tooltape, bare, atLeast(0.7)},
+	{"Replay through interception ÷ mitmdump's", interceptRate, tooltape, mitmdump, atLeast(5)},
+	{launchDelay.name, launchDelay, tooltape, "", atMost(0.03)},
 	{"Recording throughput ÷ bare proxy", recordRate, tooltape, bare, atLeast(0.5)},
 	{"Recording with the final write, times faster", recordTime, tooltape, goVCR, atLeast(1.5)},
 	{"Replay start-up from the store, times faster", startupTime, tooltape, goVCR, atLeast(15)},

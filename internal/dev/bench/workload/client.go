@@ -32,9 +32,13 @@ func Dial(address string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newClient(conn, address), nil
+}
+
+func newClient(conn net.Conn, address string) *Client {
 	head := append(make([]byte, 0, 1<<10), "POST "+Path+" HTTP/1.1\r\nHost: "+address+"\r\nUser-Agent: benchmark\r\nAccept: application/json\r\n"+
 		"Accept-Encoding: gzip\r\nAuthorization: Bearer "+Key+"\r\nContent-Type: application/json\r\nContent-Length: "...)
-	return &Client{conn: conn, reader: bufio.NewReaderSize(conn, 32<<10), head: head}, nil
+	return &Client{conn: conn, reader: bufio.NewReaderSize(conn, 32<<10), head: head}
 }
 
 // Close hangs up.
@@ -67,14 +71,22 @@ func (c *Client) Check(e Exchange) error {
 	return err
 }
 
+// A Dialer connects a client to HOST:PORT, as [Dial] does.
+type Dialer func(address string) (*Client, error)
+
 // Drive checks the exchanges in order over [Connections] connections, and returns
 // how many it checked. It starts no more once ctx ends, which is not an error.
 func Drive(ctx context.Context, address string, exchanges []Exchange) (int, error) {
+	return Dialer(Dial).Drive(ctx, address, exchanges)
+}
+
+// Drive is the function [Drive] with clients that dial connects.
+func (dial Dialer) Drive(ctx context.Context, address string, exchanges []Exchange) (int, error) {
 	var next, checked atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	for range Connections {
 		group.Go(func() error {
-			c, err := Dial(address)
+			c, err := dial(address)
 			if err != nil {
 				return err
 			}

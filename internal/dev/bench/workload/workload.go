@@ -130,7 +130,11 @@ func Stranger() []byte {
 
 // Recording returns the exchanges as if they had been recorded.
 func Recording(exchanges []Exchange) *cassettes.Recording {
-	const origin = "http://provider.invalid"
+	return RecordingFrom("http://provider.invalid", exchanges)
+}
+
+// RecordingFrom is [Recording] for a provider at origin.
+func RecordingFrom(origin string, exchanges []Exchange) *cassettes.Recording {
 	return &cassettes.Recording{
 		Manifest: cassettes.Manifest{Upstreams: []cassettes.Upstream{{Name: "openai", URL: origin + "/v1"}}},
 		Exchanges: func(yield func(*cassettes.Exchange, error) bool) {
