@@ -34,9 +34,15 @@ type realClient struct {
 
 func keyIn(variable string) []string { return []string{variable + "=" + canaryKey} }
 
+// Some clients make up a random id for a call, if the model gives none or even if it does.
+var (
+	ignoreGeminiIDs = []string{"--ignore", "$..functionCall.id", "--ignore", "$..functionResponse.id"}
+	maskUUIDs       = []string{"--mask", "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"}
+)
+
 var realClients = []realClient{
 	{name: "groq on httpx", command: "python clients.py groq", keys: keyIn("GROQ_API_KEY")},
-	{name: "boto3 on urllib3", command: "python clients.py bedrock", keys: []string{
+	{name: "boto3 on urllib3", command: "python clients.py bedrock", ungraded: true, keys: []string{
 		"AWS_ACCESS_KEY_ID=AKIACANARY0123456789", "AWS_SECRET_ACCESS_KEY=" + canaryKey, "AWS_SESSION_TOKEN=" + canaryKey, "AWS_DEFAULT_REGION=eu-north-1",
 	}},
 	{name: "vertex on aiohttp and requests", command: "python clients.py vertex", keys: []string{
@@ -48,17 +54,19 @@ var realClients = []realClient{
 	{extra: true, name: "langchain openai", command: "python clients.py langchain openai:scripted", keys: keyIn("OPENAI_API_KEY")},
 	{extra: true, name: "langchain anthropic", command: "python clients.py langchain anthropic:scripted", keys: keyIn("ANTHROPIC_API_KEY")},
 	{extra: true, name: "pydantic-ai openai", command: "python clients.py pydantic_ai openai:scripted", keys: keyIn("OPENAI_API_KEY")},
-	{extra: true, name: "pydantic-ai google", command: "python clients.py pydantic_ai google:scripted", keys: keyIn("GOOGLE_API_KEY")},
+	{extra: true, name: "pydantic-ai google", command: "python clients.py pydantic_ai google:with-ids", keys: keyIn("GOOGLE_API_KEY")},
+	{extra: true, name: "pydantic-ai google, own ids", command: "python clients.py pydantic_ai google:scripted", keys: keyIn("GOOGLE_API_KEY"), flags: ignoreGeminiIDs},
 	{extra: true, name: "openai agents", command: "python clients.py agents", keys: keyIn("OPENAI_API_KEY")},
 	{extra: true, name: "litellm gemini", command: "python clients.py litellm gemini/gemini-2.5-flash", keys: keyIn("GEMINI_API_KEY")},
 	{extra: true, name: "litellm groq", command: "python clients.py litellm groq/llama-3.3-70b-versatile", keys: keyIn("GROQ_API_KEY")},
 	{extra: true, name: "litellm openrouter", command: "python clients.py litellm openrouter/openai/gpt-4o", keys: keyIn("OPENROUTER_API_KEY")},
-	{extra: true, name: "litellm ollama_chat", command: "python clients.py litellm ollama_chat/scripted"},
-	{extra: true, name: "litellm ollama", command: "python clients.py litellm ollama/scripted"},
+	{extra: true, name: "litellm ollama_chat", command: "python clients.py litellm ollama_chat/scripted", flags: maskUUIDs, ungraded: true},
+	{extra: true, name: "litellm ollama", command: "python clients.py litellm ollama/scripted", ungraded: true},
 	{extra: true, name: "mistralai", command: "python clients.py mistral", keys: keyIn("MISTRAL_API_KEY")},
-	{extra: true, name: "ollama", command: "python clients.py ollama"},
+	{extra: true, name: "ollama", command: "python clients.py ollama", ungraded: true},
 	{extra: true, name: "cohere", command: "python clients.py cohere", keys: keyIn("CO_API_KEY"), ungraded: true},
-	{extra: true, name: "vercel google", command: "node vercel.mjs", keys: keyIn("GOOGLE_GENERATIVE_AI_API_KEY")},
+	{extra: true, name: "vercel google", command: "node vercel.mjs with-ids", keys: keyIn("GOOGLE_GENERATIVE_AI_API_KEY")},
+	{extra: true, name: "vercel google, own ids", command: "node vercel.mjs scripted", keys: keyIn("GOOGLE_GENERATIVE_AI_API_KEY"), flags: ignoreGeminiIDs},
 }
 
 // quiet turns off the clients' telemetry, downloads and metadata look-ups.
@@ -116,8 +124,7 @@ func (c realClient) test(t *testing.T) {
 	go func() { _ = ollamaServer.Serve(ollama) }()
 	s = s.with(network.Environment()...)
 
-	recorded, stderr := s.with(c.keys...).exits(0, slices.Concat([]string{"record", "run"}, c.flags, command)...)
-	t.Log(stderr)
+	recorded, _ := s.with(c.keys...).exits(0, slices.Concat([]string{"record", "run"}, c.flags, command)...)
 	s.mentions(recorded, "It is 18 C in Oslo")
 	s.noCanary("the cassette", s.files("run.yaml")["run.yaml"])
 

@@ -44,9 +44,20 @@ func (weatherProvider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answerAsCohere(w, hasResult)
 	case hasResult:
 		fakeprovider.New(fakeprovider.InTurn(fakeprovider.Reply{Text: weatherAnswer})).ServeHTTP(w, r)
+	case r.Host == "api.mistral.ai": // Mistral sends a call in one piece
+		sendEvent(w, `{"id":"1","model":"scripted","choices":[{"index":0,"finish_reason":"tool_calls","delta":{"tool_calls":[`+
+			`{"id":"1","index":0,"function":{"name":"forecast","arguments":%q}}]}}]}`+"\n\ndata: [DONE]", weatherArguments)
+	case strings.Contains(path, "/models/with-ids:"):
+		sendEvent(w, `{"modelVersion":"with-ids","candidates":[{"finishReason":"STOP","content":{"role":"model","parts":[`+
+			`{"functionCall":{"id":"1","name":"forecast","args":%s}}]}}]}`, weatherArguments)
 	default:
 		fakeprovider.New(fakeprovider.InTurn(fakeprovider.Call("forecast", weatherArguments))).ServeHTTP(w, r)
 	}
+}
+
+func sendEvent(w http.ResponseWriter, format string, args ...any) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(w, "data: "+format+"\n\n", args...)
 }
 
 func answerAsOllama(w http.ResponseWriter, path string, hasResult bool) {

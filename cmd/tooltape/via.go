@@ -86,7 +86,10 @@ func (r *proxyRun) noteOtherHosts(cmd *cobra.Command) {
 	if len(hosts) > maxHostsNamed {
 		named += fmt.Sprintf(" and %s more", plain.Number(len(hosts)-maxHostsNamed))
 	}
+	onlyTokens := len(lists.Filter(hosts, providers.IssuesTokens)) == len(hosts)
 	switch {
+	case r.session.Record && onlyTokens:
+		note(cmd, "token exchanges are not recorded: %s", named)
 	case r.session.Record:
 		note(cmd, "tunnelled and not recorded: %s; --host records a host", named)
 	case r.intercept.RefuseOthers:

@@ -5,5 +5,5 @@ import { stepCountIs, streamText, tool } from "ai";
 import { z } from "zod";
 
 const forecast = tool({ inputSchema: z.object({ city: z.string() }), execute: ({ city }) => `18 C in ${city}` });
-const result = streamText({ model: google("scripted"), prompt: "Weather in Oslo", tools: { forecast }, stopWhen: stepCountIs(2) });
+const result = streamText({ model: google(process.argv[2]), prompt: "Weather in Oslo", tools: { forecast }, stopWhen: stepCountIs(2) });
 console.log(await result.text);
