@@ -13,6 +13,8 @@ import (
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/contentenc"
+	"github.com/tooltape/tooltape/internal/exchange/outbound"
+	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -21,8 +23,12 @@ func transportFor(o Options) http.RoundTripper {
 	if o.Transport != nil {
 		return callersTransport{o.Transport}
 	}
+	proxyFor := http.ProxyFromEnvironment
+	if providers.Via(o.Via).Intercepts() { // the command's own ALL_PROXY has been replaced
+		proxyFor = outbound.ProxyFor
+	}
 	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy:               proxyFor,
 		DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
 		ForceAttemptHTTP2:   true,
 		TLSHandshakeTimeout: 10 * time.Second,

@@ -209,6 +209,17 @@ func TestAClientThatRefusesTheCertificate(t *testing.T) {
 	s.asked()
 }
 
+func TestTheOfficesProxyAppliesToAllThatIsSentOn(t *testing.T) {
+	t.Parallel()
+	s := newNetSandbox(t)
+	p := s.with("HTTPS_PROXY=", "HTTP_PROXY=", "all_proxy="+s.net.URL).start("tooltape", "record", "run", "--host", "llm.test")
+	for _, origin := range []string{"https://llm.test", "https://docs.test", "http://plain.test"} {
+		s.mentions(p.post(origin+chatPath, hello), "200", "Answer")
+	}
+	p.exits(0)
+	s.asked("docs.test:443", "llm.test:443", "plain.test")
+}
+
 func TestWebSocketsGet426(t *testing.T) {
 	t.Parallel()
 	s := newNetSandbox(t)

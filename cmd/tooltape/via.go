@@ -48,14 +48,14 @@ func (r *proxyRun) chooseVia(s *session.Session) (err error) {
 	if recorded == "" && s.IsEmpty() {
 		r.proxy.Via = cmp.Or(r.proxy.Via, string(providers.ViaBoth))
 	}
-	chosen := cmp.Or(r.proxy.Via, recorded)
-	if r.intercept.Via, err = providers.ParseVia(cmp.Or(chosen, string(providers.ViaVariables))); err != nil {
+	r.proxy.Via = cmp.Or(r.proxy.Via, recorded)
+	if r.intercept.Via, err = providers.ParseVia(cmp.Or(r.proxy.Via, string(providers.ViaVariables))); err != nil {
 		return fmt.Errorf("%s: via: %w", name, err)
 	}
 	if len(r.proxy.Hosts) > 0 && !r.intercept.Via.Intercepts() {
 		return errors.New("--host needs HTTPS_PROXY, and this run uses only base-URL variables; add --via both")
 	}
-	if chosen == "" {
+	if r.proxy.Via == "" {
 		s.Warn(name + " uses only base-URL variables, so other clients go unguarded; --via both changes that")
 	}
 	return nil
