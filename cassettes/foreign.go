@@ -62,7 +62,7 @@ func normalizeForeign(e *Exchange) (err error) {
 	case !isStatusCode(response.Status):
 		return errIncomplete("status code")
 	}
-	request.URL = withoutPlaceholders(request.URL)
+	request.URL = escapeOddCharacters(withoutPlaceholders(request.URL))
 	if _, err := url.Parse(request.URL); err != nil {
 		// The URL stays out of the message, as it may hold a key.
 		return fmt.Errorf("the request's URL cannot be parsed: %w", err.(*url.Error).Err)
@@ -83,6 +83,23 @@ func normalizeForeign(e *Exchange) (err error) {
 		return fmt.Errorf("the response's body %w", err)
 	}
 	return nil
+}
+
+// escapeOrOddCharacter matches a valid escape, or else a character that url.Parse refuses.
+var escapeOrOddCharacter = regexp.MustCompile(`%[0-9a-fA-F]{2}|[%\x00-\x1f\x7f]`)
+
+// escapeOddCharacters repairs a URL that a browser accepts and Go does not:
+// /50%_off.png becomes /50%25_off.png. Any other URL is left as it is.
+func escapeOddCharacters(address string) string {
+	if _, err := url.Parse(address); err == nil {
+		return address
+	}
+	return escapeOrOddCharacter.ReplaceAllStringFunc(address, func(match string) string {
+		if len(match) > 1 {
+			return match
+		}
+		return url.PathEscape(match)
+	})
 }
 
 func errIncomplete(what string) error {

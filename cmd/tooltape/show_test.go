@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -31,12 +30,9 @@ func jsonLines(t *testing.T, text string) (lines []map[string]any) {
 // model-labelled where an SDK cannot read the answer.
 func TestShowOnTheCorpus(t *testing.T) {
 	corpus := testenv.Corpus(t)
-	expected, err := os.ReadFile(filepath.Join(corpus, "expected.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	expected := readText(t, corpus+"/expected.jsonl") + readText(t, corpus+"/expected-more.jsonl")
 	byFile := map[string][]map[string]any{}
-	for _, line := range jsonLines(t, string(expected)) {
+	for _, line := range jsonLines(t, expected) {
 		file := line["file"].(string)
 		delete(line, "file")
 		delete(line, "oracle")

@@ -43,13 +43,16 @@ func DecodeTurn(d Dialect, status int, body []byte) Turn {
 
 // Echo returns the model's turn in a response, as the history entries that the
 // next request must send back. They keep signatures, reasoning and any fields
-// that this package does not know. Echo returns nil if the turn is empty.
-// d must not be the empty Dialect.
+// that this package does not know. Echo returns nil if the turn is empty, or
+// if the runner does not speak the dialect. d must not be the empty Dialect.
 func Echo(d Dialect, body []byte) []json.RawMessage {
 	dialect := d.descriptor()
 	dec := dialect.newDecoder()
 	dialect.read(dec, trimStart(body))
-	return dec.echo()
+	if echoer, ok := dec.(echoer); ok {
+		return echoer.echo()
+	}
+	return nil
 }
 
 // trimStart removes a byte order mark and white space from the start of body.

@@ -24,7 +24,7 @@ import (
 type Dialect string
 
 // dialects lists every dialect that tooltape can read.
-var dialects = []*descriptor{&chat, &responses, &anthropic, &gemini}
+var dialects = []*descriptor{&chat, &responses, &anthropic, &gemini, &interactions, &converse, &ollama}
 
 // A descriptor holds everything that is particular to one dialect.
 type descriptor struct {
@@ -38,6 +38,8 @@ type descriptor struct {
 	sdkPath string
 	// streamPaths are the endings of the paths that ask for a streamed answer.
 	streamPaths []string
+	// streamsByDefault means that the answer is streamed unless the request says "stream": false.
+	streamsByDefault bool
 	// readPrompt reads one top-level member of a request's body.
 	readPrompt func(b *promptBuilder, key string, value gjson.Result)
 
@@ -61,7 +63,11 @@ type decoder interface {
 	// sawDone says whether [DONE] followed them.
 	finished(sawDone bool) bool
 	turn() Turn
-	// echo returns the result of [Echo].
+}
+
+// An echoer is a decoder that can also give the result of [Echo]. Only a dialect
+// that the runner speaks needs one.
+type echoer interface {
 	echo() []json.RawMessage
 }
 
@@ -90,8 +96,7 @@ func Detect(method, url string, requestBody []byte) Dialect {
 	if !strings.EqualFold(method, http.MethodPost) {
 		return ""
 	}
-	path := pathOf(url)
-	request := post{path: path, verb: path[strings.LastIndexAny(path, "/:")+1:], body: requestBody}
+	request := newPost(url, requestBody)
 	for _, d := range dialects {
 		if d.matches(request) {
 			return d.name
@@ -121,13 +126,28 @@ type post struct {
 	body []byte
 }
 
+func newPost(url string, body []byte) post {
+	path := pathOf(url)
+	return post{path: path, verb: path[strings.LastIndexAny(path, "/:")+1:], body: body}
+}
+
 func (p post) has(key string) bool { return gjson.GetBytes(p.body, key).Exists() }
 
 // bodyWasDropped reports whether the tool that recorded the request left out
 // its body, or put a note such as "<removed>" in its place.
 func (p post) bodyWasDropped() bool {
-	return len(p.body) == 0 || p.body[0] != '{' && strings.HasSuffix(p.path, "/v1/"+p.verb)
+	if len(p.body) == 0 {
+		return true
+	}
+	if p.body[0] == '{' {
+		return false
+	}
+	// Away from /v1 the path may be any service's, so the body must read like a note.
+	return strings.HasSuffix(p.path, "/v1/"+p.verb) || removalNote.Match(p.body)
 }
+
+// removalNote matches a short text in brackets, or one that speaks of removal.
+var removalNote = regexp.MustCompile(`(?i)^\s*(<[^<>]{1,200}>|\[[^\[\]{"]{1,200}\]|[^={]{0,100}(redact|remov|omit|filter|truncat)[^=]{0,100})\s*$`)
 
 // isRawPredict reports whether the request goes to Vertex AI's endpoint for
 // other companies' models, which takes each model's own request format.

@@ -1,13 +1,8 @@
 package wire
 
 import (
-	"bytes"
-	"iter"
 	"slices"
-	"strings"
 	"testing"
-
-	"github.com/tidwall/gjson"
 )
 
 // endOf gives body to an EndFinder in reads of the given size. It returns how
@@ -62,47 +57,5 @@ func TestMayBeWhole(t *testing.T) {
 		if call.MayBeWhole([]byte(body)) != want || other.MayBeWhole([]byte(body)) {
 			t.Errorf("%q: want %v for a model call, and false for other traffic", body, want)
 		}
-	}
-}
-
-// A made-up dialect streams Gemini's events as JSON lines. Listing its descriptor
-// is enough to detect it, decode it and watch it live.
-func TestANewDialectNeedsOnlyADescriptor(t *testing.T) {
-	jsonLines := framing{
-		matches: func(body string) bool { return strings.Contains(body, "}\n{") },
-		events: func(body string) iter.Seq[event] {
-			return func(yield func(event) bool) {
-				for line := range strings.Lines(body) {
-					if !yield(event{data: line, isJSON: isJSON(line), truncated: !isJSON(line)}) {
-						return
-					}
-				}
-			}
-		},
-		nextFrame: func(body []byte, _ int) (int, []byte) {
-			size := bytes.IndexByte(body, '\n') + 1
-			return size, body[:size]
-		},
-	}
-	madeUp := gemini
-	madeUp.name, madeUp.framings = "made-up", []*framing{&jsonLines}
-	madeUp.matches = func(p post) bool { return p.verb == "lines" }
-	madeUp.isLastEvent = func(data []byte) bool { return gjson.GetBytes(data, "done").Bool() }
-	before := dialects
-	t.Cleanup(func() { dialects = before })
-	dialects = append(slices.Clone(dialects), &madeUp)
-
-	const first = `{"candidates":[{"content":{"parts":[{"text":"Hi"}]}}]}` + "\n"
-	const body = first + `{"candidates":[{"finishReason":"STOP"}],"done":true}` + "\n"
-	d := Detect("POST", "/api/lines", []byte("{}"))
-	if turn := DecodeTurn(d, 200, []byte(body)); turn.Text != "Hi" || turn.Failure() != "" || !IsStream(d, []byte(body)) {
-		t.Errorf("dialect %q gives %+v", d, turn)
-	}
-	if got := endOf(d, body, 1); got != len(body) {
-		t.Errorf("found the end at %d of %d bytes", got, len(body))
-	}
-	finder := NewEndFinder(d)
-	if finder.SawLastEvent([]byte(first)) || finder.MayBeWhole([]byte(first)) {
-		t.Error("the first line would be held back from the client")
 	}
 }

@@ -15,7 +15,7 @@ type Prompt struct {
 	Messages   []Message
 	Tools      []Tool
 	ToolChoice string // "auto", "none", "required" or a tool's name; empty if not sent
-	PreviousID string // previous_response_id
+	PreviousID string // previous_response_id or previous_interaction_id
 }
 
 // A Message is one step of the history in a [Prompt].
@@ -45,7 +45,7 @@ func DecodePrompt(d Dialect, url string, body []byte) Prompt {
 	if dialect == nil {
 		return Prompt{}
 	}
-	var b promptBuilder
+	b := promptBuilder{Prompt: Prompt{Stream: dialect.streamsByDefault}}
 	// Tool lists are long, so this reads the body once and does not search it for each key.
 	for key, value := range members(gjson.Parse(trimStart(body))) {
 		switch key {

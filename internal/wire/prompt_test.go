@@ -85,6 +85,10 @@ func TestOtherTrafficHasNoDialect(t *testing.T) {
 		{"POST", "/v1beta/models/m:countTokens", `{}`},
 		{"POST", "/login?next=/chat/completions", `{}`},
 		{"POST", "/model/m/invoke", `{"inputText":"a"}`},
+		{"POST", "/chat/messages", `hello`},
+		{"POST", "/forms/7/responses", `<answer>yes</answer>`},
+		{"POST", "/api/chat", `{"id":"c1","model":"m","messages":[]}`},
+		{"POST", "/crm/interactions", `{"input":"a"}`},
 	} {
 		if got := Detect(c[0], c[1], []byte(c[2])); got != "" {
 			t.Errorf("%s %s is taken for %s", c[0], c[1], got)

@@ -26,6 +26,9 @@ type Log struct {
 	Steps []*Step
 	// Other counts the exchanges that were not model calls.
 	Other int
+	// Unread counts, by URL, those of them that look like model calls in a dialect
+	// that tooltape cannot read.
+	Unread map[string]int
 }
 
 // A Conversation is a chain of requests, each of which continues from the answer

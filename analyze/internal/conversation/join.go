@@ -20,7 +20,7 @@ func Read(r *cassettes.Recording) (*Log, error) {
 			return nil, err
 		}
 		if outcome := modelcall.Classify(e); outcome.Dialect == "" {
-			j.log.Other++
+			j.log.addOther(e)
 		} else {
 			index := len(j.log.Steps) + j.log.Other
 			j.add(e, index, modelcall.PromptOf(e), outcome)

@@ -24,7 +24,7 @@ func (s *summary) warnings() []string {
 		s.cutPromptWarning(),
 		s.droppedWarning(),
 	}
-	return lists.NonEmpty(warnings...)
+	return append(lists.NonEmpty(warnings...), s.run.Log.UnreadWarnings()...)
 }
 
 func (s *summary) unrecordedWarning() string {

@@ -19,8 +19,9 @@ func (s *summary) page() *render.Document {
 	if s.OtherRequests > 0 {
 		d.Subtitle += ", and " + plain.Count(s.OtherRequests, "other request")
 	}
+	d.Warn(s.log.UnreadWarnings())
 	if len(s.log.Steps) == 0 {
-		d.Add(render.Paragraph{Text: "The recording has no model calls. `tooltape show` lists what it does have."})
+		d.Add(render.Paragraph{Text: "The recording has no model calls that can be read. `tooltape show` lists what it does have."})
 		return d
 	}
 

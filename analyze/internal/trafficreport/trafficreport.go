@@ -31,6 +31,8 @@ type summary struct {
 	Errors        findings                 `json:"errors"`
 	NotOffered    findings                 `json:"not_offered"`
 	BadArguments  findings                 `json:"bad_arguments"`
+	// Unread counts, by URL, the other requests that look like model calls.
+	Unread map[string]int `json:"unread,omitempty"`
 
 	log *conversation.Log
 	// problems has a line for each thing that went wrong in a step.
@@ -55,6 +57,7 @@ func Report(r *cassettes.Recording, price *plan.Price) (*result.Report, error) {
 		Outcomes:      map[string]int{},
 		Conversations: len(log.Conversations),
 		OtherRequests: log.Other,
+		Unread:        log.Unread,
 		Usage:         conversation.Usage(log.Steps, price),
 		Models:        []model{},
 		log:           log,

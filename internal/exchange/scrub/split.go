@@ -23,7 +23,15 @@ type piece struct {
 //
 // The first piece becomes the placeholder, and the later pieces become empty.
 func (s *Scrubber) Answer(b []byte) []byte {
-	b = s.Body(s.withoutAnswerFields(b))
+	frames, rest := readFrames(b)
+	rest = s.withoutSplitSecrets(s.Body(s.withoutAnswerFields(rest)))
+	if frames == nil {
+		return rest
+	}
+	return append(s.withoutSecretsInFrames(frames), rest...)
+}
+
+func (s *Scrubber) withoutSplitSecrets(b []byte) []byte {
 	var pieces []piece
 	for _, secret := range s.secrets {
 		for at := 0; ; at++ {
