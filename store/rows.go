@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/exchange/seal"
 	"github.com/tooltape/tooltape/internal/tape"
 )
@@ -89,8 +90,9 @@ func (t takeRow) loadInto(loaded *tape.Tape, db *sql.DB, includeUnsaved bool) (e
 		}
 		loaded.Entries = tape.PlaceRetries(loaded.Entries)
 	}
-	// A sealed take stores no keys, and the stored keys are wrong under other rules.
-	if loaded.Manifest.Sealed || !tape.SameRules(fileManifest, loaded.Manifest) {
+	// A sealed or older take has no keys, and the stored keys are wrong under other rules.
+	lacksKeys := slices.ContainsFunc(loaded.Entries, func(e *tape.Entry) bool { return e.Key == match.Key{} })
+	if lacksKeys || !tape.SameRules(fileManifest, loaded.Manifest) {
 		return loaded.Rekey(loaded.Manifest)
 	}
 	return nil
@@ -127,8 +129,10 @@ func loadEntries(db *sql.DB, into *tape.Tape, condition string, take int64) erro
 			(*int64)(&s.Response.Duration), &e.Size, &keys, &e.PackedRequest, &e.PackedResponse); err != nil {
 			return err
 		}
-		keyLength := copy(e.Key[:], keys)
-		copy(e.RawKey[:], keys[keyLength:])
+		if len(keys) > len(e.Key)+len(e.RawKey) { // see keysVersion
+			keyLength := copy(e.Key[:], keys)
+			copy(e.RawKey[:], keys[keyLength:])
+		}
 		if sealed {
 			if e, err = unsealEntry(key, e); err != nil {
 				return err
@@ -146,13 +150,17 @@ func loadEntries(db *sql.DB, into *tape.Tape, condition string, take int64) erro
 	return rows.Err()
 }
 
+// keysVersion follows the keys in their column. Keys without it were made from requests
+// that may still have held credentials, and are computed again.
+const keysVersion = 2
+
 // storedKeys returns the values of the keys and size columns. They are empty in
 // a sealed take, because a hash would let someone confirm a guess at the request.
 func storedKeys(e *tape.Entry, sealed bool) (keys []byte, size int) {
 	if sealed {
 		return nil, 0
 	}
-	return slices.Concat(e.Key[:], e.RawKey[:]), e.Size
+	return slices.Concat(e.Key[:], e.RawKey[:], []byte{keysVersion}), e.Size
 }
 
 // columnsOf returns e's values for exchangeColumns. If there is a key, the whole

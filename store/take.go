@@ -98,6 +98,9 @@ func (t *Take) importFile(s Store) (err error) {
 	if err != nil || t.hash == "" {
 		return err
 	}
+	if err := t.finishKilledSave(); err != nil {
+		return err
+	}
 	s.warnIfLeftBehind(t.db, t.paths)
 	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
 		t.previous, err = t.insertSaved(tx, t.hash, t.tape)
@@ -122,7 +125,7 @@ func addReplacements(db *sql.DB, base *tape.Tape, row takeRow) error {
 		err = base.Rekey(interrupted.Manifest)
 	}
 	base.Manifest = interrupted.Manifest
-	return err
+	return errors.Join(err, linkRetries(db, base, row))
 }
 
 // Tape returns the recording as the run found it.

@@ -49,7 +49,7 @@ func ForMatching(r cassettes.Request) match.Request {
 	if err != nil {
 		u = &url.URL{Path: r.URL}
 	}
-	return match.Request{Method: r.Method, URL: u, ContentType: r.Header.Get("Content-Type"), Body: r.Body}
+	return match.Recorded(match.Request{Method: r.Method, URL: u, ContentType: r.Header.Get("Content-Type"), Body: r.Body})
 }
 
 func keysOf(recorded cassettes.Request, rules match.Rules) Keys {

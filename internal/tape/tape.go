@@ -67,13 +67,20 @@ func OpenOrNew(path string) (*Tape, error) {
 	return t, err
 }
 
-// OpenToRecord is like [OpenOrNew], but refuses a cassette that another recorder wrote.
+// OpenToRecord is like [OpenOrNew], but refuses a cassette that another recorder wrote,
+// and a folder that holds other recordings.
 func OpenToRecord(path string) (*Tape, error) {
 	t, err := OpenOrNew(path)
-	if err == nil && t.Foreign {
+	if err != nil {
+		return nil, err
+	}
+	if err := t.CheckFolder(); err != nil {
+		return nil, err
+	}
+	if t.Foreign {
 		return nil, fmt.Errorf("%s was written by another recorder, and tooltape will not write to it; convert it with `tooltape export %s NEW.yaml`", path, plain.Quote(path))
 	}
-	return t, err
+	return t, nil
 }
 
 // Recording returns the tape as a stream of exchanges.

@@ -94,7 +94,6 @@ func NewRules(ignore, mask []string) (Rules, error) {
 func (rules Rules) Key(r Request) (key Key, size int) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	r = Recorded(r)
 	r.Body = scrub.Unsigned(r.Body)
 	kind, body, size := rules.canonical((*buffer)[:0], r)
 	*buffer = body

@@ -175,7 +175,7 @@ func (s *Session) Close(outcome proxy.Outcome) (err error) {
 func (s *Session) endReplacingRun(outcome proxy.Outcome) error {
 	name := s.source.Tape().Name
 	switch {
-	case s.summary.Saved && s.summary.Removed > 0:
+	case s.summary.Saved && s.summary.Removed > 0 && s.take.Previous() != "":
 		s.Warn(fmt.Sprintf("removed %s from %s; the old content is kept as %s", plain.Count(s.summary.Removed, "exchange"), name, s.take.Previous()))
 	case outcome == proxy.Done: // nothing was removed
 	case outcome == proxy.Failed && s.options.Fresh:
