@@ -37,6 +37,8 @@ func (in *Interceptor) serveConnect(w http.ResponseWriter, r *http.Request) {
 		in.tunnel(w, r, address, origin)
 		return
 	}
+	in.handshakes.RLock()
+	defer in.handshakes.RUnlock()
 	client, err := accept(w)
 	if err != nil {
 		return
@@ -45,6 +47,21 @@ func (in *Interceptor) serveConnect(w http.ResponseWriter, r *http.Request) {
 		in.opened.add(conn)
 	} else {
 		client.Close()
+	}
+}
+
+// awaitHandshakes waits briefly for the handshakes that are under way. A command
+// may refuse the certificate and exit before its refusal has been read.
+func (in *Interceptor) awaitHandshakes() {
+	done := make(chan struct{})
+	go func() {
+		in.handshakes.Lock()
+		defer in.handshakes.Unlock()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(time.Second): // the client has outlived the command
 	}
 }
 

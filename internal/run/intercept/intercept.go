@@ -52,6 +52,8 @@ type Interceptor struct {
 	opened *connQueue   // the connections whose requests are read
 	server *http.Server // reads them
 	passOn http.Handler
+	// handshakes is held for reading while a connection is being opened.
+	handshakes sync.RWMutex
 
 	mu    sync.Mutex
 	hosts map[string]*hostLog
@@ -84,6 +86,7 @@ func New(p *proxy.Proxy, o Options, beyondLoopback bool) (_ *Interceptor, err er
 // Close drops the opened connections, deletes the run's files, and reports the
 // traffic that did not reach the recorder.
 func (in *Interceptor) Close() Report {
+	in.awaitHandshakes()
 	report := in.report()
 	in.server.Close()
 	_ = os.RemoveAll(in.folder) // what stays behind holds no secret
