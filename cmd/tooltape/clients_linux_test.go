@@ -42,7 +42,7 @@ var (
 
 var realClients = []realClient{
 	{name: "groq on httpx", command: "python clients.py groq", keys: keyIn("GROQ_API_KEY")},
-	{name: "boto3 on urllib3", command: "python clients.py bedrock", ungraded: true, keys: []string{
+	{name: "boto3 on urllib3", command: "python clients.py bedrock", keys: []string{
 		"AWS_ACCESS_KEY_ID=AKIACANARY0123456789", "AWS_SECRET_ACCESS_KEY=" + canaryKey, "AWS_SESSION_TOKEN=" + canaryKey, "AWS_DEFAULT_REGION=eu-north-1",
 	}},
 	{name: "vertex on aiohttp and requests", command: "python clients.py vertex", keys: []string{
@@ -60,10 +60,10 @@ var realClients = []realClient{
 	{extra: true, name: "litellm gemini", command: "python clients.py litellm gemini/gemini-2.5-flash", keys: keyIn("GEMINI_API_KEY")},
 	{extra: true, name: "litellm groq", command: "python clients.py litellm groq/llama-3.3-70b-versatile", keys: keyIn("GROQ_API_KEY")},
 	{extra: true, name: "litellm openrouter", command: "python clients.py litellm openrouter/openai/gpt-4o", keys: keyIn("OPENROUTER_API_KEY")},
-	{extra: true, name: "litellm ollama_chat", command: "python clients.py litellm ollama_chat/scripted", flags: maskUUIDs, ungraded: true},
+	{extra: true, name: "litellm ollama_chat", command: "python clients.py litellm ollama_chat/scripted", flags: maskUUIDs},
 	{extra: true, name: "litellm ollama", command: "python clients.py litellm ollama/scripted", ungraded: true},
 	{extra: true, name: "mistralai", command: "python clients.py mistral", keys: keyIn("MISTRAL_API_KEY")},
-	{extra: true, name: "ollama", command: "python clients.py ollama", ungraded: true},
+	{extra: true, name: "ollama", command: "python clients.py ollama"},
 	{extra: true, name: "cohere", command: "python clients.py cohere", keys: keyIn("CO_API_KEY"), ungraded: true},
 	{extra: true, name: "vercel google", command: "node vercel.mjs with-ids", keys: keyIn("GOOGLE_GENERATIVE_AI_API_KEY")},
 	{extra: true, name: "vercel google, own ids", command: "node vercel.mjs scripted", keys: keyIn("GOOGLE_GENERATIVE_AI_API_KEY"), flags: ignoreGeminiIDs},

@@ -220,6 +220,16 @@ func TestTheOfficesProxyAppliesToAllThatIsSentOn(t *testing.T) {
 	s.asked("docs.test:443", "llm.test:443", "plain.test")
 }
 
+func TestTheSampleOfAnInterceptedCassetteReplays(t *testing.T) {
+	t.Parallel()
+	s := newNetSandbox(t)
+	s.must(os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(t), "testdata/formats/v1-intercepted"))))
+	p := s.start("tooltape", "replay", "traffic")
+	s.mentions(p.post("https://a.models.test"+chatPath, hello), "200", "Answer 1 from a.models.test")
+	s.mentions(p.exits(0), "1 replayed")
+	s.asked()
+}
+
 func TestWebSocketsGet426(t *testing.T) {
 	t.Parallel()
 	s := newNetSandbox(t)
