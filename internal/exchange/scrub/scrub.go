@@ -35,7 +35,7 @@ var (
 	requestHeaders  = []string{"Accept", "Anthropic-Beta", "Anthropic-Version", "Content-Type", "Openai-Beta", completeQueryHeader}
 	responseHeaders = []string{
 		"Content-Disposition", "Content-Range", "Content-Type", "Etag", "Link", "Location", "Request-Id",
-		"Retry-After", "Retry-After-Ms", "X-Goog-Upload-Status", "X-Goog-Upload-Url", "X-Request-Id", "X-Should-Retry",
+		"Retry-After", "Retry-After-Ms", "X-Amzn-Errortype", "X-Goog-Upload-Status", "X-Goog-Upload-Url", "X-Request-Id", "X-Should-Retry",
 	}
 )
 
