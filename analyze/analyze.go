@@ -148,5 +148,9 @@ func clone(number *float64) *float64 {
 // Check tests the report against thresholds. The map gives the lowest allowed
 // rate of each metric, from 0 to 1. The error matches [ErrCheckFailed] if a rate
 // is lower, or if some planned work has no grade. With no thresholds, Check
-// returns nil.
+// returns nil. A threshold that is NaN is an error.
 func (r *Report) Check(min map[string]float64) error { return r.result.Check(min) }
+
+// CheckCases is like [Report.Check], but every case must meet each threshold by
+// itself, in each mode. In a sweep, every target must.
+func (r *Report) CheckCases(min map[string]float64) error { return r.result.CheckCases(min) }

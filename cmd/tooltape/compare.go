@@ -30,9 +30,10 @@ them. Nothing is sent.
 Every recording is graded against the same expectations and checks: those of
 the last recording, or those in --suite. Sweeps must share a catalog.
 
-In CI, add --gate to exit 1 on a regression, or when a planned row has no
-answer. --gate=strict also exits 1 when a case went from always passing to
-always failing.`,
+In CI, add --gate to exit 1 on a regression, when a planned row has no answer,
+or when a case that BASE answered is still in the suite but was not run.
+--gate=strict also exits 1 when a case went from always passing to always
+failing. To confirm that a case fell and find the cause, use tooltape blame.`,
 		Example: `  tooltape compare evals/main evals/branch --gate
   tooltape compare evals/main evals/branch --suite suite.yaml -o comparison.md
   tooltape compare <(git show origin/main:evals/main.yaml) evals/main`,

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,7 +40,7 @@ or the suite has changed since the recording.`,
 	modes := flags.String("modes", "", "a `LIST` of modes: eager, deferred (default eager)")
 	flags.IntVar(&eval.Reps, "reps", 0, fmt.Sprintf("run each case `N` times (default %d)", runner.DefaultReps))
 	flags.IntVar(&eval.MaxTurns, "max-turns", 0, fmt.Sprintf("end a conversation after `N` requests (default %d)", runner.DefaultMaxTurns))
-	thresholds := flags.StringSlice("min", nil, "exit 1 below `NAME=RATE`, as in pass=0.9; repeatable")
+	readThresholds := addThresholdFlags(cmd)
 	options := addRunFlags(cmd)
 	out := addOutputFlags(cmd)
 
@@ -54,11 +52,11 @@ or the suite has changed since the recording.`,
 		if err := loadEvalOptions(cmd, &eval, *path, *modes); err != nil {
 			return err
 		}
-		minimums, err := parseThresholds(*thresholds)
+		minimums, err := readThresholds()
 		if err != nil {
 			return err
 		}
-		if err := checkMetrics(minimums, &eval.Suite.Suite); err != nil {
+		if err := minimums.checkNames(eval.Suite.Suite.Metrics()); err != nil {
 			return err
 		}
 		ctx, stop := interruptible(cmd)
@@ -71,7 +69,7 @@ or the suite has changed since the recording.`,
 		if err := errors.Join(runErr, err); err != nil {
 			return err
 		}
-		return report.Check(minimums)
+		return minimums.check(report)
 	}
 	return cmd
 }
@@ -104,16 +102,4 @@ func loadEvalOptions(cmd *cobra.Command, eval *runner.EvalOptions, path, modes s
 	}
 	eval.Suite, err = suite.Load(path)
 	return err
-}
-
-// checkMetrics checks the names given to --min, so that a typo is caught before
-// the run is paid for.
-func checkMetrics(minimums map[string]float64, s *suite.Suite) error {
-	metrics := s.Metrics()
-	for _, name := range slices.Sorted(maps.Keys(minimums)) {
-		if !slices.Contains(metrics, name) {
-			return fmt.Errorf("--min %s: the suite's metrics are %s", name, strings.Join(metrics, ", "))
-		}
-	}
-	return nil
 }

@@ -46,8 +46,13 @@ func Ratio(k, n int) string { return plain.Number(k) + "/" + plain.Number(n) }
 // Range writes the interval of a rate as "78.2–87.5".
 func (e Estimate) Range() string { return PercentNumber(e.Low) + "–" + PercentNumber(e.High) }
 
-// SignedRange writes the interval of a difference as "-1.0 to +4.2".
-func (e Estimate) SignedRange() string { return Points(e.Low) + " to " + Points(e.High) }
+// SignedRange writes the interval of a difference as "-1.0 to +4.2", or [None] if it has none.
+func (e Estimate) SignedRange() string {
+	if e.NoInterval {
+		return None
+	}
+	return Points(e.Low) + " to " + Points(e.High)
+}
 
 // RateCell shows a rate with its interval, or [None] for nil.
 func RateCell(e *Estimate) Cell {

@@ -94,7 +94,11 @@ type Item struct {
 
 // An Estimate is a rate, or a difference between rates, with its 95% interval.
 // The numbers are fractions: 0.5 means 50%.
-type Estimate struct{ Value, Low, High float64 }
+type Estimate struct {
+	Value, Low, High float64
+	// NoInterval is set for a difference that is shown alone. Low and High then equal Value.
+	NoInterval bool
+}
 
 // A Headline holds the few rates that a report shows most prominently.
 type Headline []Figure

@@ -13,11 +13,13 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/changes"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
@@ -42,6 +44,8 @@ type Comparison struct {
 	warnings        []string
 	// withheld is true if the catalog is private and the report must not show its text.
 	withheld bool
+	// canBlame is true if eval made every recording, as "tooltape blame" requires.
+	canBlame bool
 
 	clusters  map[string]int // each cluster's index in the bootstrap
 	bootstrap *stats.Bootstrap
@@ -50,8 +54,10 @@ type Comparison struct {
 // A kind holds what differs between comparing suites and comparing sweeps.
 type kind struct {
 	name string
-	// caseNoun and trialNoun are the report's words for a cluster and for one trial.
+	// caseNoun and trialNoun are the report's words for a case and for one trial.
 	caseNoun, trialNoun string
+	// clusterPlural is the word for the clusters of an interval.
+	clusterPlural string
 	// groupings name the two breakdowns in the report, such as by category and by mode.
 	groupings [2]string
 	// pairedBy names the metric that must have trials in both recordings for a unit
@@ -68,6 +74,8 @@ type column struct {
 	byKey map[string]*unit
 	// gaps describes the planned work that has no answer, or is empty if there is none.
 	gaps string
+	// suite is the suite that graded the recording. It is nil for a sweep.
+	suite *suite.Suite
 	// changes lists how the text and settings given to the model differ from the base's.
 	changes []changes.Change
 	origin
@@ -83,8 +91,10 @@ type column struct {
 type unit struct {
 	// key identifies the same unit in another recording. It is never shown.
 	key string
-	// cluster is the id of the case or target. Intervals treat the units of one
-	// cluster as correlated. It is never shown.
+	// caseID is the id of the case or target, by which reports count cases. It is never shown.
+	caseID string
+	// cluster is the id of the case, or of the target's family. Intervals treat the
+	// units of one cluster as correlated. It is never shown.
 	cluster string
 	// name is what the report shows. Units that share a name are listed as one.
 	name   string
@@ -95,6 +105,8 @@ type unit struct {
 	// missingTools lists the tools that the base needed to pass this unit but did
 	// not have. Such a unit could only ever show a gain, so it is not paired.
 	missingTools []string
+	// rows are the conversations of a suite's unit. A sweep's unit has none.
+	rows []*suitereport.Row
 }
 
 func (c *column) add(u *unit) {
@@ -103,6 +115,13 @@ func (c *column) add(u *unit) {
 }
 
 func (c *column) has(u *unit) bool { return c.byKey[u.key] != nil }
+
+// countCases counts the cases that units belong to. A case is one, however many modes it ran in.
+func countCases(units []*unit) int {
+	return len(lists.SortedSet(lists.Map(units, func(u *unit) string { return u.caseID })))
+}
+
+func namesOf(units []*unit) []string { return lists.Map(units, func(u *unit) string { return u.name }) }
 
 func (c *Comparison) base() *column { return c.columns[0] }
 

@@ -26,7 +26,7 @@ func (c *Comparison) gateFailures(strict bool) []string {
 			failures = append(failures, fmt.Sprintf("%s regressed on %s (%s)", v.Recording, v.Metric, v.pValueText()))
 		}
 		if strict && len(v.Broken) > 0 {
-			broken := plain.Count(len(v.Broken), c.caseNoun)
+			broken := plain.Count(countMoved(v.Moved, Move.isBroken), c.caseNoun)
 			failures = append(failures, fmt.Sprintf("%s broke %s on %s: %s", v.Recording, broken, v.Metric, plain.ShortList(v.Broken)))
 		}
 	}

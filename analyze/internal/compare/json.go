@@ -33,6 +33,9 @@ type recordingJSON struct {
 	Reworded      []string            `json:"changed_prompts,omitempty"`
 	BaseLacksTool []Move              `json:"base_lacks_tool,omitempty"`
 	Changes       []changes.Change    `json:"changes,omitempty"`
+
+	NewCases  *newCases                 `json:"new_cases,omitempty"`
+	Forbidden map[string]forbiddenCalls `json:"forbidden_tools,omitempty"`
 }
 
 func (c *Comparison) json() any {
@@ -54,6 +57,7 @@ func (c *Comparison) otherJSON(col *column) recordingJSON {
 	r := recordingJSON{
 		Name: col.label, Gaps: col.gaps, Usage: col.usage, Metrics: map[string]Contrast{}, Changes: col.changes,
 		OnlyHere: u.onlyHere.names, OnlyInBase: u.onlyInBase.names, Reworded: u.reworded,
+		NewCases: c.newCases(col), Forbidden: c.forbidden(col),
 	}
 	for _, metric := range c.metrics {
 		r.Metrics[metric] = c.contrast(c.pairs(col, metric), metric)

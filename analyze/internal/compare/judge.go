@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/tally"
 )
@@ -26,7 +27,8 @@ type Verdict struct {
 	// Moved lists the cases whose rate changed, starting with the largest drop.
 	Moved []Move `json:"moved"`
 
-	trials int // how many of the recording's trials were tested
+	trials int // how many of the recording's trials were compared
+	shared int // how many of those are copies of the base's
 }
 
 // A Contrast compares one metric between the base and another recording.
@@ -38,6 +40,8 @@ type Contrast struct {
 	High       *float64    `json:"high"`
 	Base       stats.Count `json:"base"`
 	Other      stats.Count `json:"other"`
+
+	effect *stats.Effect
 }
 
 // A Move is a case whose rate differs from its rate in the base.
@@ -47,7 +51,20 @@ type Move struct {
 	Other stats.Count `json:"other"`
 	// Reason says why the case fails in the recording where it does worse.
 	Reason string `json:"reason"`
+	// Edits names the changes to the tools that the case expects, or that the model picked.
+	Edits []changes.Subject `json:"edits,omitempty"`
+
+	unit *unit // the case's first unit in the other recording
 }
+
+// countMoved counts the cases that have a move for which keep returns true.
+func countMoved(moves []Move, keep func(Move) bool) int {
+	return countCases(lists.Map(lists.Filter(moves, keep), func(m Move) *unit { return m.unit }))
+}
+
+func (m Move) fell() bool { return m.change() < 0 }
+
+func (m Move) rose() bool { return m.change() > 0 }
 
 func (m Move) change() float64 { return m.Other.Rate() - m.Base.Rate() }
 
@@ -76,7 +93,10 @@ func (c *Comparison) pairs(other *column, metric string) (pairs []pair) {
 // strata returns each pair's counts for a metric, in the form that package stats takes.
 func (c *Comparison) strata(pairs []pair, metric string) []stats.Stratum {
 	return lists.Map(pairs, func(p pair) stats.Stratum {
-		return stats.Stratum{Base: p.base.counts[metric], Other: p.other.counts[metric], Cluster: c.clusters[p.base.cluster]}
+		return stats.Stratum{
+			Base: p.base.counts[metric], Other: p.other.counts[metric],
+			Shared: p.shared(metric), Cluster: c.clusters[p.base.cluster],
+		}
 	})
 }
 
@@ -95,6 +115,7 @@ func (c *Comparison) contrast(pairs []pair, metric string) Contrast {
 	contrast := Contrast{Base: tally.Sum(base), Other: tally.Sum(other)}
 	if effect := c.bootstrap.PairedDifference(c.strata(pairs, metric)); effect != nil {
 		contrast.Difference, contrast.Low, contrast.High = &effect.Value, &effect.Low, &effect.High
+		contrast.effect = effect
 	}
 	return contrast
 }
@@ -110,13 +131,18 @@ func (c *Comparison) judge() {
 		for _, metric := range c.judged {
 			pairs := c.pairs(other, metric)
 			v := Verdict{Recording: other.label, Metric: metric, Contrast: c.contrast(pairs, metric), Broken: []string{}, Moved: moves(pairs, metric)}
-			for _, m := range v.Moved {
+			for i, m := range v.Moved {
+				v.Moved[i].Edits = c.editsNear(other, m.unit)
 				if m.isBroken() {
 					v.Broken = append(v.Broken, m.Case)
 				}
 			}
+			strata := c.strata(pairs, metric)
+			for _, s := range strata {
+				v.shared += s.Shared.N
+			}
 			c.verdicts = append(c.verdicts, v)
-			tests = append(tests, c.strata(pairs, metric))
+			tests = append(tests, strata)
 		}
 	}
 	for i, j := range stats.Judge(tests...) {
@@ -158,7 +184,7 @@ func moves(pairs []pair, metric string) []Move {
 // newMove adds up the pairs of one case. It takes the reason from a pair whose
 // counts differ, because a failure that both recordings share explains nothing.
 func newMove(pairs []pair, metric string) Move {
-	m := Move{Case: pairs[0].other.name}
+	m := Move{Case: pairs[0].other.name, unit: pairs[0].other}
 	var otherReason string
 	for _, p := range pairs {
 		m.Base = m.Base.Plus(p.base.counts[metric])
@@ -168,7 +194,7 @@ func newMove(pairs []pair, metric string) Move {
 			otherReason = cmp.Or(otherReason, p.other.reasons[metric])
 		}
 	}
-	if m.change() < 0 {
+	if m.fell() {
 		m.Reason = otherReason
 	}
 	return m
@@ -189,7 +215,8 @@ func (v Verdict) pValueText() string {
 	return text
 }
 
-// looksContradictory reports whether the verdict is conclusive although its interval includes zero.
+// looksContradictory reports whether the verdict is conclusive although the interval on the page includes zero.
 func (v Verdict) looksContradictory() bool {
-	return v.Verdict != stats.Inconclusive && *v.Low <= 0 && *v.High >= 0
+	shown := v.estimate()
+	return v.Verdict != stats.Inconclusive && !shown.NoInterval && shown.Low <= 0 && shown.High >= 0
 }

@@ -7,6 +7,10 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/analyze/internal/suitereport"
+	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
+	"github.com/tooltape/tooltape/internal/plan/changes"
+	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -16,7 +20,7 @@ import (
 func (c *Comparison) page() *render.Document {
 	d := &render.Document{
 		Title:    fmt.Sprintf("%s against %s", strings.Join(c.labels()[1:], ", "), c.base().label),
-		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.ShortList(c.models()), plain.Count(len(c.clusters), c.caseNoun)), ", "),
+		Subtitle: strings.TrimPrefix(fmt.Sprintf("%s, %s in common", plain.ShortList(c.models()), plain.Count(c.casesInCommon(), c.caseNoun)), ", "),
 	}
 	if c.options.Gate {
 		d.Add(c.gateLine())
@@ -27,10 +31,11 @@ func (c *Comparison) page() *render.Document {
 				d.Add(c.verdictParagraphs(v)...)
 			}
 		}
-		if text := c.unpairedSentence(other); text != "" {
+		for _, text := range lists.NonEmpty(c.unpairedSentence(other), c.newCasesSentence(other)) {
 			d.Add(render.Paragraph{Text: text})
 		}
 	}
+	d.Add(c.blameAdvice()...)
 	for _, metric := range c.judged {
 		d.Add(render.HTMLOnly{c.headline(metric)})
 	}
@@ -54,6 +59,10 @@ func (c *Comparison) page() *render.Document {
 	for _, v := range c.verdicts {
 		d.Add(c.movesSection(v)...)
 	}
+	for _, other := range c.columns[1:] {
+		d.Add(c.forbiddenSection(other)...)
+		d.Add(c.newCasesSection(other)...)
+	}
 	d.Add(c.unpairedList().Section("Not compared", 10)...)
 	for _, other := range c.columns[1:] {
 		d.Add(c.changeSection(other)...)
@@ -62,9 +71,28 @@ func (c *Comparison) page() *render.Document {
 		d.Add(c.grid(metric))
 	}
 	d.Add(tables...)
+	d.Add(collapsible("Terms", c.terms(metrics))...)
 	d.Add(collapsible("Runs", c.usageTable())...)
 	d.Add(c.transcripts())
 	return d
+}
+
+// casesInCommon counts the cases that the base shares with some other recording.
+func (c *Comparison) casesInCommon() int {
+	var shared []*unit
+	for _, other := range c.columns[1:] {
+		shared = append(shared, lists.Filter(other.units, c.base().has)...)
+	}
+	return countCases(shared)
+}
+
+// terms explains the metrics in the rows, and the other words that the page uses.
+func (c *Comparison) terms(rows []tableRow) render.Facts {
+	if c.kind == sweepKind {
+		return sweepreport.Terms(sweep.Similarity)
+	}
+	last := c.columns[len(c.columns)-1]
+	return suitereport.Terms(last.suite, lists.Map(rows, func(row tableRow) string { return row.name }))
 }
 
 // collapsible returns a section that Markdown collapses, to keep a pull request
@@ -124,12 +152,16 @@ func (c *Comparison) movesSection(v Verdict) []render.Block {
 		item := render.Item{Text: fmt.Sprintf("%s: %s → %s", m.Case, ratioText(m.Base), ratioText(m.Other)), Tone: render.Bad, Lines: []string{m.Reason}}
 		if m.isBroken() {
 			item.Text += ", broken"
-		} else if m.change() > 0 {
+		} else if m.rose() {
 			item.Tone, item.Lines = render.Good, []string{"in " + c.base().label + ", " + m.Reason}
+		}
+		if len(m.Edits) > 0 {
+			item.Lines = append(item.Lines, "edited: "+plain.ShortList(lists.Map(m.Edits, changes.Subject.String)))
 		}
 		items = append(items, item)
 	}
-	heading := fmt.Sprintf("%s moved on %s%s", plain.Count(len(items), c.caseNoun), v.Metric, c.inRecording(v.Recording))
+	cases := countMoved(v.Moved, func(Move) bool { return true })
+	heading := fmt.Sprintf("%s moved on %s%s", plain.Count(cases, c.caseNoun), v.Metric, c.inRecording(v.Recording))
 	return items.Section(heading, 10)
 }
 
@@ -171,7 +203,7 @@ func (c *Comparison) usageTable() render.Table {
 func (c *Comparison) forest(rows []tableRow) render.Forest {
 	f := render.Forest{
 		Caption: "Points gained or lost against " + c.base().label,
-		Note:    "Lines are 95% intervals. An asterisk marks a verdict.",
+		Note:    strings.TrimSpace("Lines are 95% intervals. An asterisk marks a verdict. " + c.intervalNote(rows)),
 	}
 	for _, row := range rows {
 		for i, contrast := range row.contrasts {

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -39,7 +41,8 @@ func (c *Comparison) verdictParagraphs(v Verdict) []render.Block {
 		return []render.Block{render.Paragraph{Text: fmt.Sprintf("%s: %s has no %s that counts in both recordings.", finding, v.Metric, c.trialNoun)}}
 	}
 	p := render.Paragraph{
-		Text: fmt.Sprintf("%s: %s went from %s to %s (%s).", finding, v.Metric, ratioText(v.Base), ratioText(v.Other), v.pValueText()),
+		Text: fmt.Sprintf("%s: %s %s, from %s to %s (%s).%s",
+			finding, v.Metric, movement(*v.Difference), ratioText(v.Base), ratioText(v.Other), v.pValueText(), c.movesSentence(v)),
 		Tone: map[stats.Verdict]render.Tone{stats.Regressed: render.Bad, stats.Improved: render.Good}[v.Verdict],
 	}
 	switch {
@@ -52,8 +55,46 @@ func (c *Comparison) verdictParagraphs(v Verdict) []render.Block {
 		p.Text += fmt.Sprintf(" A verdict needs p ≤ %g; the smallest drop that could reach it is %s of %s.",
 			stats.Level, plain.Number(v.SmallestDrop), plain.Count(v.trials, c.trialNoun))
 	}
+	p.Text += plain.CountIfAny(v.shared, c.trialNoun, " The test leaves out %s recorded once and used on both sides.")
 	if len(v.Broken) == 0 {
 		return []render.Block{p}
 	}
 	return []render.Block{p, render.Paragraph{Text: fmt.Sprintf("Broken, from always passing to never: %s.", plain.ShortList(v.Broken))}}
+}
+
+// movement puts a difference in words, such as "fell by 2.1 points".
+func movement(difference float64) string {
+	switch {
+	case difference < 0:
+		return "fell by " + render.PercentNumber(-difference) + " points"
+	case difference > 0:
+		return "rose by " + render.PercentNumber(difference) + " points"
+	}
+	return "held level"
+}
+
+// movesSentence counts the cases that moved each way, since gains can hide losses
+// in the total. It starts with a space, and is empty if no case moved.
+func (c *Comparison) movesSentence(v Verdict) string {
+	parts := lists.NonEmpty(
+		plain.CountIfAny(countMoved(v.Moved, Move.fell), c.caseNoun, "%s fell"),
+		plain.CountIfAny(countMoved(v.Moved, Move.rose), c.caseNoun, "%s rose"),
+	)
+	if len(parts) == 0 {
+		return ""
+	}
+	return " " + strings.Join(parts, " and ") + "."
+}
+
+// blameAdvice points to "tooltape blame" if a case passes less often than it did.
+func (c *Comparison) blameAdvice() []render.Block {
+	someFell := slices.ContainsFunc(c.columns[1:], func(other *column) bool {
+		return slices.ContainsFunc(moves(c.pairs(other, suite.MetricPass), suite.MetricPass), Move.fell)
+	})
+	if !c.canBlame || !someFell {
+		return nil
+	}
+	return []render.Block{render.Paragraph{
+		Text: "To confirm each fall and find the edit that caused it, run `tooltape blame` on the two recordings.",
+	}}
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
@@ -18,7 +19,7 @@ import (
 )
 
 var suiteKind = kind{
-	name: "suite", caseNoun: "case", trialNoun: "row",
+	name: "suite", caseNoun: "case", trialNoun: "row", clusterPlural: "cases",
 	groupings:   [2]string{"Category", "Mode"},
 	pairedBy:    suite.MetricPass,
 	pairingRule: "rows are paired by case id, mode and prompt",
@@ -66,9 +67,34 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 
 	for i, col := range c.columns {
 		needed := func(r *suitereport.Row) bool { return c.needsAnswer(col, r) }
-		col.gaps = suitereport.Gaps(lists.Filter(runs[i].Rows, needed))
+		ungraded := suitereport.Gaps(lists.Filter(runs[i].Rows, needed))
+		cases := rules.Cases
+		if c.options.Suite == "" {
+			cases = plans[i].Suite.Cases
+		}
+		col.gaps = strings.Join(lists.NonEmpty(ungraded, c.skippedCases(col, cases)), " and ")
 	}
+	c.canBlame = !slices.Contains(plans, nil)
 	return nil
+}
+
+// skippedCases describes the cases of col's suite that the base answered and col
+// did not run, or did not run in the same mode. It returns "" if there are none.
+// Without it, leaving a broken case out of a run would get it through the gate.
+func (c *Comparison) skippedCases(col *column, cases []suite.Case) string {
+	inSuite := map[string]bool{}
+	for _, suiteCase := range cases {
+		inSuite[suiteCase.ID] = true
+	}
+	ran := map[string]bool{} // by name, so that a reworded case counts
+	for _, u := range col.units {
+		ran[u.name] = true
+	}
+	skipped := lists.Filter(c.base().units, func(u *unit) bool {
+		answered := u.counts[suite.MetricPass].N > 0
+		return answered && inSuite[u.caseID] && !ran[u.name]
+	})
+	return plain.CountIfAny(countCases(skipped), "case", "no answer for %s that %s answered (%s)", c.base().label, plain.ShortList(namesOf(skipped)))
 }
 
 // needsAnswer reports whether the gate should fail if a row of col has no grade.
@@ -88,7 +114,7 @@ func (c *Comparison) addRun(col *column, run *suitereport.Run) {
 	baseModes := map[string]suite.Mode{}
 	// Going backwards leaves each case with the first mode that the base ran it in.
 	for _, u := range slices.Backward(c.base().units) {
-		baseModes[u.cluster] = suite.Mode(u.groups[1])
+		baseModes[u.caseID] = suite.Mode(u.groups[1])
 	}
 	for _, rows := range run.Cases() {
 		first := rows[0]
@@ -102,7 +128,7 @@ func (c *Comparison) addRun(col *column, run *suitereport.Run) {
 			first.Mode = mode
 		}
 		u := &unit{
-			key: rowKey(first), cluster: first.Case.ID, name: first.Label(),
+			key: rowKey(first), caseID: first.Case.ID, cluster: first.Case.ID, name: first.Label(), rows: rows,
 			groups: [2]string{suitereport.Category(first), string(first.Mode)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}
@@ -117,6 +143,7 @@ func (c *Comparison) addRun(col *column, run *suitereport.Run) {
 		}
 		col.add(u)
 	}
+	col.suite = run.Suite
 	col.origin, col.settings = originOfSteps(run.Steps()), settingsOf(run.Plan)
 	var price *plan.Price
 	if run.Plan != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 var sweepKind = kind{
-	name: "sweep", caseNoun: "target", trialNoun: "item",
+	name: "sweep", caseNoun: "target", trialNoun: "item", clusterPlural: "families of targets",
 	groupings:   [2]string{"Similarity", "Tools"},
 	pairingRule: "items are paired by target, levels, trial and seed",
 }
@@ -77,7 +77,7 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 			continue
 		}
 		u := &unit{
-			key: itemKey(it.Key), cluster: it.Key.Target, name: it.Target,
+			key: itemKey(it.Key), caseID: it.Key.Target, cluster: s.Family(it.Key.Target), name: it.Target,
 			groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}

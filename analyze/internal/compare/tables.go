@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -100,6 +101,7 @@ func (c *Comparison) table(heading string, rows []tableRow) render.Table {
 		}
 		t.Add(append(counts, differences...)...)
 	}
+	t.Note = strings.TrimSpace(t.Note + " " + c.intervalNote(rows))
 	return t
 }
 
@@ -127,10 +129,16 @@ func (c *Comparison) grid(metric string) render.Grid {
 	return g
 }
 
-// estimate returns the difference and its interval, or nil if there is none.
-func (c Contrast) estimate() *render.Estimate {
-	if c.Difference == nil {
-		return nil
+// estimate returns the difference as a page shows it, or nil if there is none.
+func (c Contrast) estimate() *render.Estimate { return result.Difference(c.effect) }
+
+// intervalNote says why some of the rows have no interval, or returns "" if all have one.
+func (c *Comparison) intervalNote(rows []tableRow) string {
+	var effects []*stats.Effect
+	for _, row := range rows {
+		for _, contrast := range row.contrasts {
+			effects = append(effects, contrast.effect)
+		}
 	}
-	return &render.Estimate{Value: *c.Difference, Low: *c.Low, High: *c.High}
+	return result.IntervalNote(effects, c.clusterPlural)
 }

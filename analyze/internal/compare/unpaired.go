@@ -14,17 +14,18 @@ import (
 type unpaired struct {
 	onlyHere, onlyInBase oneSided
 	// reworded names the cases that both recordings have, but with different prompts.
-	reworded []string
+	reworded      []string
+	rewordedUnits []*unit
 	// baseLacksTool holds the cases that need a tool that the base does not have.
 	baseLacksTool []pair
 }
 
 // oneSided lists the cases that one recording has and another does not. It also
-// counts their units, because two sweeps may share only some items of a target.
+// keeps their units, because two sweeps may share only some items of a target.
 type oneSided struct {
 	names   []string
 	hasName map[string]bool
-	units   int
+	units   []*unit
 }
 
 // onlyIn returns what a has and b does not.
@@ -34,7 +35,7 @@ func onlyIn(a, b *column) (o oneSided) {
 		if b.has(u) {
 			continue
 		}
-		o.units++
+		o.units = append(o.units, u)
 		if !o.hasName[u.name] {
 			o.hasName[u.name] = true
 			o.names = append(o.names, u.name)
@@ -52,9 +53,11 @@ func (c *Comparison) unpaired(other *column) unpaired {
 	// A unit's key includes its prompt, so a reworded case appears in both lists.
 	isReworded := func(name string) bool { return u.onlyHere.hasName[name] && u.onlyInBase.hasName[name] }
 	u.reworded = lists.Filter(u.onlyHere.names, isReworded)
+	unitIsReworded := func(u *unit) bool { return isReworded(u.name) }
+	u.rewordedUnits = lists.Filter(u.onlyHere.units, unitIsReworded)
 	for _, side := range []*oneSided{&u.onlyHere, &u.onlyInBase} {
 		side.names = slices.DeleteFunc(side.names, isReworded)
-		side.units = len(side.names)
+		side.units = slices.DeleteFunc(side.units, unitIsReworded)
 	}
 	for _, otherUnit := range other.units {
 		baseUnit := base.byKey[otherUnit.key]
@@ -69,14 +72,16 @@ func (c *Comparison) unpaired(other *column) unpaired {
 // out. It returns "" if they leave out nothing.
 func (c *Comparison) unpairedSentence(other *column) string {
 	u, base, noun := c.unpaired(other), c.base().label, c.caseNoun
+	count := countCases
 	if c.kind == sweepKind {
-		noun = c.trialNoun
+		noun, count = c.trialNoun, func(units []*unit) int { return len(units) }
 	}
+	lackingTool := lists.Map(u.baseLacksTool, func(p pair) *unit { return p.other })
 	parts := lists.NonEmpty(
-		plain.CountIfAny(u.onlyInBase.units, noun, "%s only in %s", base),
-		plain.CountIfAny(u.onlyHere.units, noun, "%s only in %s", other.label),
-		plain.CountIfAny(len(u.reworded), noun, "%s with a changed prompt"),
-		plain.CountIfAny(len(u.baseLacksTool), noun, "%s needing a tool that %s lacks", base),
+		plain.CountIfAny(count(u.onlyInBase.units), noun, "%s only in %s", base),
+		plain.CountIfAny(count(u.onlyHere.units), noun, "%s only in %s", other.label),
+		plain.CountIfAny(count(u.rewordedUnits), noun, "%s with a changed prompt"),
+		plain.CountIfAny(count(lackingTool), noun, "%s needing a tool that %s lacks", base),
 	)
 	if len(parts) == 0 {
 		return ""
@@ -90,9 +95,9 @@ func (c *Comparison) unpairedList() (items render.List) {
 	add := func(side oneSided, a, b *column) {
 		what := plain.ShortList(side.names)
 		if c.kind == sweepKind {
-			what = fmt.Sprintf("%s of %s", plain.Count(side.units, c.trialNoun), plain.Count(len(side.names), c.caseNoun))
+			what = fmt.Sprintf("%s of %s", plain.Count(len(side.units), c.trialNoun), plain.Count(len(side.names), c.caseNoun))
 		}
-		if side.units > 0 {
+		if len(side.units) > 0 {
 			items = append(items, render.Item{Text: fmt.Sprintf("in %s, not in %s: %s", a.label, b.label, what)})
 		}
 	}

@@ -1,6 +1,9 @@
 package result
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/tally"
@@ -43,11 +46,27 @@ func (m Metric) Figure(label string) render.Figure {
 // Cell presents the rate and its interval in a table.
 func (m Metric) Cell() render.Cell { return render.RateCell(m.Estimate()) }
 
-// Difference converts an effect and its interval to the type that package render
-// prints. It returns nil if e is nil.
+// minClusters is the fewest clusters for which a page shows the interval of a
+// difference. With fewer it spans most of the scale, whatever the data.
+const minClusters = 8
+
+// Difference converts an effect to the type that package render prints. It leaves
+// out an interval that rests on too few clusters, and returns nil if e is nil.
 func Difference(e *stats.Effect) *render.Estimate {
-	if e == nil {
+	switch {
+	case e == nil:
 		return nil
+	case e.Clusters < minClusters:
+		return &render.Estimate{Value: e.Value, Low: e.Value, High: e.Value, NoInterval: true}
 	}
-	return new(render.Estimate(e.Estimate))
+	return &render.Estimate{Value: e.Value, Low: e.Low, High: e.High}
+}
+
+// IntervalNote says why [Difference] leaves out the interval of some of the effects,
+// or returns "" if it leaves out none. clusters is a plural noun, such as "cases".
+func IntervalNote(effects []*stats.Effect, clusters string) string {
+	if !slices.ContainsFunc(effects, func(e *stats.Effect) bool { return e != nil && e.Clusters < minClusters }) {
+		return ""
+	}
+	return fmt.Sprintf("A difference over fewer than %d %s has no interval: it would be too wide to say anything.", minClusters, clusters)
 }

@@ -7,9 +7,6 @@ package result
 import (
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/render"
@@ -20,6 +17,8 @@ import (
 type Report struct {
 	// Metrics are the rates that a threshold may name.
 	Metrics map[string]Metric
+	// ByCase counts a metric for each case that must meet a threshold on it.
+	ByCase func(metric string) []CaseCount
 	// Gaps describes the planned work that has no grade, as in "3 rows are in
 	// error". If there is any, every threshold fails.
 	Gaps string
@@ -54,38 +53,4 @@ func (r *Report) Write(w io.Writer, format string) error {
 		return writeJUnit(w, r.JUnit())
 	}
 	return exitcode.WithHint(fmt.Errorf("this report cannot be written as %q", format), "choose another --format")
-}
-
-// Check compares metrics with their lowest allowed rates. It returns an
-// [exitcode.Check] error if a rate is too low or the report has gaps, and an
-// ordinary error if a threshold names a metric that the report does not have.
-func (r *Report) Check(thresholds map[string]float64) error {
-	var failures []string
-	for _, name := range slices.Sorted(maps.Keys(thresholds)) {
-		m, exists := r.Metrics[name]
-		switch {
-		case len(r.Metrics) == 0:
-			err := fmt.Errorf("cannot check %s, because this recording was not graded by a suite", name)
-			return exitcode.WithHint(err, "add --suite FILE")
-		case !exists:
-			known := strings.Join(slices.Sorted(maps.Keys(r.Metrics)), ", ")
-			return fmt.Errorf("cannot check %s: there is no such metric; this report has %s", name, known)
-		case m.N == 0:
-			failures = append(failures, fmt.Sprintf("%s has nothing to count, so it does not reach %g", name, thresholds[name]))
-		case m.Rate() < thresholds[name]:
-			failures = append(failures, fmt.Sprintf("%s is %s (%s), below %g",
-				name, render.Percent(m.Rate()), render.Ratio(m.K, m.N), thresholds[name]))
-		}
-	}
-	if len(thresholds) > 0 && r.Gaps != "" {
-		failures = append(failures, r.Gaps)
-	}
-	if len(failures) == 0 {
-		return nil
-	}
-	err := exitcode.Check("a threshold is not met: %s", strings.Join(failures, "; "))
-	if r.GapsHint != "" {
-		return exitcode.WithHint(err, r.GapsHint)
-	}
-	return err
 }

@@ -1,9 +1,10 @@
 // Package stats computes confidence intervals for rates and tests whether a rate changed.
 //
-// An eval has few clusters (cases or targets), the trials within a cluster are
+// An eval has few clusters (cases, or families of targets), the trials within a cluster are
 // correlated, and rates are often near 100%. The usual intervals are far too
 // narrow in those conditions. A [Bootstrap] gives intervals that remain valid,
-// and [Judge] runs an exact test. Results are identical on every run and platform.
+// and [Judge] and [SignFlip] run exact tests.
+// Results are identical on every run and platform.
 //
 // An "arm" is one set of trials that is compared with another, such as one
 // recording, or one level of a sweep.
@@ -26,11 +27,11 @@ type Count = tally.Count
 // An Estimate is a value with its 95% interval, rounded to six decimals.
 type Estimate struct{ Value, Low, High float64 }
 
-// An Effect is an estimated difference or slope. P is the two-sided p-value for
-// the hypothesis that it is zero.
+// An Effect is an estimated difference or slope. To test one, use [SignFlip].
 type Effect struct {
 	Estimate
-	P float64
+	// Clusters is how many clusters have trials, in the arm that has fewest.
+	Clusters int
 }
 
 const (
@@ -127,13 +128,19 @@ func (b *Bootstrap) Slope(sizes []int, arms [][]Count) *Effect {
 	if len(sizes) < 2 {
 		return nil
 	}
+	return b.contrast(SlopeCoefficients(sizes), arms)
+}
+
+// SlopeCoefficients returns what to multiply the rate at each size by, so that
+// the products add up to the least-squares change per doubling.
+func SlopeCoefficients(sizes []int) []float64 {
 	x := make([]float64, len(sizes))
 	for i, size := range sizes {
 		x[i] = math.Log2(float64(size))
 	}
 	floats.AddConst(-stat.Mean(x, nil), x)
 	floats.Scale(1/floats.Dot(x, x), x)
-	return b.contrast(x, arms)
+	return x
 }
 
 // contrast estimates the sum of each arm's rate times its coefficient.
@@ -145,6 +152,7 @@ func (b *Bootstrap) Slope(sizes []int, arms [][]Count) *Effect {
 func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 	value, sample := 0.0, make([]float64, draws)
 	successes, trials := make([]float64, draws), make([]float64, draws)
+	clusters := b.clusters
 	for i, arm := range arms {
 		sum, nonEmpty := tally.Sum(arm), 0
 		if sum.N == 0 {
@@ -155,6 +163,7 @@ func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 			armSuccesses[k], armTrials[k] = c.K, c.N
 			nonEmpty += min(c.N, 1)
 		}
+		clusters = min(clusters, nonEmpty)
 		// The float64 conversions around products stop the compiler from using fused
 		// multiply-add, which rounds differently and exists only on some machines.
 		coefficient, averageSize := coefficients[i], float64(sum.N)/float64(nonEmpty)
@@ -169,10 +178,9 @@ func (b *Bootstrap) contrast(coefficients []float64, arms [][]Count) *Effect {
 			sample[d] += float64(coefficient * (successes[d] / (trials[d] + imaginary)))
 		}
 	}
-	p := twoSidedP(sample)
 	// The interval leaves out 1/40, or 2.5%, of the draws at each end.
 	low, high := quickselect(sample, draws/40-1), quickselect(sample, draws-draws/40)
-	return &Effect{Estimate{Round(value), Round(min(low, value)), Round(max(high, value))}, Round(p)}
+	return &Effect{Estimate{Round(value), Round(min(low, value)), Round(max(high, value))}, clusters}
 }
 
 // weightedSums sets sums[d] to the total of the counts under the weights of draw d.
@@ -189,21 +197,6 @@ func (b *Bootstrap) weightedSums(sums []float64, counts []int) {
 			floats.AddScaled(sums, float64(count-median), b.row(k))
 		}
 	}
-}
-
-// twoSidedP returns twice the fraction of draws on the rarer side of zero. It adds
-// one draw to each side, because a finite sample cannot show a probability of 0.
-func twoSidedP(sample []float64) float64 {
-	below, above := 1, 1
-	for _, x := range sample {
-		if x <= 0 {
-			below++
-		}
-		if x >= 0 {
-			above++
-		}
-	}
-	return min(1, 2*float64(min(below, above))/float64(len(sample)+1))
 }
 
 // quickselect returns the value that would be at index n if values were sorted.

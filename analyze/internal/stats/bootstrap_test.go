@@ -55,7 +55,7 @@ func TestNoTrialsGiveNoEstimate(t *testing.T) {
 func TestSlope(t *testing.T) {
 	b := NewBootstrap(40)
 	slope := b.Slope([]int{4, 8, 16, 32}, [][]Count{arm(40, 0), arm(40, 4), arm(40, 8), arm(40, 12)})
-	if slope.Value != -0.1 || slope.High >= 0 || slope.P > 0.01 {
+	if slope.Value != -0.1 || slope.High >= 0 {
 		t.Errorf("a tenth lost at each doubling gave %+v", slope)
 	}
 	if two, difference := b.Slope([]int{8, 16}, [][]Count{arm(40, 9), arm(40, 2)}), b.Difference(arm(40, 2), arm(40, 9)); *two != *difference {
@@ -91,7 +91,7 @@ func TestHolm(t *testing.T) {
 	if got, want := holm([]float64{0.04, 0.01, 0.03, 0.005, 0.9}), []float64{0.09, 0.04, 0.09, 0.025, 0.9}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got, want := Marks([]*Effect{nil, {P: 0.025}, nil, {P: 0.06}}), []bool{false, true, false, false}; !slices.Equal(got, want) {
+	if got, want := Marks([]*float64{nil, new(0.025), nil, new(0.06)}), []bool{false, true, false, false}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

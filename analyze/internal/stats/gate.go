@@ -15,8 +15,20 @@ import (
 // one case in one mode, or one item of a sweep.
 type Stratum struct {
 	Base, Other Count
+	// Shared counts the trials that are in both Base and Other because one is a copy
+	// of the other. They could not have differed, so the test leaves them out.
+	Shared Count
 	// Cluster is the index of the case or target. Only [Bootstrap.PairedDifference] uses it.
 	Cluster int
+}
+
+func (s Stratum) hasBothArms() bool { return s.Base.N > 0 && s.Other.N > 0 }
+
+func (s Stratum) withoutShared() Stratum {
+	return Stratum{
+		Base:  Count{K: s.Base.K - s.Shared.K, N: s.Base.N - s.Shared.N},
+		Other: Count{K: s.Other.K - s.Shared.K, N: s.Other.N - s.Shared.N},
+	}
 }
 
 // A Verdict says whether the other arm did worse or better than the base.
@@ -48,7 +60,7 @@ type Judgement struct {
 	// SmallestDrop is the fewest failures in the other arm that could be judged a
 	// regression if every other trial passed. It is 0 if there are too few trials.
 	SmallestDrop int
-	// Trials is the number of the other arm's trials that were tested.
+	// Trials is the number of the other arm's trials that were compared.
 	Trials int
 }
 
@@ -57,9 +69,9 @@ type Judgement struct {
 func Judge(tests ...[]Stratum) []Judgement {
 	judgements, p := make([]Judgement, len(tests)), make([]float64, len(tests))
 	for i, strata := range tests {
-		strata = slices.DeleteFunc(slices.Clone(strata), func(s Stratum) bool { return s.Base.N == 0 || s.Other.N == 0 })
+		strata = lists.Filter(strata, Stratum.hasBothArms)
 		j := &judgements[i]
-		j.P, j.Verdict = permutationTest(strata)
+		j.P, j.Verdict = permutationTest(lists.Map(strata, Stratum.withoutShared))
 		j.SmallestDrop = smallestDrop(strata, Level/float64(len(tests)))
 		for _, s := range strata {
 			j.Trials += s.Other.N
@@ -78,6 +90,7 @@ func Judge(tests ...[]Stratum) []Judgement {
 // permutationTest finds whether the other arm passed less or more often than chance
 // predicts. It returns the one-sided p-value and that direction.
 func permutationTest(strata []Stratum) (float64, Verdict) {
+	strata = lists.Filter(strata, Stratum.hasBothArms)
 	passes, expected := 0, 0.0
 	for _, s := range strata {
 		passes += s.Other.K

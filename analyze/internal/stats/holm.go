@@ -21,19 +21,22 @@ func holm(p []float64) []float64 {
 	return adjusted
 }
 
-// Marks reports which effects are significant at 5% after Holm's correction. A
-// nil effect is never marked, and does not count as one of the tests.
-func Marks(effects []*Effect) []bool {
-	var p []float64
-	for _, e := range effects {
-		if e != nil {
-			p = append(p, e.P)
+// MarkLevel is the significance level of a two-sided test.
+const MarkLevel = 0.05
+
+// Marks reports which two-sided p-values are significant after Holm's correction.
+// A nil value is never marked, and does not count as one of the tests.
+func Marks(pValues []*float64) []bool {
+	var tested []float64
+	for _, p := range pValues {
+		if p != nil {
+			tested = append(tested, *p)
 		}
 	}
-	adjusted, marks := holm(p), make([]bool, len(effects))
-	for i, e := range effects {
-		if e != nil {
-			marks[i] = adjusted[0] <= 0.05
+	adjusted, marks := holm(tested), make([]bool, len(pValues))
+	for i, p := range pValues {
+		if p != nil {
+			marks[i] = adjusted[0] <= MarkLevel
 			adjusted = adjusted[1:]
 		}
 	}

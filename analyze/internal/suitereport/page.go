@@ -24,7 +24,7 @@ func (s *summary) page() *render.Document {
 	for _, name := range s.shownMetrics() {
 		headline = append(headline, s.Metrics[name].Figure(name))
 	}
-	d.Add(headline)
+	d.Add(render.Paragraph{Text: s.finding()}, headline)
 	d.Warn(s.Warnings)
 	d.Add(slices.Concat(
 		s.changeList(),
@@ -37,6 +37,8 @@ func (s *summary) page() *render.Document {
 		s.unplacedList(),
 	)...)
 	d.Add(
+		render.Heading("Terms"),
+		Terms(s.run.Suite, s.shownMetrics()),
 		render.Heading("Run"),
 		s.facts(),
 		render.ExceptTerminal{render.Paragraph{Tone: render.Muted, Text: intervalsNote}},

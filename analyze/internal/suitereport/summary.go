@@ -40,7 +40,10 @@ type summary struct {
 // every threshold fail, unless partial is set.
 func (run *Run) Report(price *plan.Price, partial bool) *result.Report {
 	s := run.summarize(price)
-	report := &result.Report{Metrics: s.Metrics, Gaps: Gaps(run.Rows), Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit}
+	report := &result.Report{
+		Metrics: s.Metrics, ByCase: run.byCase, Gaps: Gaps(run.Rows),
+		Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit,
+	}
 	if len(s.Unrecorded) > 0 && !partial {
 		report.Gaps = strings.TrimPrefix(report.Gaps+"; "+s.unrecordedText(), "; ")
 		report.GapsHint = "to apply --min to only some cases, name them with `tooltape eval --offline --cases`"
@@ -79,6 +82,16 @@ func (run *Run) summarize(price *plan.Price) *summary {
 	}
 	s.Warnings = s.warnings()
 	return s
+}
+
+// byCase counts a metric for each case and mode to which it applies.
+func (run *Run) byCase(metric string) (cases []result.CaseCount) {
+	for _, rows := range run.Cases() {
+		if count := Count(rows, metric); count.N > 0 {
+			cases = append(cases, result.CaseCount{Name: rows[0].Label(), Count: count})
+		}
+	}
+	return cases
 }
 
 func countEach(counts map[string]int, names []string) {

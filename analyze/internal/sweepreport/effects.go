@@ -14,10 +14,12 @@ import (
 // level minus the harder one, so a positive result means that the harder level
 // does worse. A slope is the exception: it is negative if longer lists do worse.
 type contrast struct {
-	axis   *sweep.Axis
-	label  string
-	levels []sweep.Cell // two levels, or every tool count for a slope
-	slope  bool         // measure the change each time the tool count doubles
+	axis *sweep.Axis
+	// label names the subtraction, for JSON. step names the same contrast for people,
+	// as a move from the easier level to the harder.
+	label, step string
+	levels      []sweep.Cell // two levels, or every tool count for a slope
+	slope       bool         // measure the change each time the tool count doubles
 	// density is set if the contrast covers one density in a sweep that has both.
 	density string
 	items   []*Item // the items from which pairs are taken
@@ -39,6 +41,7 @@ func (a *analysis) contrasts() (contrasts []contrast) {
 		for _, other := range others {
 			contrasts = append(contrasts, contrast{
 				axis: axis, label: easiest.Level(axis) + " − " + other.Level(axis),
+				step:   easiest.Level(axis) + " → " + other.Level(axis),
 				levels: []sweep.Cell{easiest, other}, items: a.headline,
 			})
 		}
@@ -64,14 +67,20 @@ func (a *analysis) countContrasts() (contrasts []contrast) {
 		contrasts = append(contrasts,
 			contrast{
 				axis: sweep.Count, label: fmt.Sprintf("%d − %d tools%s", shortest.Count, longest.Count, suffix),
+				step:   fmt.Sprintf("%d → %d tools%s", shortest.Count, longest.Count, suffix),
 				levels: []sweep.Cell{shortest, longest}, density: density, items: g.items,
 			},
 			contrast{
-				axis: sweep.Count, label: "per doubling" + suffix,
+				axis: sweep.Count, label: "per doubling" + suffix, step: "per doubling" + suffix,
 				levels: counts, slope: true, density: density, items: g.items,
 			})
 	}
 	return contrasts
+}
+
+// sizes returns the tool count of each level.
+func (c contrast) sizes() []int {
+	return lists.Map(c.levels, func(level sweep.Cell) int { return level.Count })
 }
 
 // levelsOf returns the levels that items have on one axis, in order.
@@ -125,6 +134,8 @@ type effect struct {
 	contrast contrast
 	totals   []stats.Count // the rate at each of the contrast's levels
 	estimate *stats.Effect // nil if there is too little data
+	// testAgrees means that the pairs that were tested lean the same way as the estimate.
+	testAgrees bool
 }
 
 // A table is a set of effects that are shown together, and that Holm's
@@ -173,28 +184,25 @@ func (a *analysis) effects() []*effect {
 	}
 	effects := append([]*effect{}, slices.Concat(byRate[accuracy.Name], byRate[callRate.Name])...)
 	for _, members := range byTable(effects) {
-		estimates := lists.Map(members, func(e *effect) *stats.Effect { return e.estimate })
-		for i, marked := range stats.Marks(estimates) {
-			members[i].Marked = marked
-		}
+		mark(members)
 	}
 	return effects
 }
 
 func (a *analysis) effect(rate Rate, c contrast, arms [][]*Item, slice map[string]string) *effect {
-	counts := lists.Map(arms, func(arm []*Item) []stats.Count { return a.countByTarget(rate, arm) })
+	counts := lists.Map(arms, func(arm []*Item) []stats.Count { return a.countByFamily(rate, arm) })
 	e := &effect{
 		Metric: rate.Name, Axis: c.axis.Name, Contrast: c.label, Slice: slice, Pairs: len(arms[0]),
 		contrast: c, totals: lists.Map(counts, tally.Sum),
 	}
 	if c.slope {
-		sizes := lists.Map(c.levels, func(level sweep.Cell) int { return level.Count })
-		e.estimate = a.bootstrap.Slope(sizes, counts)
+		e.estimate = a.bootstrap.Slope(c.sizes(), counts)
 	} else {
 		e.estimate = a.bootstrap.Difference(counts[0], counts[1])
 	}
 	if x := e.estimate; x != nil {
-		e.Difference, e.Low, e.High, e.P = &x.Value, &x.Low, &x.High, &x.P
+		e.Difference, e.Low, e.High = &x.Value, &x.Low, &x.High
+		e.test(a.familyDifferences(rate, c, arms))
 	}
 	return e
 }

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// findings returns the paragraph under the headline. For each rate it describes
+// findings returns the paragraph that opens the report. For each rate it describes
 // at most one pooled effect per axis, and then says how sure we are. A marked
-// effect is preferred to one whose interval merely excludes zero.
+// effect is preferred to one that is only suggestive.
 func (a *analysis) findings(effects []*effect) string {
 	var sure, unsure, unaffected []string
 	for _, rate := range Headline {
@@ -21,7 +22,7 @@ func (a *analysis) findings(effects []*effect) string {
 		found := len(sure) + len(unsure)
 		for _, axis := range axisOrder {
 			marked := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.Marked })
-			possible := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.excludesZero() })
+			possible := slices.IndexFunc(tested, func(e *effect) bool { return e.Axis == axis.Name && e.suggestive() })
 			if marked >= 0 {
 				sure = append(sure, tested[marked].describe(rate))
 			} else if possible >= 0 {
@@ -43,7 +44,11 @@ func (a *analysis) findings(effects []*effect) string {
 	return strings.Join(sentences, " ")
 }
 
-func (e *effect) excludesZero() bool { return *e.Low > 0 || *e.High < 0 }
+// suggestive reports whether the effect would stand out if it were the only one measured.
+func (e *effect) suggestive() bool {
+	excludesZero := *e.Low > 0 || *e.High < 0
+	return excludesZero || e.testAgrees && *e.P <= stats.MarkLevel
+}
 
 // withCertainty follows the descriptions of some effects with a sentence that
 // says how sure we are of them.

@@ -56,8 +56,9 @@ type Item struct {
 	Duration time.Duration
 	Run      int
 
-	// targetIndex numbers the target. The bootstrap resamples whole targets.
-	targetIndex int
+	// These number the target and its family. The targets of a family are alike,
+	// so intervals and tests treat each family as one cluster.
+	targetIndex, familyIndex int
 }
 
 // Answered reports whether the model gave an answer, right or wrong.

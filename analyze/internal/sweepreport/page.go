@@ -6,20 +6,21 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// document builds the text, Markdown and HTML report. The headline rates and
-// findings come first, then the evidence for them, and then the detail.
+// document builds the text, Markdown and HTML report. The findings and
+// headline rates come first, then the evidence for them, and then the detail.
 func (a *analysis) document(s *summary) *render.Document {
 	d := &render.Document{Title: "Tool-selection sweep: " + a.Settings.Model, Subtitle: a.subtitle()}
-	d.Add(render.Headline(lists.Map(Headline, func(rate Rate) render.Figure { return s.Metrics[rate.Name].Figure(rate.Label) })))
 	if text := a.findings(s.Effects); text != "" {
 		d.Add(render.Paragraph{Text: text})
 	}
+	d.Add(render.Headline(lists.Map(Headline, func(rate Rate) render.Figure { return s.Metrics[rate.Name].Figure(rate.Label) })))
 	d.Warn(s.Warnings)
 	if s.Metrics[callRate.Name].N > 0 && !a.ControlOnly {
 		d.Add(render.Heading("By tool count and similarity"))
@@ -35,6 +36,7 @@ func (a *analysis) document(s *summary) *render.Document {
 	if len(a.Items) > 0 {
 		d.Add(a.detail(s))
 	}
+	d.Add(render.Heading("Terms"), a.terms())
 	d.Add(render.Heading("Run"), a.facts(s))
 	if len(s.Failures) > 0 {
 		d.Add(render.TerminalOnly{render.Paragraph{
@@ -74,8 +76,7 @@ func (a *analysis) countBlocks() (blocks []render.Block) {
 	for _, g := range groupBy(a.headline, axes...) {
 		blocks = append(blocks, a.chartsAndTable(g.items, lists.Map(axes, g.cell.Describe))...)
 	}
-	return append(blocks, render.Paragraph{Tone: render.Muted, Text: "Beside the target are three tools from its own family (near), " +
-		"its domain (related) or other domains (distinct). Ranges are 95% intervals."})
+	return append(blocks, render.Paragraph{Tone: render.Muted, Text: "Ranges are 95% intervals."})
 }
 
 // chartsAndTable returns a chart for each headline rate, with a line for each
@@ -127,25 +128,49 @@ func (a *analysis) effectBlocks(effects []*effect) []render.Block {
 		if !slices.ContainsFunc(pooled, func(e *effect) bool { return e.estimate != nil }) {
 			continue
 		}
-		blocks = append(blocks, render.Forest{Caption: a.label(rate), Effects: lists.Map(pooled, plotRow)})
+		blocks = append(blocks, a.forest(a.label(rate), pooled))
 		for _, axis := range axisOrder {
 			if members := tables[table{rate.Name, axis.Name}]; members != nil {
-				sliced = append(sliced, render.Forest{Caption: a.label(rate) + ": the effect of " + axis.Noun, Effects: lists.Map(members, plotRow)})
+				sliced = append(sliced, a.forest(a.label(rate)+": the effect of "+axis.Noun, members))
 			}
 		}
 	}
 	blocks = append(blocks, render.Paragraph{Tone: render.Muted,
-		Text: "An effect with * is unlikely to be chance, after Holm's correction."})
+		Text: "Points are the change from the first level to the second, so below zero the rate falls. " +
+			"An effect with * is unlikely to be chance, after Holm's correction."})
 	if len(sliced) > 0 {
 		blocks = append(blocks, render.Fold{Summary: "Effects in each slice", Blocks: sliced})
 	}
 	return blocks
 }
 
+func (a *analysis) forest(caption string, effects []*effect) render.Forest {
+	clusters := "targets"
+	if a.families < a.targets {
+		clusters = "families"
+	}
+	return render.Forest{
+		Caption: caption,
+		Effects: lists.Map(effects, plotRow),
+		Note:    result.IntervalNote(lists.Map(effects, (*effect).rateChange), clusters),
+	}
+}
+
+// rateChange returns the effect as the change on the way to the harder level, so
+// that a fall is negative. A slope is like that already, but a difference is the reverse.
+func (e *effect) rateChange() *stats.Effect {
+	if e.estimate == nil || e.contrast.slope {
+		return e.estimate
+	}
+	reversed := *e.estimate
+	reversed.Estimate = stats.Estimate{Value: -e.estimate.Value, Low: -e.estimate.High, High: -e.estimate.Low}
+	return &reversed
+}
+
 func plotRow(e *effect) render.Effect {
-	row := render.Effect{Label: e.Axis + ": " + e.Contrast, Difference: result.Difference(e.estimate), Marked: e.Marked}
+	row := render.Effect{Label: e.Axis + ": " + e.contrast.step, Difference: result.Difference(e.rateChange()), Marked: e.Marked}
 	for axis, level := range e.Slice { // a slice has one entry
-		row.Group, row.Label = e.Contrast, axis+" "+level
+		row.Group, row.Label = e.contrast.step, axis+" "+level
 	}
 	return row
 }

@@ -1,6 +1,9 @@
 package sweepreport
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -23,6 +26,8 @@ var (
 // model that seldom calls a tool can still be very accurate when it does.
 var Headline = []Rate{accuracy, callRate}
 
+var allRates = []Rate{accuracy, callRate, score}
+
 // ForcedNote is shown beside the call rate when [Sweep.Forced] is set.
 const ForcedNote = "forced by tool_choice"
 
@@ -32,13 +37,34 @@ func (s *Sweep) InHeadline(it *Item) bool { return it.Key.Count > 1 || s.Control
 
 // countByTarget counts the rate's successes separately for each target.
 func (s *Sweep) countByTarget(rate Rate, items []*Item) []stats.Count {
-	counts := make([]stats.Count, s.targets)
+	return rate.countBy(items, s.targets, func(it *Item) int { return it.targetIndex })
+}
+
+// countByFamily counts the rate's successes separately for each family.
+func (s *Sweep) countByFamily(rate Rate, items []*Item) []stats.Count {
+	return rate.countBy(items, s.families, func(it *Item) int { return it.familyIndex })
+}
+
+func (r Rate) countBy(items []*Item, groups int, indexOf func(*Item) int) []stats.Count {
+	counts := make([]stats.Count, groups)
 	for _, it := range items {
-		if counted, success := rate.Of(it); counted {
-			counts[it.targetIndex].Add(success)
+		if counted, success := r.Of(it); counted {
+			counts[indexOf(it)].Add(success)
 		}
 	}
 	return counts
+}
+
+// byTarget counts a metric for each target, in the order of the names that are shown.
+func (a *analysis) byTarget(metric string) []result.CaseCount {
+	rate := allRates[slices.IndexFunc(allRates, func(r Rate) bool { return r.Name == metric })]
+	counts := a.countByTarget(rate, a.headline)
+	var targets []result.CaseCount
+	for _, items := range lists.GroupBy(a.headline, func(it *Item) int { return it.targetIndex }) {
+		targets = append(targets, result.CaseCount{Name: items[0].Target, Count: counts[items[0].targetIndex]})
+	}
+	slices.SortFunc(targets, func(x, y result.CaseCount) int { return strings.Compare(x.Name, y.Name) })
+	return targets
 }
 
 // An analysis is a graded sweep that is ready to be measured. All its intervals
@@ -57,7 +83,7 @@ func (s *Sweep) analyze() *analysis {
 		all = append(all, &s.Items[i])
 	}
 	return &analysis{
-		Sweep: s, bootstrap: stats.NewBootstrap(s.targets), all: all,
+		Sweep: s, bootstrap: stats.NewBootstrap(s.families), all: all,
 		headline: lists.Filter(all, s.InHeadline),
 		control:  lists.Filter(all, func(it *Item) bool { return !s.InHeadline(it) }),
 	}
@@ -69,7 +95,7 @@ type metrics = map[string]result.Metric
 func (a *analysis) measure(items []*Item, rates ...Rate) metrics {
 	m := metrics{}
 	for _, rate := range rates {
-		metric := result.Measure(a.bootstrap, a.countByTarget(rate, items))
+		metric := result.Measure(a.bootstrap, a.countByFamily(rate, items))
 		metric.Note = a.note(rate)
 		m[rate.Name] = metric
 	}

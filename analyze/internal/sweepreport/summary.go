@@ -18,10 +18,11 @@ import (
 // Report returns the sweep's report.
 func (s *Sweep) Report() *result.Report {
 	a := s.analyze()
-	headline := a.measure(a.headline, accuracy, callRate, score)
+	headline := a.measure(a.headline, allRates...)
 	summarize := sync.OnceValue(func() *summary { return a.summarize(headline) })
 	return &result.Report{
 		Metrics: headline,
+		ByCase:  a.byTarget,
 		Gaps:    a.gaps(),
 		Page:    func() *render.Document { return a.document(summarize()) },
 		JSON:    func() any { return summarize() },
@@ -140,7 +141,7 @@ func (a *analysis) summarize(headline metrics) *summary {
 		s.Settings.ExtraBody = a.Settings.ExtraBody
 	}
 	if len(a.control) > 0 {
-		s.Control = new(totalsOf(a.control, a.measure(a.control, accuracy, callRate, score)))
+		s.Control = new(totalsOf(a.control, a.measure(a.control, allRates...)))
 	}
 	return s
 }

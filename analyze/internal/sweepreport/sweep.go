@@ -52,7 +52,8 @@ type Sweep struct {
 
 	grid           *sweep.Grid
 	catalogVersion string
-	targets        int // how many targets the graded items have
+	// These say how many targets and families the graded items have.
+	targets, families int
 
 	stale        int            // items that [Options.Catalog] would ask differently
 	staleReasons map[string]int // the stale items, counted by what differs
@@ -155,16 +156,20 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 	return nil
 }
 
-// numberTargets sets each item's targetIndex. It orders the targets by their
-// real names, so the intervals are the same whether or not names are withheld.
+// numberTargets sets each item's targetIndex and familyIndex. It goes by real
+// names, so the intervals are the same whether or not names are withheld.
 func (s *Sweep) numberTargets() {
-	targets := lists.Map(s.Items, func(it Item) string { return it.Key.Target })
-	names := lists.SortedSet(targets)
+	targets := lists.SortedSet(lists.Map(s.Items, func(it Item) string { return it.Key.Target }))
+	families := lists.SortedSet(lists.Map(targets, s.Family))
 	for i, it := range s.Items {
-		s.Items[i].targetIndex, _ = slices.BinarySearch(names, it.Key.Target)
+		s.Items[i].targetIndex, _ = slices.BinarySearch(targets, it.Key.Target)
+		s.Items[i].familyIndex, _ = slices.BinarySearch(families, s.Family(it.Key.Target))
 	}
-	s.targets = len(names)
+	s.targets, s.families = len(targets), len(families)
 }
+
+// Family identifies a target's family. Like the target's real name, the result may be private.
+func (s *Sweep) Family(target string) string { return s.grid.Family(target) }
 
 // forcesCall reports whether the extra body has a tool_choice that makes the
 // model call a tool.
