@@ -123,8 +123,8 @@ func TestUnequalRepsMakeNoDifference(t *testing.T) {
 
 func TestWhatOpensAComparison(t *testing.T) {
 	base, one, gate := failing(t, "base"), failing(t, "one", "price"), analyze.CompareOptions{Gate: true}
-	says(t, gate, list(base, failing(t, "same")), "in common Gate passed: no regression found. No regression found: pass went from 18/18 to 18/18")
-	says(t, gate, list(base, one), "Gate passed: no verdict is a regression. --gate=strict would fail", "Inconclusive: pass went")
+	says(t, gate, list(base, failing(t, "same")), "in common Gate passed: no regression found. No regression found: pass held level, from 18/18 to 18/18")
+	says(t, gate, list(base, one), "Gate passed: no verdict is a regression. --gate=strict would fail", "Inconclusive: pass fell by 16.7 points")
 	says(t, analyze.CompareOptions{Gate: true, Strict: true}, list(base, one), "in common Strict gate failed: one broke 1 case on pass: price.")
 
 	s := newShop(t, "tea cost", "coffee cost")
@@ -227,7 +227,9 @@ func TestGateOnUnlikeRecordings(t *testing.T) {
 	added := s.record(t, "added")
 	check(t, gate(plainly, base, added))
 	check(t, gate(plainly, added, base))
-	check(t, gate(analyze.CompareOptions{Suite: edited(t, "must_not: [buy]", "must_not: [refund]")}, base, added))
+	check(t, gate(analyze.CompareOptions{Suite: edited(t, "must_not: [buy]", "must_not: [refund]", "tea cost", "coffee cost")}, base, added))
+	// A suite that keeps the old prompt has a case that the branch did not answer.
+	wantError(t, gate(analyze.CompareOptions{Suite: edited(t)}, base, added), 1, "1 case that base answered (price)")
 
 	// A stricter expect applies to the base too, so it is no regression.
 	check(t, gate(plainly, base, newShop(t, "first: [find]", "first: [web]", "first: [find]", "first: [web]").record(t, "stricter")))

@@ -58,7 +58,7 @@ func TestHTML(t *testing.T) {
 			c, _ := compared(t, analyze.CompareOptions{}, failing(t, "base"), branch)
 			return c
 		},
-		answer: "pass went from 18/18 to 13/18", shows: []string{".forest circle", ".grid .none", ".diff ins", ".diff del"},
+		answer: "pass fell by 27.8 points, from 18/18 to 13/18", shows: []string{".forest circle", ".grid .none", ".diff ins", ".diff del"},
 		total: 36, outcome: "fail", withOutcome: 5, withMarkup: 1,
 	}, {
 		name: "traffic", report: func() writer { return graded(t, stripped(branch), "") },

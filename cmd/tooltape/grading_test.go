@@ -104,7 +104,7 @@ func TestExampleGradesAndGate(t *testing.T) {
 	mustExit(t, 0, "compare", right, right, "--gate=strict")
 	mustExit(t, 0, "compare", right, nothing)
 	mustExit(t, 0, "compare", nothing, right, "--gate")
-	if out := mustExit(t, 1, "compare", right, nothing, "--gate"); !strings.Contains(out, "Regressed: pass went from 32/32 to 2/32") {
+	if out := mustExit(t, 1, "compare", right, nothing, "--gate"); !strings.Contains(out, "Regressed: pass fell by 93.8 points, from 32/32 to 2/32") {
 		t.Error(out)
 	}
 }

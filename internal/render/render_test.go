@@ -18,7 +18,7 @@ import (
 
 // sample has every kind of block, with s wherever a model's text could be.
 func sample(s string) *Document {
-	rate := &Estimate{0.831, 0.782, 0.875}
+	rate := &Estimate{Value: 0.831, Low: 0.782, High: 0.875}
 	wide := Table{Columns: Columns("Case"), Rows: [][]Cell{Cells(s)}}
 	for i := range 5 {
 		wide.Columns = append(wide.Columns, Column{Name: fmt.Sprint("run ", i), Numeric: true, Group: []string{"eager", "deferred"}[i/3]})
@@ -37,8 +37,8 @@ func sample(s string) *Document {
 		}},
 		wide,
 		Forest{Caption: s, Note: s, Effects: []Effect{
-			{Group: s, Label: s, Difference: &Estimate{0.2, 0.1, 0.3}, Marked: true},
-			{Group: s, Label: "flat", Difference: &Estimate{-0.0001, -0.1, 0.1}},
+			{Group: s, Label: s, Difference: &Estimate{Value: 0.2, Low: 0.1, High: 0.3}, Marked: true},
+			{Group: s, Label: "flat", Difference: &Estimate{Value: -0.0001, Low: -0.1, High: 0.1}},
 			{Group: "other", Label: "unknown"},
 		}},
 		Diff{Title: s, Spans: []Span{{Same, "List "}, {Removed, "all the"}, {Added, s}, {Same, " loans."}}},

@@ -38,7 +38,7 @@ func TestReferenceIntervals(t *testing.T) {
 }
 
 func TestResultsArePinned(t *testing.T) {
-	want := Effect{Estimate{0.294118, 0.027932, 0.53438}, 0.031397}
+	want := Effect{Estimate{0.294118, 0.027932, 0.53438}, 17}
 	if got := *NewBootstrap(17).Difference(arm(17, 0), arm(17, 5)); got != want {
 		t.Errorf("got %#v: every published report would change", got)
 	}

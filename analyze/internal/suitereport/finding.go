@@ -62,7 +62,7 @@ func Terms(s *suite.Suite, metrics []string) render.Facts {
 func describeCheck(c suite.Check) string {
 	var conditions []string
 	if c.Refs != nil {
-		conditions = append(conditions, c.Refs.Tool+" got only refs from earlier results")
+		conditions = append(conditions, c.Refs.Tool+" got only refs that the model had been given")
 	}
 	if c.Forbid != nil {
 		conditions = append(conditions, "no forbidden pattern appeared")

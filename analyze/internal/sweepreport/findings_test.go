@@ -14,7 +14,7 @@ func TestFindingsGiveTheSizeAndThenTheCertainty(t *testing.T) {
 	slope := contrast{axis: sweep.Count, slope: true, density: "crowded"}
 	pooled := func(rate Rate, c contrast, low, high float64, marked bool) *effect {
 		return &effect{
-			Metric: rate.Name, Axis: "count", Difference: new((low + high) / 2), Low: &low, High: &high, Marked: marked,
+			Metric: rate.Name, Axis: "count", Difference: new((low + high) / 2), Low: &low, High: &high, P: new(0.5), Marked: marked,
 			contrast: c, totals: []stats.Count{{K: 3, N: 4}, {K: 2, N: 4}}, estimate: &stats.Effect{},
 		}
 	}
