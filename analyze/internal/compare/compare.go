@@ -158,6 +158,7 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 	if err := c.checkComparable(names); err != nil {
 		return nil, err
 	}
+	c.warnIfBuiltDifferently(plans)
 	c.judge()
 	return c, nil
 }
