@@ -44,24 +44,29 @@ type Options struct {
 }
 
 // A Price is the cost in dollars of a million tokens: of input, of output, and
-// of input read from the provider's cache.
+// of input read from the provider's cache. Input that is written to the cache
+// costs 1.25 times Input. A cost that the provider reported wins over a price.
 type Price struct{ Input, Output, Cached float64 }
-
-// price returns the price from the options or else from the plan, which may be
-// nil. It returns nil if neither has one.
-func (o Options) price(p *plan.Plan) *plan.Price {
-	if o.Price == nil && p != nil {
-		return p.Settings.Price
-	}
-	return (*plan.Price)(o.Price)
-}
 
 // A Report is a graded sweep or suite, or a summary of ungraded traffic.
 type Report struct{ result *result.Report }
 
 // Grade reads a recording and grades it. It sends nothing and writes nothing.
 func Grade(r *cassettes.Recording, o Options) (*Report, error) {
+	var prices plan.Prices
+	if p := o.Price; p != nil {
+		prices = plan.OnePrice(&plan.Price{Input: p.Input, Output: p.Output, Cached: p.Cached})
+	}
+	return GradeWithPrices(r, o, prices)
+}
+
+// GradeWithPrices is [Grade] with the tooltape command's prices for each model,
+// in place of [Options.Price].
+func GradeWithPrices(r *cassettes.Recording, o Options, prices plan.Prices) (*Report, error) {
 	p, err := plan.Of(r.Manifest)
+	if p != nil && !prices.Given() {
+		prices = plan.OnePrice(p.Settings.Price)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -72,13 +77,13 @@ func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 		err := errors.New("this recording is not a sweep, so a catalog cannot grade it")
 		return nil, exitcode.WithHint(err, "leave out --catalog, or grade it with --suite")
 	case p.IsSweep():
-		sweep, err := gradeSweep(r, p, o)
+		sweep, err := gradeSweep(r, p, o, prices)
 		if err != nil {
 			return nil, err
 		}
 		return &Report{sweep.Report()}, nil
 	case p == nil && o.Suite == "":
-		summary, err := trafficreport.Report(r, o.price(p))
+		summary, err := trafficreport.Report(r, prices)
 		if err != nil {
 			return nil, err
 		}
@@ -88,11 +93,11 @@ func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Report{run.Report(o.price(p), o.Partial)}, nil
+	return &Report{run.Report(prices, o.Partial)}, nil
 }
 
-func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options) (*sweepreport.Sweep, error) {
-	options := sweepreport.Options{Price: o.price(p), Reveal: o.Reveal}
+func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options, prices plan.Prices) (*sweepreport.Sweep, error) {
+	options := sweepreport.Options{Prices: prices, Reveal: o.Reveal}
 	if o.Catalog != "" {
 		var err error
 		options.Catalog, err = catalog.Load(o.Catalog)

@@ -51,7 +51,7 @@ func countConfusions(r *cassettes.Recording, o Options) (map[[2]string]int, erro
 		}
 		return run.Confusions(), nil
 	}
-	sweep, err := gradeSweep(r, p, o)
+	sweep, err := gradeSweep(r, p, o, plan.Prices{})
 	if err != nil {
 		return nil, err
 	}

@@ -141,7 +141,7 @@ func (p *Proxy) record(r *request, nth int) (*http.Response, error) {
 		return nil, err
 	}
 	if reusable == nil {
-		return p.forward(r, earlier)
+		return p.forwardIfAdmitted(r, earlier)
 	}
 	return p.copyAnswer(r, reusable, earlier)
 }

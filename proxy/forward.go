@@ -71,13 +71,13 @@ func dropHopByHop(h http.Header) {
 }
 
 // forward sends the original request to the provider. The body of the response is
-// a stream, which records the exchange when it ends.
-func (p *Proxy) forward(r *request, earlier attempt) (*http.Response, error) {
+// a stream, which records the exchange when it ends, and passes it to ended.
+func (p *Proxy) forward(r *request, earlier attempt, ended func(*cassettes.Exchange)) (*http.Response, error) {
 	// When the client leaves, the request to the provider is not cancelled at
 	// once. stream.abandon does that after a grace period.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	s := &stream{
-		proxy: p, request: r, earlier: earlier, cancel: cancel, began: p.tick(), start: time.Now(), length: -1,
+		proxy: p, request: r, earlier: earlier, ended: ended, cancel: cancel, began: p.tick(), start: time.Now(), length: -1,
 		dialect: wire.Detect(r.Method, r.address.String(), r.scrubbed.Body),
 	}
 	s.finder = wire.NewEndFinder(s.dialect)

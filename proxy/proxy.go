@@ -26,6 +26,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy/internal/keep"
@@ -46,6 +47,8 @@ type Proxy struct {
 	recorded  map[tape.RequestID]keep.Group
 	byRawKey  map[match.Key]*tape.Entry
 	reuse     []otherRecording
+
+	gate modelcall.Gate // nil unless SetGate was called
 	// recordedNames holds the upstream of each exchange in the tape.
 	recordedNames map[string]bool
 

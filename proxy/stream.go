@@ -30,6 +30,7 @@ type stream struct {
 	proxy   *Proxy
 	request *request
 	earlier attempt // the recorded failure that this exchange retries, if any
+	ended   func(*cassettes.Exchange)
 	dialect wire.Dialect
 	began   int // the tick at which the exchange began
 	start   time.Time
@@ -167,7 +168,9 @@ func (s *stream) commit(response cassettes.Response, end error) bool {
 		_, _ = s.source.Close(), s.connection.Close() // reading has reported any error that matters
 	}
 	s.cancel()
-	err := s.proxy.commit(s.request, s.request.exchange(response), s.earlier, s.began, &s.proxy.summary.Recorded)
+	exchange := s.request.exchange(response)
+	s.ended(exchange)
+	err := s.proxy.commit(s.request, exchange, s.earlier, s.began, &s.proxy.summary.Recorded)
 	s.end = cmp.Or(err, end)
 	return err == nil
 }

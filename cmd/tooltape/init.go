@@ -74,6 +74,7 @@ func runInit(cmd *cobra.Command, o initOptions) error {
 	if err != nil {
 		return err
 	}
+	noteWarnings(cmd, listing)
 	var text bytes.Buffer
 	starter := suite.Starter{Root: root, Server: server, Name: listing.Name, Tools: listing.Tools}
 	if err := starter.Write(&text); err != nil {

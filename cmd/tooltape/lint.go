@@ -127,7 +127,15 @@ func (o lintOptions) listTools(cmd *cobra.Command, f *suite.File) (listing *mcp.
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
+	noteWarnings(cmd, listing)
 	return listing, nil
+}
+
+// noteWarnings prints what an MCP server did wrong while it listed its tools.
+func noteWarnings(cmd *cobra.Command, listing *mcp.Listing) {
+	for _, warning := range listing.Warnings {
+		note(cmd, "warning: %s", warning)
+	}
 }
 
 // cassette lints a recording, and reports which tools its model confused.

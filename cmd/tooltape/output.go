@@ -126,8 +126,8 @@ func (o *output) write(render func(w io.Writer, format string) error) error {
 	return cannotWrite(o.path, newfile.Replace(o.path, content.Bytes()))
 }
 
-// printReport grades a recording and writes the report. Every command that
-// prints a report calls it, so a live run and `report` print the same bytes.
+// printReport grades a recording and writes the report. It grades as `report`
+// does, so a live run and `report` print the same bytes.
 func printReport(r *cassettes.Recording, o analyze.Options, out *output) (*analyze.Report, error) {
 	report, err := analyze.Grade(r, o)
 	if err != nil {

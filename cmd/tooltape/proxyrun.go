@@ -14,6 +14,7 @@ import (
 	"github.com/tooltape/tooltape/internal/run/child"
 	"github.com/tooltape/tooltape/internal/run/intercept"
 	"github.com/tooltape/tooltape/internal/run/session"
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
 )
@@ -24,6 +25,8 @@ type proxyRun struct {
 	proxy     proxy.Options
 	listen    string
 	intercept intercept.Options
+	// meter counts what record spends. It is nil if no price was given.
+	meter *spending.Meter
 	// traffic is what did not reach the recorder. It is set when the command has ended.
 	traffic intercept.Report
 }
@@ -88,6 +91,9 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 	}
 	summary := s.Summary()
 	note(cmd, "%s", r.summarize(name, summary, len(command) > 0))
+	if r.meter != nil {
+		note(cmd, "%s", r.meter.Summary())
+	}
 	r.noteOtherHosts(cmd)
 	switch {
 	case code != 0:
@@ -112,6 +118,9 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 	if err != nil {
 		return 0, proxy.Failed, err
 	}
+	if r.meter != nil {
+		p.SetGate(r.meter.Admit)
+	}
 	servers, err := child.Serve(p, r.listenOptions(s, p))
 	if err != nil {
 		return 0, proxy.Interrupted, err
@@ -124,6 +133,10 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 		allFailed := counts.Failed > 0 && counts.Failed == counts.Recorded+counts.Reused+counts.Replayed
 		if outcome == proxy.Done && allFailed {
 			outcome = proxy.Failed
+		}
+		// A run that its budget cut short is not over, and can be resumed.
+		if r.meter != nil && r.meter.Budget != nil && counts.Refused > 0 {
+			outcome = proxy.Interrupted
 		}
 	}()
 	env := servers.Environment

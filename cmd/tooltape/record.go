@@ -4,11 +4,14 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tooltape/tooltape/internal/run/spending"
 )
 
 func newRecord() *cobra.Command {
 	run := &proxyRun{}
 	run.session.Record = true
+	var newMeter func() (*spending.Meter, error)
 	cmd := &cobra.Command{
 		Use:     "record CASSETTE [flags] [-- COMMAND...]",
 		GroupID: groupRun,
@@ -30,7 +33,11 @@ and at least one request succeeded.`,
   tooltape record testdata/llm/ --fresh -- pytest -k refund
   tooltape record local --upstream http://127.0.0.1:8080/v1 -- node agent.js`,
 		Args: cassetteThenCommand,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			run.meter, err = newMeter()
+			if err != nil {
+				return err
+			}
 			// Collect garbage when the heap grows by 30%, not the default 100%. This saves
 			// memory and costs little: the heap is mostly compressed exchanges, which stay
 			// until the end and hold no pointers for the collector to follow.
@@ -44,6 +51,7 @@ and at least one request succeeded.`,
 	flags.BoolVar(&run.session.Fresh, "fresh", false, "record again every test case that this run sends; requests without a case tag count as one case")
 	flags.BoolVar(&run.proxy.Prune, "prune", false, "drop the recorded exchanges that the command did not use")
 	flags.StringArrayVar(&run.session.Reuse, "reuse", nil, "copy matching answers from another `CASSETTE` instead of paying for them; repeatable")
+	newMeter = addMeterFlags(cmd)
 	run.addFlags(cmd)
 	flags.Int64Var(&run.proxy.MaxResponse, "max-response", 256, "the largest response to accept, in `MiB`")
 	return cmd

@@ -11,7 +11,7 @@ func newReport() *cobra.Command {
 	var (
 		options        analyze.Options
 		readThresholds func() (thresholds, error)
-		price          string
+		readPrices     func() (plan.Prices, error)
 		out            *output
 	)
 	cmd := &cobra.Command{
@@ -36,19 +36,19 @@ error.`,
 			if err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("price") {
-				p, err := plan.ParsePrice(price)
-				if err != nil {
-					return err
-				}
-				options.Price = (*analyze.Price)(p)
+			prices, err := readPrices()
+			if err != nil {
+				return err
 			}
 			recording, err := openRecording(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			report, err := printReport(recording, options, out)
+			report, err := analyze.GradeWithPrices(recording, options, prices)
 			if err != nil {
+				return err
+			}
+			if err := out.write(report.Write); err != nil {
 				return err
 			}
 			return minimums.check(report)
@@ -58,7 +58,7 @@ error.`,
 	flags.StringVar(&options.Suite, "suite", "", "grade against the suite in `FILE`")
 	flags.StringVar(&options.Catalog, "catalog", "", "grade a sweep against the catalog in `FILE`")
 	readThresholds = addThresholdFlags(cmd)
-	flags.StringVar(&price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]` (default the recorded price)")
+	readPrices = addPriceFlags(cmd)
 	flags.BoolVar(&options.Reveal, "reveal", false, "show the text of a private catalog")
 	out = addOutputFlags(cmd)
 	return cmd

@@ -24,8 +24,8 @@ func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, erro
 	flags.StringVar(&o.ExtraBody, "extra-body", "", "`JSON` to merge into requests; null removes a field")
 	flags.IntVar(&o.Parallel, "parallel", 4, "send up to `N` requests at a time")
 	flags.DurationVar(&o.Timeout, "timeout", 2*time.Minute, "the `TIME` that a row may take; rows with more than 32 tools get longer")
-	flags.StringVar(&o.Price, "price", "", "dollars per million tokens, as `IN,OUT[,CACHED]`")
-	budget := flags.Float64("budget", 0, "stop before this run costs more than `AMOUNT`; needs --price")
+	readPrices := addPriceFlags(cmd)
+	budget := flags.Float64("budget", 0, "stop before this run costs more than `AMOUNT`; needs a price")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "estimate the requests and their cost, and send nothing")
 	flags.BoolVar(&o.Offline, "offline", false, "replay the cassette; exit 1 if a request is not in it")
 	flags.BoolVar(&o.Approve, "approve", false, "accept changes, paying only for changed requests")
@@ -45,7 +45,9 @@ func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, erro
 				return o, fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 			}
 		}
-		return o, nil
+		var err error
+		o.Prices, err = readPrices()
+		return o, err
 	}
 }
 

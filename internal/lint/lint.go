@@ -34,13 +34,14 @@ const (
 	ruleGiveaway        = "giveaway"
 	ruleSimilarityOrder = "similarity-order"
 
-	ruleToolName      = "tool-name"
-	ruleToolCount     = "tool-count"
-	ruleDuplicateTool = "duplicate-tool"
-	rulePropertyName  = "property-name"
-	ruleSchemaRoot    = "schema-root"
-	ruleArrayItems    = "array-items"
-	ruleInvalidSchema = "invalid-schema"
+	ruleToolName         = "tool-name"
+	ruleToolCount        = "tool-count"
+	ruleDuplicateTool    = "duplicate-tool"
+	rulePropertyName     = "property-name"
+	ruleSchemaRoot       = "schema-root"
+	ruleArrayItems       = "array-items"
+	ruleObjectProperties = "object-properties"
+	ruleInvalidSchema    = "invalid-schema"
 
 	ruleMissingDescription = "missing-description"
 	ruleThinDescription    = "thin-description"
@@ -61,7 +62,7 @@ const (
 // Rules lists the id of every rule.
 var Rules = []string{
 	ruleQualifier, ruleLiteralQuery, ruleImpliedQuery, ruleGiveaway, ruleSimilarityOrder,
-	ruleToolName, ruleToolCount, ruleDuplicateTool, rulePropertyName, ruleSchemaRoot, ruleArrayItems, ruleInvalidSchema,
+	ruleToolName, ruleToolCount, ruleDuplicateTool, rulePropertyName, ruleSchemaRoot, ruleArrayItems, ruleObjectProperties, ruleInvalidSchema,
 	ruleMissingDescription, ruleThinDescription, ruleSameDescription,
 	ruleUnknownTool, ruleUnmeetable, ruleMissingStub, ruleUncoveredTool,
 	ruleMissingFile, ruleAlwaysPasses, ruleUnknownValue, rulePlaceholder,

@@ -50,6 +50,8 @@ func allProviders(*providers.Provider) bool { return true }
 
 func needsItems(p *providers.Provider) bool { return p.Limits.NeedsItems }
 
+func needsProperties(p *providers.Provider) bool { return p.Limits.NeedsProperties }
+
 // rejectName records an error if any provider rejects a name. The message describes
 // the names that the first such provider accepts.
 func (l *toolLinter) rejectName(rule string, at Position, name string, ruleOf func(*providers.Provider) providers.NameRule, what string) {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 	"github.com/tooltape/tooltape/internal/wire/schema"
@@ -23,61 +25,59 @@ func typeName(value gjson.Result) string {
 	return strings.ToLower(value.String())
 }
 
-// checkSchema looks for common mistakes at every level of a tool's schema. It does
-// not use a full validator, which would reject regular expressions and references
-// that providers accept.
+// checkSchema checks that a tool's schema is valid, and that providers accept it.
 func (l *toolLinter) checkSchema(parameters []byte, at Position) {
-	schema.Walk(parameters, schema.Visitor{
-		Schema: func(n *schema.Node) bool {
-			if n.Value.IsBool() || n.Depth > yamlfile.MaxDepth {
-				return false
-			}
-			if !n.Value.IsObject() {
-				l.add(ruleInvalidSchema, Error, at.inSchema(n), "%s is not a schema", withhold.Text(n.Value.String()))
-			}
-			return n.Value.IsObject()
-		},
-		Keyword: func(n *schema.Node) bool { return l.checkKeyword(n, at) },
-	})
-}
-
-// checkKeyword checks one keyword of a schema, and reports whether the schemas
-// inside it should be checked too.
-func (l *toolLinter) checkKeyword(keyword *schema.Node, at Position) bool {
-	value, isNull := keyword.Value, keyword.Value.Type == gjson.Null
-	switch keyword.Key {
-	case "type":
-		l.checkType(keyword, at)
-	case "required":
-		if !value.IsArray() && !isNull {
-			l.add(ruleInvalidSchema, Error, at.inSchema(keyword.Parent), "required must be a list of names, beside properties")
+	tooDeep := false
+	schema.Walk(parameters, schema.Visitor{Schema: func(n *schema.Node) bool {
+		tooDeep = tooDeep || n.Depth > yamlfile.MaxDepth
+		if tooDeep || !n.Value.IsObject() {
+			return false
 		}
-	case "properties", "patternProperties", "$defs", "definitions":
-		if !value.IsObject() && !isNull {
-			l.add(ruleInvalidSchema, Error, at.inSchema(keyword.Parent), "%s must be an object", keyword.Key)
-		}
+		l.checkProviderRules(n, at.inSchema(n))
 		return true
-	case "items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems":
-		if keyword.Key == "items" && value.IsArray() {
-			l.reject(ruleArrayItems, at.inSchema(keyword.Parent), allProviders,
-				"a list as items, the old form of a tuple; give one schema, with minItems and maxItems")
-		}
-		return true
+	}})
+	if tooDeep {
+		l.add(ruleInvalidSchema, Error, at, "the schema is nested more than %d levels deep", yamlfile.MaxDepth)
+		return
 	}
-	return false
+	for _, mistake := range suite.SchemaMistakes(parameters) {
+		n := schema.Find(parameters, mistake.At)
+		isTuple := n.Key == "items" && n.Value.IsArray() // has a rule of its own
+		if !isTuple && !isGeminiForm(n) {
+			l.add(ruleInvalidSchema, Error, at.inSchema(n), "this is not valid JSON Schema: %s", withhold.Text(mistake.Reason))
+		}
+	}
 }
 
-// checkType checks the keyword "type", whose value is one type or a list of types.
-func (l *toolLinter) checkType(keyword *schema.Node, at Position) {
-	owner := keyword.Parent
-	for _, value := range keyword.Value.Array() {
-		name := typeName(value)
-		if !slices.Contains(jsonTypes, name) {
-			l.add(ruleInvalidSchema, Error, at.inSchema(owner),
-				"%s is not a type; JSON Schema has %s", withhold.Text(value.String()), strings.Join(jsonTypes, ", "))
-		} else if name == "array" && !owner.Value.Get("items").Exists() {
-			l.reject(ruleArrayItems, at.inSchema(owner), needsItems, "an array without items; say what it holds")
-		}
+// isGeminiForm reports whether a node is written as only Gemini's own schemas
+// write it: a type in capitals or as a number, or a count as a string.
+func isGeminiForm(n *schema.Node) bool {
+	if n.Key == "type" {
+		return slices.Contains(jsonTypes, typeName(n.Value))
+	}
+	isCount := slices.Contains(geminiCounts, n.Key)
+	return isCount && n.Value.Str != "" && strings.Trim(n.Value.Str, "0123456789") == ""
+}
+
+var geminiCounts = strings.Fields("minItems maxItems minLength maxLength minProperties maxProperties")
+
+// checkProviderRules finds what providers reject in one schema, although it is valid.
+func (l *toolLinter) checkProviderRules(n *schema.Node, at Position) {
+	types := lists.Map(n.Value.Get("type").Array(), typeName)
+	items := n.Value.Get("items")
+	if items.IsArray() {
+		l.reject(ruleArrayItems, at, allProviders, "a list as items, the old form of a tuple; give one schema, with minItems and maxItems")
+	}
+	if slices.Contains(types, "array") && !items.Exists() {
+		l.reject(ruleArrayItems, at, needsItems, "an array without items; say what it holds")
+	}
+	if !slices.Contains(types, "object") || n.Value.Get("properties").Exists() {
+		return
+	}
+	if n.Parent == nil {
+		l.reject(ruleObjectProperties, at, needsProperties, `an object without properties; for a tool with no parameters, add "properties": {}`)
+	} else if !n.Value.Get("additionalProperties").Exists() && slices.ContainsFunc(l.providers, needsProperties) {
+		l.add(ruleObjectProperties, Warning, at, "some servers reject an object without properties; say what it holds, with properties or additionalProperties")
 	}
 }
 

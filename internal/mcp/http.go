@@ -28,7 +28,7 @@ func readHTTP(ctx context.Context, e endpoint, version string) (*Listing, error)
 		DisableStandaloneSSE: true,
 		MaxEventSize:         maxBytes,
 	}
-	listing, err := readListing(ctx, connection, version)
+	listing, err := readListing(ctx, connection, version, e.revision)
 	if err == nil {
 		return listing, nil
 	}

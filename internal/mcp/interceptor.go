@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"sync"
@@ -29,11 +30,16 @@ func (t *interceptor) Connect(ctx context.Context) (_ sdk.Connection, err error)
 	return t, err
 }
 
+// emptyCursor stands for the cursor "", which the SDK would leave out of a request.
+// [interceptor.Write] sends it as "".
+const emptyCursor = "tooltape:empty-cursor"
+
 func (t *interceptor) Write(ctx context.Context, message jsonrpc.Message) error {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		t.mu.Lock()
 		t.methods[request.ID] = request.Method
 		t.mu.Unlock()
+		request.Params = bytes.ReplaceAll(request.Params, []byte(emptyCursor), nil)
 	}
 	return t.Connection.Write(ctx, message)
 }

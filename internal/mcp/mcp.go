@@ -18,7 +18,9 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/suite"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/weburl"
 )
 
@@ -35,6 +37,10 @@ type Listing struct {
 	// Masked names the environment variables whose values the server included
 	// in its listing. Each such value has been replaced with ${NAME}.
 	Masked []string
+	// Warnings describe what the server did wrong without spoiling the list.
+	Warnings []string
+
+	appOnly []string // the tools that are not for the model
 }
 
 // Parse parses the value of --mcp, which is a command line or a URL.
@@ -68,13 +74,22 @@ func Read(ctx context.Context, target string) (*Listing, error) {
 // List returns what a server offers. The server's command runs in the folder root,
 // and the path of its file is relative to root.
 func List(ctx context.Context, server *suite.Server, root string) (*Listing, error) {
-	listing, err := fetch(ctx, server, root)
+	return list(ctx, server, root, plan.LatestRevision)
+}
+
+// list lists a server by a revision's rules. The first revision took an empty
+// cursor for the end of the list, and offered the model an app's tools too.
+func list(ctx context.Context, server *suite.Server, root string, revision plan.Revision) (*Listing, error) {
+	listing, err := fetch(ctx, server, root, revision)
 	if err != nil {
 		return nil, err
 	}
+	if revision >= plan.Revision2 {
+		listing.Tools = slices.DeleteFunc(listing.Tools, func(t catalog.Tool) bool { return slices.Contains(listing.appOnly, t.Name) })
+	}
 	tools := listing.Tools
 	if len(tools) == 0 {
-		return nil, errors.New("the MCP server lists no tools")
+		return nil, errors.New("the MCP server lists no tools for a model")
 	}
 	slices.SortFunc(tools, func(a, b catalog.Tool) int { return strings.Compare(a.Name, b.Name) })
 	if tools[0].Name == "" { // an empty name sorts first
@@ -83,10 +98,9 @@ func List(ctx context.Context, server *suite.Server, root string) (*Listing, err
 	return listing, nil
 }
 
-func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, error) {
+func fetch(ctx context.Context, server *suite.Server, root string, revision plan.Revision) (*Listing, error) {
 	if server.File != "" {
-		tools, instructions, err := catalog.LoadTools(suite.ResolvePath(root, server.File))
-		return &Listing{Instructions: instructions, Tools: tools}, err
+		return readFile(suite.ResolvePath(root, server.File))
 	}
 	settings, read := server.Env, readStdio
 	if server.URL != "" {
@@ -98,7 +112,7 @@ func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, er
 	}
 	ctx, cancel := withTimeout(ctx, server)
 	defer cancel()
-	e := endpoint{server, root, settings, variables}
+	e := endpoint{server, root, settings, variables, revision}
 
 	// Newer versions of the protocol do not start with an initialize request, and
 	// some older servers exit if they get anything else first. So try an older
@@ -113,6 +127,7 @@ func fetch(ctx context.Context, server *suite.Server, root string) (*Listing, er
 		return nil, exitcode.WithCode(exitcode.Code(err), errors.New(variables.mask(err.Error())))
 	}
 	variables.maskListing(listing)
+	listing.Warnings = lists.Map(listing.Warnings, variables.mask)
 	return listing, nil
 }
 
@@ -122,6 +137,7 @@ type endpoint struct {
 	root     string
 	settings map[string]string // the environment or the headers, with each ${VAR} filled in
 	secrets  secrets
+	revision plan.Revision
 }
 
 // withTimeout applies the server's timeout to ctx. Use [whyCancelled] to report it.

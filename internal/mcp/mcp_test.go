@@ -56,18 +56,17 @@ func TestMisbehavingServers(t *testing.T) {
 	t.Parallel()
 	const stderr = "its stderr:\n  starting with"
 	for behaviour, want := range map[string][]string{
-		"crash":          {"ended before it had listed its tools (exit status 7)", stderr},
-		"late-crash":     {"(exit status 8)", stderr},
-		"noisy":          {"the end of its stderr:", "noise\n  last words"},
-		"logs-to-stdout": {`wrote "Listening with" to stdout`, stderr},
-		"hang":           {"did not answer within 50ms"},
-		"unwilling":      {"did not accept the connection", "no such method", stderr},
-		"toolless":       {"did not list its tools", "no such method", stderr},
-		"loop":           {"the same nextCursor twice", stderr},
-		"endless":        {"had not ended after 1,000 pages", stderr},
-		"mistyped":       {"a JSON number at result.tools.name", stderr},
-		"empty":          {"lists no tools"},
-		"nameless":       {"a tool without a name"},
+		"crash":      {"ended before it had listed its tools (exit status 7)", stderr},
+		"late-crash": {"(exit status 8)", stderr},
+		"noisy":      {"the end of its stderr:", "noise\n  last words"},
+		"hang":       {"did not answer within 50ms"},
+		"unwilling":  {"did not accept the connection", "no such method", stderr},
+		"toolless":   {"did not list its tools", "no such method", stderr},
+		"loop":       {"the same nextCursor twice", stderr},
+		"endless":    {"had not ended after 1,000 pages", stderr},
+		"mistyped":   {"a JSON number at result.tools.name", stderr},
+		"empty":      {"lists no tools"},
+		"nameless":   {"a tool without a name"},
 	} {
 		t.Run(behaviour, func(t *testing.T) {
 			t.Parallel()
@@ -85,7 +84,7 @@ func TestVariablesStayHidden(t *testing.T) {
 	const canary = "canary-5f0c2e"
 	t.Setenv("TOOLTAPE_CANARY", canary)
 	for behaviour, want := range map[string]string{
-		"logs-to-stdout": `"Listening with ${TOOLTAPE_CANARY}"`,
+		"logs-to-stdout": `\"Listening with ${TOOLTAPE_CANARY}\"`,
 		"crash":          "starting with ${TOOLTAPE_CANARY}",
 		"echo":           `{"default":"key=${TOOLTAPE_CANARY}"}}],"Masked":["TOOLTAPE_CANARY"]`,
 	} {

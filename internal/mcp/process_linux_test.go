@@ -21,7 +21,7 @@ func eventually(done func() bool) bool {
 
 func TestNoProcessIsLeft(t *testing.T) {
 	t.Parallel()
-	for behaviour, want := range map[string]string{"normal": "", "crash": "exit status 7", "logs-to-stdout": "to stdout", "hang": "was interrupted"} {
+	for behaviour, want := range map[string]string{"normal": "", "crash": "exit status 7", "logs-to-stdout": "", "hang": "was interrupted"} {
 		t.Run(behaviour, func(t *testing.T) {
 			t.Parallel()
 			root := t.TempDir()

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
@@ -24,6 +25,11 @@ import (
 // It then checks the suite's tool names against the server's tools. If only that
 // check fails, Resolve returns the completed suite as well as the error.
 func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, warnings yamlfile.Problems, err error) {
+	return ResolveAs(ctx, f, root, plan.LatestRevision)
+}
+
+// ResolveAs is like [Resolve], but lists the tools by the rules of a recording's revision.
+func ResolveAs(ctx context.Context, f *suite.File, root string, revision plan.Revision) (s *suite.Suite, warnings yamlfile.Problems, err error) {
 	if f.Server == nil {
 		return nil, nil, fmt.Errorf("%s: the suite has no tools to offer; give server a command, url or file", f.Path)
 	}
@@ -34,7 +40,7 @@ func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, w
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return nil, nil, fmt.Errorf("%s: %s is not a folder", rootSetting, root)
 	}
-	listing, err := List(ctx, f.Server, root)
+	listing, err := list(ctx, f.Server, root, revision)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", f.Server.Position, err)
 	}
@@ -66,6 +72,9 @@ func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, w
 	}
 	for _, name := range listing.Masked {
 		warnings.Add(f.Server.Position, "the server repeats the value of %s in its tools or instructions; the model will see ${%[1]s} there", name)
+	}
+	for _, warning := range listing.Warnings {
+		warnings.Add(f.Server.Position, "%s", warning)
 	}
 	return s, warnings, problems.Err()
 }

@@ -60,7 +60,6 @@ func serve(behaviour string) {
 		os.Exit(1)
 	case "logs-to-stdout":
 		fmt.Println("Listening with", os.Getenv("KEY"))
-		fallthrough
 	case "hang":
 		time.Sleep(2 * time.Minute)
 	}
@@ -85,8 +84,15 @@ func respond(behaviour string, request gjson.Result) string {
 		return `"unexpected":` + method // which is not JSON, and so fails the test
 	case behaviour == "late-crash":
 		os.Exit(8)
+	case behaviour == "empty-cursor" && request.Get("params.cursor").Exists():
+		return `"result":{"tools":[{"name":"b"}]}`
+	case behaviour == "refuses-empty" && request.Get("params.cursor").Exists():
+		return `"error":{"code":-32602,"message":"invalid cursor"}`
+	case behaviour == "empty-cursor", behaviour == "refuses-empty", behaviour == "ends-empty":
+		return `"result":{"tools":[{"name":"a"}],"nextCursor":""}`
 	}
 	if page, ok := map[string]string{
+		"app":      appTools,
 		"loop":     `{"tools":[],"nextCursor":"again"}`,
 		"endless":  `{"tools":[],"nextCursor":"x` + cursor + `"}`,
 		"empty":    `{"tools":[]}`,

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,20 +26,28 @@ func readStdio(ctx context.Context, e endpoint, version string) (*Listing, error
 	defer context.AfterFunc(ctx, p.stop)()
 
 	messages, messageWriter := io.Pipe()
+	var stray atomic.Pointer[string] // the first line that is not a message
 	badOutput := make(chan error, 1)
 	go func() {
-		err := copyMessages(messageWriter, p.stdout, e.secrets)
+		err := copyMessages(messageWriter, p.stdout, func(line string) { stray.CompareAndSwap(nil, &line) })
 		badOutput <- err
 		messageWriter.CloseWithError(err)
 		_, _ = io.Copy(io.Discard, p.stdout) // so that the server never blocks on a write
 	}()
 	connection := &interceptor{transport: &sdk.IOTransport{Reader: messages, Writer: p.stdin}}
-	listing, err := readListing(ctx, connection, version)
+	listing, err := readListing(ctx, connection, version, e.revision)
 	interrupted := ctx.Err() != nil
 	messages.Close()
 	p.stop()
 
+	misuse := ""
+	if line := stray.Load(); line != nil {
+		misuse = fmt.Sprintf("wrote %q to stdout, which is for MCP messages only; logs go to stderr", plain.Clip(e.secrets.mask(*line), 120))
+	}
 	if err == nil {
+		if misuse != "" {
+			listing.Warnings = append(listing.Warnings, "the server "+misuse)
+		}
 		return listing, nil
 	}
 	if cause := <-badOutput; cause != nil {
@@ -48,12 +57,16 @@ func readStdio(ctx context.Context, e endpoint, version string) (*Listing, error
 	} else if connection.hasPendingRequest() {
 		err = fmt.Errorf("ended before it had listed its tools (%s)", p.cmd.ProcessState)
 	}
+	if misuse != "" {
+		err = fmt.Errorf("%w\nIt also %s", err, misuse)
+	}
 	return nil, exitcode.Unfinished("the MCP server `%s` %w%s", p, err, p.stderr.report(e.secrets))
 }
 
-// copyMessages copies a server's output for as long as each line is a JSON-RPC
-// message. If a line is something else, such as a log line, the error quotes it.
-func copyMessages(to io.Writer, from io.Reader, secrets secrets) error {
+// copyMessages copies the lines of a server's output that are JSON-RPC messages.
+// It skips the others, such as a banner, as MCP clients do, and calls skipped
+// with each.
+func copyMessages(to io.Writer, from io.Reader, skipped func(line string)) error {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, maxBytes)
 	for lines.Scan() {
@@ -62,7 +75,8 @@ func copyMessages(to io.Writer, from io.Reader, secrets secrets) error {
 			continue
 		}
 		if _, err := jsonrpc.DecodeMessage(line); err != nil {
-			return fmt.Errorf("wrote %q to stdout, which is for MCP messages only; logs go to stderr", plain.Clip(secrets.mask(string(line)), 120))
+			skipped(string(line))
+			continue
 		}
 		if _, err := fmt.Fprintf(to, "%s\n", line); err != nil {
 			return nil // the client has stopped reading

@@ -35,8 +35,8 @@ func Merge(first, second cassettes.Manifest) (json.RawMessage, error) {
 		}
 		a.Suite.Cases, b.Suite.Cases = cases, cases
 	}
-	if len(a.ToolsSentDifferently(b.Settings.Revision)) > 0 {
-		return nil, errors.New("different releases built their requests; record the newer one again with --reuse and the older one's name, so that both are built alike")
+	if a.BuiltUnlike(b.Settings) {
+		return nil, errors.New("different releases built their requests, or built them for different servers; record the newer one again with --reuse and the older one's name, so that both are built alike")
 	}
 	a.Settings.Revision = min(a.Settings.Revision, b.Settings.Revision)
 	b.Settings.Revision = a.Settings.Revision

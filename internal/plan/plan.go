@@ -11,7 +11,6 @@ import (
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
-	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // A Plan describes a sweep or a suite. Only one of Sweep and Suite is set.
@@ -33,19 +32,8 @@ type Settings struct {
 	Price       *Price          `json:"price,omitempty"`
 	// Revision says by which rules the requests are built.
 	Revision Revision `json:"revision,omitempty"`
-}
-
-// A Price is the cost of a million tokens of each kind, in dollars.
-type Price struct {
-	Input  float64 `json:"input"`
-	Output float64 `json:"output"`
-	Cached float64 `json:"cached"`
-}
-
-// Cost returns what u costs at this price.
-func (p Price) Cost(u wire.Usage) float64 {
-	// The prompt count includes the cached tokens.
-	return (float64(u.Prompt-u.Cached)*p.Input + float64(u.Cached)*p.Cached + float64(u.Completion)*p.Output) / 1e6
+	// CacheMarks is true if the requests carry the cache fields of OpenAI's own API.
+	CacheMarks bool `json:"cache_marks,omitempty"`
 }
 
 // A Sweep is the plan of a sweep. It holds the catalog and the levels to run.

@@ -22,7 +22,8 @@ const (
 	// Revision1 is the first release's. Its plans have no "revision" field.
 	Revision1 Revision = iota
 	// Revision2 gives every object schema its properties, and keeps every branch
-	// of a union at the top of a schema.
+	// of a union at the top of a schema. It reads an MCP server's list past an
+	// empty cursor, and leaves out the tools that only an app may see.
 	Revision2
 
 	// LatestRevision is the revision of a new recording.
@@ -64,6 +65,12 @@ func (p *Plan) ToolsSentDifferently(other Revision) (names []string) {
 		}
 	}
 	return lists.SortedSet(names)
+}
+
+// BuiltUnlike reports whether a recording with the other settings would have
+// different requests for this plan, because of its revision or its cache marks.
+func (p *Plan) BuiltUnlike(other Settings) bool {
+	return p.Settings.CacheMarks != other.CacheMarks || len(p.ToolsSentDifferently(other.Revision)) > 0
 }
 
 // tools returns every tool that the plan's requests can offer.

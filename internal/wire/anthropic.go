@@ -140,11 +140,14 @@ func (a *anthropicDecoder) turn() Turn {
 		Model: a.model,
 		Stop:  stopFor(a.stopReason, anthropicStops, StopEnd),
 		Usage: Usage{
-			Input:      tokenCount(usage.Get("input_tokens")),
-			Output:     tokenCount(usage.Get("output_tokens")),
-			Prompt:     sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
-			Cached:     sum(usage, "cache_read_input_tokens"),
-			Completion: sum(usage, "output_tokens"),
+			Input:            tokenCount(usage.Get("input_tokens")),
+			Output:           tokenCount(usage.Get("output_tokens")),
+			Prompt:           sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
+			Cached:           sum(usage, "cache_read_input_tokens"),
+			Completion:       sum(usage, "output_tokens"),
+			Written:          sum(usage, "cache_creation_input_tokens"),
+			WrittenForAnHour: sum(usage, "cache_creation.ephemeral_1h_input_tokens"),
+			Cost:             reportedCost(usage),
 		},
 	}}
 	for _, block := range a.blocks {

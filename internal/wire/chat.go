@@ -269,6 +269,8 @@ func openAIUsage(usage gjson.Result, input, output string) Usage {
 		Prompt:     sum(usage, input),
 		Cached:     int(firstOf(usage, input+"_details.cached_tokens", "prompt_cache_hit_tokens", "cached_tokens").Int()),
 		Completion: sum(usage, output),
+		Written:    int(firstOf(usage, input+"_details.cache_write_tokens", "cache_creation_input_tokens").Int()),
+		Cost:       reportedCost(usage),
 	}
 	if u.Input != nil { // xAI and Gemini count reasoning tokens only in the total
 		u.Completion = max(u.Completion, sum(usage, "total_tokens")-u.Prompt)

@@ -87,11 +87,18 @@ type Usage struct {
 	// Prompt is all input tokens, and Cached is the part of them that was read
 	// from the cache. Completion is all output tokens, including reasoning.
 	Prompt, Cached, Completion int
+	// Written is the part of Prompt that was written to the cache, and
+	// WrittenForAnHour is the part of Written that is kept for longer, at a higher price.
+	Written, WrittenForAnHour int
+	// Cost is what the provider says that it charged, in dollars, or nil.
+	Cost *float64
 }
 
-// Add adds other's Prompt, Cached and Completion counts to u.
+// Add adds other's counts to u, apart from Input, Output and Cost.
 func (u *Usage) Add(other Usage) {
 	u.Prompt += other.Prompt
 	u.Cached += other.Cached
+	u.Written += other.Written
+	u.WrittenForAnHour += other.WrittenForAnHour
 	u.Completion += other.Completion
 }

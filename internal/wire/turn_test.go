@@ -22,7 +22,7 @@ func finish(reason string) string {
 }
 
 func tokens(input, output, prompt, cached, completion int) Usage {
-	return Usage{&input, &output, prompt, cached, completion}
+	return Usage{Input: &input, Output: &output, Prompt: prompt, Cached: cached, Completion: completion}
 }
 
 // Whole streams, one for each dialect.
@@ -80,6 +80,9 @@ func TestEveryDialectGivesTheSameTurnHoweverItIsFramed(t *testing.T) {
 		want := Turn{
 			ID: "r1", Model: "m1", Text: "On it", Reasoning: "HmHm", Stop: StopCalls,
 			Calls: []Call{{"c1", "tide", `{"port":"Oban"}`}}, Usage: tokens(s.input, s.output, 9, 6, 4),
+		}
+		if s.dialect == Anthropic {
+			want.Usage.Written = 1
 		}
 		for _, change := range [][2]string{
 			{"", ""}, {"\n", "\r\n"}, {"\n", "\r"}, {"\n\n", "\n"}, {"data: ", "data:"},

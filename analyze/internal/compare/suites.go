@@ -149,7 +149,7 @@ func (c *Comparison) addRun(col *column, run *suitereport.Run) {
 	if run.Plan != nil {
 		price = run.Plan.Settings.Price
 	}
-	col.usage = conversation.Usage(run.Log.Steps, price)
+	col.usage = conversation.Usage(run.Log.Steps, plan.OnePrice(price))
 	col.transcripts = func() (entries []render.Transcript) {
 		for _, row := range suitereport.FailuresFirst(run.Rows) {
 			t := row.Transcript()

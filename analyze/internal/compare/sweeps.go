@@ -41,7 +41,7 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 	graded := make([]*sweepreport.Sweep, len(plans))
 	for i, p := range plans {
 		p.Sweep.Private = private
-		s, err := sweepreport.Grade(recordings[i], p, sweepreport.Options{Price: p.Settings.Price, Reveal: c.options.Reveal})
+		s, err := sweepreport.Grade(recordings[i], p, sweepreport.Options{Prices: plan.OnePrice(p.Settings.Price), Reveal: c.options.Reveal})
 		if err != nil {
 			return fmt.Errorf("%s: %w", recordings[i].Name, err)
 		}

@@ -112,11 +112,11 @@ func (c Conversation) OpeningMessages() []string {
 	return texts
 }
 
-// Usage adds up the tokens, cost and time of the steps. The price may be nil.
-func Usage(steps []*Step, price *plan.Price) usage.Totals {
+// Usage adds up the tokens, cost and time of the steps.
+func Usage(steps []*Step, prices plan.Prices) usage.Totals {
 	var counter usage.Counter
 	for _, s := range steps {
-		counter.Add(&cassettes.Exchange{Response: s.Response, Superseded: s.Retried}, s.Turn)
+		counter.Add(&cassettes.Exchange{Response: s.Response, Superseded: s.Retried}, s.Model, s.Turn)
 	}
-	return counter.Totals(price)
+	return counter.Totals(prices)
 }

@@ -2,9 +2,11 @@ package result
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -24,6 +26,9 @@ func UsageFacts(t usage.Totals) render.Facts {
 		render.Fact{Name: "Tokens", Value: tokensText(t)},
 	)
 	if cost := t.CostText(); cost != "" {
+		if t.Unpriced > 0 {
+			cost += "; no price for the model of " + plain.Count(t.Unpriced, "request")
+		}
 		facts = append(facts, render.Fact{Name: "Cost", Value: cost})
 	}
 	if t.Duration != nil {
@@ -41,8 +46,9 @@ func tokensText(t usage.Totals) string {
 		return "not reported"
 	}
 	text := plain.Number(t.PromptTokens) + " in"
-	if t.CachedTokens > 0 {
-		text += fmt.Sprintf(" (%s cached)", plain.Number(t.CachedTokens))
+	cache := lists.NonEmpty(plain.NumberIfAny(t.CachedTokens, "cached"), plain.NumberIfAny(t.WrittenTokens, "written to the cache"))
+	if len(cache) > 0 {
+		text += " (" + strings.Join(cache, ", ") + ")"
 	}
 	text += fmt.Sprintf(", %s out", plain.Number(t.CompletionTokens))
 	if t.WithoutUsage > 0 {

@@ -36,10 +36,10 @@ type summary struct {
 	run *Run
 }
 
-// Report presents the run. The price may be nil. Cases that were never run make
+// Report presents the run. Cases that were never run make
 // every threshold fail, unless partial is set.
-func (run *Run) Report(price *plan.Price, partial bool) *result.Report {
-	s := run.summarize(price)
+func (run *Run) Report(prices plan.Prices, partial bool) *result.Report {
+	s := run.summarize(prices)
 	report := &result.Report{
 		Metrics: s.Metrics, ByCase: run.byCase, Gaps: Gaps(run.Rows),
 		Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit,
@@ -51,7 +51,7 @@ func (run *Run) Report(price *plan.Price, partial bool) *result.Report {
 	return report
 }
 
-func (run *Run) summarize(price *plan.Price) *summary {
+func (run *Run) summarize(prices plan.Prices) *summary {
 	m := measurer{metrics: run.Suite.Metrics(), bootstraps: map[int]*stats.Bootstrap{}}
 	s := &summary{
 		Kind:       "suite",
@@ -63,7 +63,7 @@ func (run *Run) summarize(price *plan.Price) *summary {
 		Forbidden:  map[string]int{},
 		Unstubbed:  map[string]int{},
 		Regrading:  run.regrading,
-		Usage:      conversation.Usage(run.Log.Steps, price),
+		Usage:      conversation.Usage(run.Log.Steps, prices),
 		run:        run,
 	}
 	if run.Plan != nil {

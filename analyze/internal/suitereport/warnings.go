@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -63,7 +64,7 @@ func (s *summary) modelWarning() string {
 		return fmt.Sprintf("The graded conversations ask for different models, so these figures mix %s.", plain.ShortList(models))
 	}
 	requested := strings.Join(models, "") // There is one model, or none.
-	return conversation.Usage(s.run.Steps(), nil).ModelWarning(requested)
+	return conversation.Usage(s.run.Steps(), plan.Prices{}).ModelWarning(requested)
 }
 
 func (s *summary) callInTextWarning() string {

@@ -21,7 +21,7 @@ import (
 )
 
 func TestPlantedEffectIsMarked(t *testing.T) {
-	s := record(t, sweeptest.Catalog(17, 4, 4), confused, sweep.Default()).grade(t, Options{Price: &plan.Price{Input: 0.15, Output: 0.6}})
+	s := record(t, sweeptest.Catalog(17, 4, 4), confused, sweep.Default()).grade(t, Options{Prices: plan.OnePrice(&plan.Price{Input: 0.15, Output: 0.6})})
 	report := s.Report()
 	if len(s.Items) != 2176 {
 		t.Fatalf("%d items", len(s.Items))

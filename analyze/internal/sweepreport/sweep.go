@@ -27,7 +27,7 @@ type Options struct {
 	// Catalog replaces the recorded catalog. If it would build a different
 	// request for an item, that item is stale and is not graded.
 	Catalog *catalog.Catalog
-	Price   *plan.Price
+	Prices  plan.Prices
 	// Reveal shows the text of a private catalog.
 	Reveal bool
 }
@@ -88,7 +88,7 @@ func Grade(r *cassettes.Recording, p *plan.Plan, o Options) (*Sweep, error) {
 	case err != nil:
 		return nil, fmt.Errorf("the plan in the manifest is damaged: %w", err)
 	}
-	if err := s.read(r, planned, otherCatalog, o.Price); err != nil {
+	if err := s.read(r, planned, otherCatalog, o.Prices); err != nil {
 		return nil, err
 	}
 	if otherCatalog && len(s.Items) == 0 {
@@ -102,7 +102,7 @@ func Grade(r *cassettes.Recording, p *plan.Plan, o Options) (*Sweep, error) {
 
 // read grades each planned item on its first answer, or on its last failure if
 // it has no answer. Every exchange counts towards the usage.
-func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog bool, price *plan.Price) error {
+func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog bool, prices plan.Prices) error {
 	indexOf := make(map[tags]int, len(planned))
 	for i, it := range planned {
 		indexOf[tags{it.Case(), it.Rep()}] = i
@@ -118,7 +118,7 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 			return err
 		}
 		_, turn := modelcall.Of(e)
-		counter.Add(e, turn)
+		counter.Add(e, s.Settings.Model, turn)
 		if e.Superseded {
 			continue
 		}
@@ -140,7 +140,7 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 			items[i] = s.grade(planned[i], e, turn, &checker)
 		}
 	}
-	s.Usage = counter.Totals(price)
+	s.Usage = counter.Totals(prices)
 	s.Items = items[:0] // reuse the memory
 	for i, it := range items {
 		switch {

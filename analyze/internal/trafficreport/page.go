@@ -50,7 +50,9 @@ func (s *summary) modelTable() render.Table {
 	t := render.Table{Columns: append(render.Columns("Asked for"), render.Numbers("Requests", "Failed", "In", "Out", "Median")...)}
 	if s.Usage.CostText() != "" {
 		t.Columns = append(t.Columns, render.Numbers("Cost")...)
-		t.Note = "Costs use the same --price for every model."
+		if s.onePrice {
+			t.Note = "One price is used for every model. --price MODEL=IN,OUT or --prices FILE prices each."
+		}
 	}
 	for _, m := range s.Models {
 		u, median := m.Usage, render.None
@@ -59,8 +61,8 @@ func (s *summary) modelTable() render.Table {
 		}
 		cells := render.Cells(cmp.Or(m.Name, "(none)"), plain.Number(u.Requests), plain.Number(u.FailedAttempts),
 			plain.Number(u.PromptTokens), plain.Number(u.CompletionTokens), median)
-		if cost := u.CostText(); cost != "" {
-			cells = append(cells, render.Cell{Text: cost})
+		if s.Usage.CostText() != "" {
+			cells = append(cells, render.Cell{Text: cmp.Or(u.CostText(), render.None)})
 		}
 		t.Add(cells...)
 	}

@@ -35,6 +35,8 @@ type summary struct {
 	Unread map[string]int `json:"unread,omitempty"`
 
 	log *conversation.Log
+	// onePrice is true if every model is given the same price.
+	onePrice bool
 	// problems has a line for each thing that went wrong in a step.
 	problems map[*conversation.Step][]string
 }
@@ -45,8 +47,8 @@ type model struct {
 	Usage usage.Totals `json:"usage"`
 }
 
-// Report sums up a recording. The price may be nil.
-func Report(r *cassettes.Recording, price *plan.Price) (*result.Report, error) {
+// Report sums up a recording.
+func Report(r *cassettes.Recording, prices plan.Prices) (*result.Report, error) {
 	log, err := conversation.Read(r)
 	if err != nil {
 		return nil, err
@@ -58,9 +60,10 @@ func Report(r *cassettes.Recording, price *plan.Price) (*result.Report, error) {
 		Conversations: len(log.Conversations),
 		OtherRequests: log.Other,
 		Unread:        log.Unread,
-		Usage:         conversation.Usage(log.Steps, price),
+		Usage:         conversation.Usage(log.Steps, prices),
 		Models:        []model{},
 		log:           log,
+		onePrice:      prices.Given() && !prices.PerModel(),
 		problems:      map[*conversation.Step][]string{},
 	}
 	for _, name := range outcomes {
@@ -72,7 +75,7 @@ func Report(r *cassettes.Recording, price *plan.Price) (*result.Report, error) {
 		byModel[step.Model] = append(byModel[step.Model], step)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byModel)) {
-		s.Models = append(s.Models, model{Name: name, Usage: conversation.Usage(byModel[name], price)})
+		s.Models = append(s.Models, model{Name: name, Usage: conversation.Usage(byModel[name], prices)})
 	}
 	s.findProblems()
 	s.countTools()

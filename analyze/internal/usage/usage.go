@@ -18,15 +18,25 @@ import (
 type Counter struct {
 	requests, failed, withoutUsage int
 	tokens                         wire.Usage
+	charges                        []charge
 	firstBytes, durations          []time.Duration
 	models                         map[string]int
 }
 
-// Add counts an exchange and its decoded answer. Callers should pass superseded
-// exchanges too, because the provider may have charged for a failed attempt.
-func (c *Counter) Add(e *cassettes.Exchange, turn wire.Turn) {
+// A charge is what one request's cost depends on.
+type charge struct {
+	requested, served string
+	usage             wire.Usage
+}
+
+// Add counts an exchange, the model that it asked for and its decoded answer. Callers
+// should pass superseded exchanges too, because the provider may have charged for a failed attempt.
+func (c *Counter) Add(e *cassettes.Exchange, requested string, turn wire.Turn) {
 	c.requests++
 	c.tokens.Add(turn.Usage)
+	if turn.Usage.Prompt+turn.Usage.Completion > 0 || turn.Usage.Cost != nil {
+		c.charges = append(c.charges, charge{requested, turn.Model, turn.Usage})
+	}
 	if e.Superseded || turn.Failure() != "" {
 		c.failed++
 		return
@@ -58,10 +68,13 @@ type Totals struct {
 	WithoutUsage     int `json:"answers_without_usage"`
 	PromptTokens     int `json:"prompt_tokens"`
 	CachedTokens     int `json:"cached_tokens"`
+	WrittenTokens    int `json:"cache_write_tokens,omitempty"`
 	CompletionTokens int `json:"completion_tokens"`
-	// Cost is nil if there is no price, or if CostUnknown is set.
+	// Cost is nil if there is neither a price nor a reported cost, or if CostUnknown is set.
 	Cost *float64 `json:"cost"`
-	// CostUnknown means that there is a price, but no answer reported its tokens.
+	// Unpriced counts the requests that Cost leaves out, because their model has no price.
+	Unpriced int `json:"requests_without_price,omitempty"`
+	// CostUnknown means that there are prices, but no answer could be priced.
 	CostUnknown bool     `json:"-"`
 	FirstByte   *Latency `json:"first_byte_ms"`
 	Duration    *Latency `json:"duration_ms"`
@@ -75,25 +88,42 @@ type Latency struct {
 	P95    int64 `json:"p95"`
 }
 
-// Totals returns the sums so far. The price may be nil.
-func (c *Counter) Totals(price *plan.Price) Totals {
+// Totals returns the sums so far.
+func (c *Counter) Totals(prices plan.Prices) Totals {
 	t := Totals{
 		Requests:         c.requests,
 		FailedAttempts:   c.failed,
 		WithoutUsage:     c.withoutUsage,
 		PromptTokens:     c.tokens.Prompt,
 		CachedTokens:     c.tokens.Cached,
+		WrittenTokens:    c.tokens.Written,
 		CompletionTokens: c.tokens.Completion,
 		FirstByte:        latency(c.firstBytes),
 		Duration:         latency(c.durations),
 		Models:           map[string]int{},
 	}
 	maps.Copy(t.Models, c.models)
-	t.CostUnknown = price != nil && t.WithoutUsage > 0 && t.PromptTokens+t.CompletionTokens == 0
-	if price != nil && !t.CostUnknown {
-		t.Cost = new(stats.Round(price.Cost(c.tokens)))
-	}
+	t.addCost(c.charges, prices)
 	return t
+}
+
+// addCost prices each charge, and says how much of the cost is known.
+func (t *Totals) addCost(charges []charge, prices plan.Prices) {
+	total, priced := 0.0, 0
+	for _, c := range charges {
+		if cost, known := prices.Cost(c.requested, c.served, c.usage); known {
+			total += cost
+			priced++
+		}
+	}
+	if priced == 0 && !prices.Given() {
+		return
+	}
+	t.Unpriced = len(charges) - priced
+	t.CostUnknown = priced == 0 && t.WithoutUsage+t.Unpriced > 0
+	if !t.CostUnknown {
+		t.Cost = new(stats.Round(total))
+	}
 }
 
 // latency returns nearest-rank percentiles of the times, or nil if there are none.
@@ -117,7 +147,7 @@ func (t Totals) CostText() string {
 		return "unknown"
 	case t.Cost == nil:
 		return ""
-	case t.WithoutUsage > 0:
+	case t.WithoutUsage+t.Unpriced > 0:
 		return "at least " + plain.Money(*t.Cost)
 	}
 	return plain.Money(*t.Cost)

@@ -15,28 +15,28 @@ func TestTotals(t *testing.T) {
 	var m Counter
 	used := wire.Usage{Input: new(1000), Prompt: 1000, Cached: 400, Completion: 50}
 	for i := range 20 {
-		m.Add(&cassettes.Exchange{Response: cassettes.Response{Duration: time.Duration(20-i) * time.Second}}, wire.Turn{Model: "m", Usage: used})
+		m.Add(&cassettes.Exchange{Response: cassettes.Response{Duration: time.Duration(20-i) * time.Second}}, "m", wire.Turn{Model: "m", Usage: used})
 	}
-	m.Add(&cassettes.Exchange{Superseded: true, Response: cassettes.Response{Duration: time.Hour}}, wire.Turn{Model: "other", Usage: used})
-	m.Add(&cassettes.Exchange{}, wire.Turn{Error: "overloaded"})
-	m.Add(&cassettes.Exchange{}, wire.Turn{Model: "m"})
+	m.Add(&cassettes.Exchange{Superseded: true, Response: cassettes.Response{Duration: time.Hour}}, "m", wire.Turn{Model: "other", Usage: used})
+	m.Add(&cassettes.Exchange{}, "m", wire.Turn{Error: "overloaded"})
+	m.Add(&cassettes.Exchange{}, "m", wire.Turn{Model: "m"})
 	want := Totals{
 		Requests: 23, FailedAttempts: 2, WithoutUsage: 1, PromptTokens: 21000, CachedTokens: 8400, CompletionTokens: 1050,
 		Cost: new(0.0399), Duration: &Latency{10_000, 19_000}, Models: map[string]int{"m": 21},
 	}
-	if diff := cmp.Diff(want, m.Totals(&plan.Price{Input: 2, Output: 10, Cached: 0.5})); diff != "" {
+	if diff := cmp.Diff(want, m.Totals(plan.OnePrice(&plan.Price{Input: 2, Output: 10, Cached: 0.5}))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestCostWithoutUsage(t *testing.T) {
 	var m Counter
-	price := &plan.Price{Input: 1000}
-	m.Add(&cassettes.Exchange{}, wire.Turn{})
-	if got := m.Totals(price); got.Cost != nil || got.CostText() != "unknown" || m.Totals(nil).CostText() != "" {
+	price := plan.OnePrice(&plan.Price{Input: 1000})
+	m.Add(&cassettes.Exchange{}, "m", wire.Turn{})
+	if got := m.Totals(price); got.Cost != nil || got.CostText() != "unknown" || m.Totals(plan.Prices{}).CostText() != "" {
 		t.Errorf("with no usage, the cost is %v, %q", got.Cost, got.CostText())
 	}
-	m.Add(&cassettes.Exchange{}, wire.Turn{Usage: wire.Usage{Input: new(1000), Prompt: 1000}})
+	m.Add(&cassettes.Exchange{}, "m", wire.Turn{Usage: wire.Usage{Input: new(1000), Prompt: 1000}})
 	if got := m.Totals(price).CostText(); got != "at least $1.00" {
 		t.Errorf("with some usage, the cost is %q", got)
 	}

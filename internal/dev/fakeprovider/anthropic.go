@@ -36,7 +36,7 @@ func anthropicContent(r Reply) []object {
 }
 
 func anthropicUsage(r Reply) object {
-	return object{"input_tokens": r.Input - r.Cached, "cache_read_input_tokens": r.Cached, "cache_creation_input_tokens": 0, "output_tokens": r.Output}
+	return object{"input_tokens": r.Input - r.Cached - r.Written, "cache_read_input_tokens": r.Cached, "cache_creation_input_tokens": r.Written, "output_tokens": r.Output}
 }
 
 func anthropicWhole(r Reply) object {

@@ -14,10 +14,15 @@ var chatStops = map[wire.Stop]string{
 }
 
 func chatUsage(r Reply) object {
-	return object{
-		"prompt_tokens": r.Input, "completion_tokens": r.Output, "total_tokens": r.Input + r.Output,
-		"prompt_tokens_details": object{"cached_tokens": r.Cached},
+	details := object{"cached_tokens": r.Cached}
+	if r.Written > 0 {
+		details["cache_write_tokens"] = r.Written
 	}
+	usage := object{"prompt_tokens": r.Input, "completion_tokens": r.Output, "total_tokens": r.Input + r.Output, "prompt_tokens_details": details}
+	if r.Cost > 0 {
+		usage["cost"] = r.Cost
+	}
+	return usage
 }
 
 func chatEnvelope(r Reply, kind string, choices ...object) object {

@@ -38,6 +38,10 @@ type Reply struct {
 	Input  int `yaml:"input"`
 	Cached int `yaml:"cached"`
 	Output int `yaml:"output"`
+	// Written is the part of Input that is written to the cache.
+	Written int `yaml:"written"`
+	// Cost, if set, is reported in the usage of a Chat answer, as OpenRouter does.
+	Cost float64 `yaml:"cost"`
 
 	Status int               `yaml:"status"` // at 400 or above, the body is an error
 	Header map[string]string `yaml:"header"`

@@ -52,7 +52,7 @@ func responseBegun(r Reply) object {
 func responsesWhole(r Reply) object {
 	whole := with(responseBegun(r), object{"status": "completed", "output": responsesOutput(r), "usage": object{
 		"input_tokens": r.Input, "output_tokens": r.Output, "total_tokens": r.Input + r.Output,
-		"input_tokens_details":  object{"cached_tokens": r.Cached, "cache_write_tokens": 0},
+		"input_tokens_details":  object{"cached_tokens": r.Cached, "cache_write_tokens": r.Written},
 		"output_tokens_details": object{"reasoning_tokens": 0},
 	}})
 	if reason := map[wire.Stop]string{wire.StopLength: "max_output_tokens", wire.StopRefusal: "content_filter"}[r.Stop]; reason != "" {

@@ -114,11 +114,16 @@ func CompileSchema(data json.RawMessage) (*jsonschema.Schema, error) {
 // compileIgnoringPatterns compiles a schema that only the provider will use.
 // The provider may accept regular expressions that Go does not, so they are not checked.
 func compileIgnoringPatterns(data json.RawMessage) (*jsonschema.Schema, error) {
-	return compileSchema(data, func(string) (jsonschema.Regexp, error) { return regexp.Compile("") })
+	return compileSchema(data, anyPattern)
 }
 
-func compileSchema(data json.RawMessage, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
-	const name = "tooltape:///schema"
+func anyPattern(string) (jsonschema.Regexp, error) { return regexp.Compile("") }
+
+// schemaURL is the name by which the compiler knows a schema.
+const schemaURL = "tooltape:///schema"
+
+// compileDocument returns the compiler's own errors.
+func compileDocument(data json.RawMessage, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -126,20 +131,23 @@ func compileSchema(data json.RawMessage, patterns jsonschema.RegexpEngine) (*jso
 	compiler := jsonschema.NewCompiler()
 	compiler.UseRegexpEngine(patterns)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	if err := compiler.AddResource(name, document); err != nil {
+	if err := compiler.AddResource(schemaURL, document); err != nil {
 		return nil, err
 	}
-	compiled, err := compiler.Compile(name)
-	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			return nil, errors.New(oneCause(cause))
-		}
+	return compiler.Compile(schemaURL)
+}
+
+// compileSchema words the compiler's errors for the user.
+func compileSchema(data json.RawMessage, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
+	compiled, err := compileDocument(data, patterns)
+	if violation := metaSchemaViolation(err); violation != nil {
+		return nil, errors.New(oneCause(violation))
 	}
 	if _, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		return nil, errors.New("it refers to another document; only a $ref that starts with # is followed")
 	}
 	if err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), name, ""))
+		return nil, errors.New(strings.ReplaceAll(err.Error(), schemaURL, ""))
 	}
 	return compiled, nil
 }

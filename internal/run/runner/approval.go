@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -15,7 +16,7 @@ type oldAnswers struct {
 	// requestSizes has the length in bytes of each answered request, by row.
 	requestSizes map[tags][]int
 	// sample is empty if the answers came from a different model.
-	sample usageSample
+	sample spending.Sample
 }
 
 // readOldAnswers reads the cassette's answers if this run may replace them,
@@ -39,7 +40,7 @@ func (j *job) readOldAnswers(c *cassette) (oldAnswers, error) {
 		old.count++
 		old.requestSizes[row] = append(old.requestSizes[row], size)
 		if j.plan.Settings.Model == j.past.plan.Settings.Model {
-			old.sample.add(sampleOf(size, got.Turn.Usage))
+			old.sample.Add(spending.SampleOf(size, got.Turn.Usage))
 		}
 	}
 	return old, nil

@@ -70,6 +70,8 @@ type history struct {
 	// onlyFailures is true if no request in the cassette got an answer. This
 	// run then replaces the cassette's content, however far it gets.
 	onlyFailures bool
+	// reused holds the manifests of the recordings that --reuse names.
+	reused []cassettes.Manifest
 }
 
 // readHistory opens the cassette and reads what earlier runs left in it.
@@ -94,6 +96,10 @@ func (c *cassette) readHistory() (history, error) {
 		}
 	}
 
+	reused, err := c.session.ReusedManifests()
+	if err != nil {
+		return history{}, err
+	}
 	manifest := c.session.Manifest()
 	recorded, err := plan.Of(manifest)
 	hasUpstream := len(manifest.Upstreams) > 0
@@ -101,11 +107,11 @@ func (c *cassette) readHistory() (history, error) {
 	case err != nil:
 		return history{}, fmt.Errorf("%s: %w", o.Cassette, err)
 	case recorded == nil && !hasUpstream && !o.Offline:
-		return history{}, nil
+		return history{reused: reused}, nil
 	case recorded == nil || !hasUpstream:
 		return history{}, fmt.Errorf("%s was not recorded by sweep or eval; name another cassette", o.Cassette)
 	}
-	return history{manifest: manifest, plan: *recorded, binding: answered || o.Offline, onlyFailures: onlyFailures}, nil
+	return history{manifest: manifest, plan: *recorded, binding: answered || o.Offline, onlyFailures: onlyFailures, reused: reused}, nil
 }
 
 // hasAnswer opens the cassette and reports whether any request in it got an answer.
@@ -134,6 +140,7 @@ func (c *cassette) startProxy(j *job, planJSON []byte) (*proxy.Proxy, error) {
 		Plan:      planJSON,
 		Sealed:    j.private(),
 		Order:     saveOrder(j.rows),
+		Transport: j.transport,
 	})
 }
 

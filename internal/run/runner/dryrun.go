@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -23,6 +24,15 @@ type forecast struct {
 	usage wire.Usage
 }
 
+// cost prices the estimate. The price for long prompts applies only if the
+// average prompt is long.
+func (f forecast) cost(price plan.Price) float64 {
+	if price.Long != nil && f.usage.Prompt/f.likelyRequests <= price.Long.Above {
+		price.Long = nil
+	}
+	return price.Cost(f.usage)
+}
+
 // forecast estimates the work. oldSizes has the lengths of the requests that
 // each row made when it was last recorded.
 func (w work) forecast(oldSizes map[tags][]int) forecast {
@@ -36,7 +46,7 @@ func (w work) forecast(oldSizes map[tags][]int) forecast {
 		f.maxRequests += t.maxTurns - t.answeredTurns
 		for _, size := range t.likelySizes(oldSizes[t.tags]) {
 			f.likelyRequests++
-			f.usage.Add(w.sample.estimate(size))
+			f.usage.Add(w.sample.Estimate(size))
 		}
 	}
 	return f
@@ -75,7 +85,7 @@ func (j *job) printDryRun(f forecast, earlierTakes int) {
 	}
 	cost := "unknown without --price IN,OUT"
 	if price := j.plan.Settings.Price; price != nil {
-		cost = fmt.Sprintf("about %s, before any discount for cached tokens", plain.Money(price.Cost(f.usage)))
+		cost = fmt.Sprintf("about %s, before any discount for cached tokens", plain.Money(f.cost(*price)))
 	}
 	fmt.Fprintf(j.Out, "Tokens     about %s in and %s out\nCost       %s\n", plain.Number(f.usage.Prompt), plain.Number(f.usage.Completion), cost)
 }

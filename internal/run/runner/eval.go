@@ -47,7 +47,11 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 	if err != nil {
 		return err
 	}
-	current, warnings, err := mcp.Resolve(ctx, eo.Suite, eo.Root)
+	allRows := eo.Suite.Suite.Rows(slices.Concat(past.Selections, requested)...)
+	if j.keepsEarlierRows && len(allRows) > len(eo.Suite.Suite.Rows(requested...)) {
+		j.keepRevisionForOtherRows()
+	}
+	current, warnings, err := mcp.ResolveAs(ctx, eo.Suite, eo.Root, j.plan.Settings.Revision)
 	if ctx.Err() != nil {
 		return errInterrupted
 	}
@@ -70,6 +74,7 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 		j.contentChanges = append(j.contentChanges, change("--max-turns", fmt.Sprint(past.MaxTurns), fmt.Sprint(maxTurns)))
 	}
 	j.addSuiteRows(past.Selections, requested)
+	j.noteRevision()
 	return nil
 }
 

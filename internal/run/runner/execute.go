@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -26,10 +27,12 @@ type executor struct {
 	// copiesAnswers is true if the proxy can take answers from other recordings.
 	copiesAnswers bool
 
-	spending  spending
+	spending  spending.Meter
 	rateLimit pause
 	// answered becomes true when the provider gives its first answer.
 	answered atomic.Bool
+	// warmUps has a *sync.Once for the first request with each cache key.
+	warmUps sync.Map
 }
 
 // A batch is the state of one call to [executor.execute].
@@ -66,7 +69,7 @@ const (
 // ends up with its answers.
 func (x *executor) execute(ctx context.Context, w work) (ending, error) {
 	pending := w.withState(missing, failed)
-	x.spending.sample.add(w.sample) // needs no lock, since no request is in flight
+	x.spending.Learn(w.sample)
 	b := &batch{executor: x, requests: ctx, rowsLeft: len(pending), streak: map[string]int{}}
 	b.progress = newProgress(x.options.Notes, len(pending), &x.spending)
 	b.running, b.stop = context.WithCancelCause(ctx)
@@ -126,7 +129,7 @@ func (b *batch) runInOrder(tasks ...task) {
 		if b.running.Err() != nil {
 			return
 		}
-		err := t.converse(b.api, b.askerFor(t))
+		err := t.converse(b.api, b.afterWarmUp(t, b.askerFor(t)))
 		f, rowFailed := errors.AsType[*failure](err)
 		newlyAnswered := err == nil && t.state != complete
 		if rowFailed || newlyAnswered {
@@ -189,7 +192,7 @@ func (b *batch) result(totalRows int) (ending, error) {
 // noteSpending tells the user what the executor has paid for in all its batches.
 func (x *executor) noteSpending(last ending) {
 	if x.answered.Load() {
-		note(x.options.Notes, "%s", x.spending.summary())
+		note(x.options.Notes, "%s", x.spending.Summary())
 	} else if last == allAnswered {
 		note(x.options.Notes, "Sent no requests: every answer was already recorded.")
 	}

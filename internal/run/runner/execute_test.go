@@ -56,7 +56,7 @@ func planAndExecute(t *testing.T, x *executor, names ...string) (ending, error) 
 func TestBatchesShareOneBudget(t *testing.T) {
 	provider := fakeprovider.New(fakeprovider.InTurn(fakeprovider.Reply{Text: "Hi", Output: 100}))
 	x := testExecutor(t, provider)
-	x.spending.price, x.spending.budget = &plan.Price{Output: 10_000}, new(3.5) // $1 an answer
+	x.spending.Prices, x.spending.Budget = plan.OnePrice(&plan.Price{Output: 10_000}), new(3.5) // $1 an answer
 
 	if end, err := planAndExecute(t, x, "a", "b"); end != allAnswered || err != nil {
 		t.Fatalf("the first batch ended as %d: %v", end, err)

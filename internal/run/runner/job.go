@@ -53,12 +53,14 @@ func newJob(o Options, past history, defaults plan.Settings) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !continuing {
-		return j, nil
+	if continuing {
+		j.settingChanges = settingChanges(past.plan.Settings, settings)
+		j.keepsEarlierRows = past.binding && len(j.settingChanges) == 0
+		if err := j.compareUpstream(); err != nil {
+			return nil, err
+		}
 	}
-	j.settingChanges = settingChanges(past.plan.Settings, settings)
-	j.keepsEarlierRows = past.binding && len(j.settingChanges) == 0
-	return j, j.compareUpstream()
+	return j, j.chooseRevision()
 }
 
 // compareUpstream notes whether the upstream differs from the recorded one. A

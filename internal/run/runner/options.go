@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -26,7 +27,7 @@ type Options struct {
 	Temperature *float64
 	MaxTokens   *int
 	ExtraBody   string
-	Price       string
+	Prices      plan.Prices
 	Budget      *float64
 
 	Upstream, KeyEnv string
@@ -37,6 +38,9 @@ type Options struct {
 
 	// Out receives the result of a dry run. Notes receives progress and warnings.
 	Out, Notes io.Writer
+
+	// transport lets a test stand in for a provider's own host.
+	transport http.RoundTripper
 }
 
 // live reports whether the run may send requests.
@@ -86,14 +90,14 @@ func (o Options) settings(s plan.Settings) (_ plan.Settings, err error) {
 	if err != nil {
 		return s, err
 	}
-	if o.Price != "" {
-		s.Price, err = plan.ParsePrice(o.Price)
-		if err != nil {
-			return s, err
+	if o.Prices.Given() {
+		s.Price = o.Prices.For(s.Model)
+		if s.Price == nil {
+			return s, fmt.Errorf("no price is given for the model %q; add --price IN,OUT", s.Model)
 		}
 	}
 	if o.Budget != nil && s.Price == nil {
-		return s, errors.New("--budget needs --price IN,OUT[,CACHED], the cost of a million tokens")
+		return s, errors.New("--budget needs --price IN,OUT, the cost of a million tokens, or --prices FILE")
 	}
 	return s, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -20,7 +21,7 @@ const logInterval = 30 * time.Second
 // A progress shows the user how many rows have ended, and what they cost.
 type progress struct {
 	w        io.Writer
-	spending *spending
+	spending *spending.Meter
 	bar      *progressbar.ProgressBar // nil unless w is a terminal
 
 	mu                  sync.Mutex
@@ -28,7 +29,7 @@ type progress struct {
 	began, lastLogged   time.Time
 }
 
-func newProgress(w io.Writer, total int, s *spending) *progress {
+func newProgress(w io.Writer, total int, s *spending.Meter) *progress {
 	p := &progress{w: w, spending: s, total: total, began: time.Now(), lastLogged: time.Now()}
 	file, isFile := w.(*os.File)
 	canRedraw := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
@@ -67,7 +68,7 @@ func (p *progress) rowEnded(inError bool) {
 // status returns a line such as "3/10, 14s left, 900 tokens". The caller holds p.mu.
 func (p *progress) status() string {
 	left := time.Since(p.began) / time.Duration(p.done) * time.Duration(p.total-p.done)
-	text := fmt.Sprintf("%s/%s, %s left, %s", plain.Number(p.done), plain.Number(p.total), left.Round(time.Second), p.spending.total())
+	text := fmt.Sprintf("%s/%s, %s left, %s", plain.Number(p.done), plain.Number(p.total), left.Round(time.Second), p.spending.Total())
 	if p.errors > 0 {
 		text += ", " + plain.Count(p.errors, "error")
 	}

@@ -71,7 +71,7 @@ func (b *batch) askerFor(t task) asker {
 
 // send makes one attempt at a request, if the budget has room for it.
 func (b *batch) send(r *row, body []byte, timeout time.Duration) (reply, error) {
-	reserved, err := b.spending.reserve(len(body))
+	reserved, err := b.spending.Reserve(r.settings.Model, len(body))
 	if err != nil {
 		return reply{}, err
 	}
@@ -79,10 +79,10 @@ func (b *batch) send(r *row, body []byte, timeout time.Duration) (reply, error) 
 	defer cancel()
 	got, err := b.roundTrip(ctx, r, body)
 	if err != nil || got.Header.Get("X-Tooltape") == "replayed" {
-		b.spending.settle(reserved, nil)
+		b.spending.Settle(reserved, nil)
 		return got, err
 	}
-	b.spending.settle(reserved, &got.Outcome)
+	b.spending.Settle(reserved, &got.Outcome)
 	if got.Answered() {
 		b.answered.Store(true)
 		b.rateLimit.answers.Add(1)

@@ -30,6 +30,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
 )
@@ -102,7 +103,7 @@ func (j *job) carryOut(ctx context.Context, c *cassette) (*cassettes.Recording, 
 	if err != nil {
 		return nil, err
 	}
-	w.sample.add(old.sample)
+	w.sample.Add(old.sample)
 
 	switch {
 	case j.DryRun:
@@ -131,7 +132,7 @@ func (j *job) record(ctx context.Context, c *cassette, provider client, w work) 
 		rowNoun:       j.rowNoun,
 		private:       j.private(),
 		copiesAnswers: len(sources) > 0,
-		spending:      spending{price: j.plan.Settings.Price, budget: j.Budget},
+		spending:      spending.Meter{Prices: plan.OnePrice(j.plan.Settings.Price), Budget: j.Budget},
 	}
 	end, workErr := x.execute(ctx, w)
 	x.noteSpending(end)

@@ -50,6 +50,7 @@ func (j *job) addSweep(so SweepOptions) error {
 	if err := j.addSweepRows(so.Levels); err != nil {
 		return err
 	}
+	j.noteRevision()
 	if so.Catalog != "" {
 		j.lintCatalog(so.Catalog)
 	}
@@ -174,6 +175,9 @@ func (j *job) addSweepRows(applyFlags func(sweep.Levels) sweep.Levels) error {
 		j.plan.Sweep.Grids = earlier
 	}
 
+	if len(items) > len(requestedItems) {
+		j.keepRevisionForOtherRows()
+	}
 	selected, mostTools := make(map[sweep.Item]bool, len(requestedItems)), 0
 	for _, item := range requestedItems {
 		selected[item] = true

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
@@ -21,7 +22,7 @@ type work struct {
 	// rows that are not selected.
 	answersFound int
 	// sample holds the token usage of the recorded answers, for estimating cost.
-	sample usageSample
+	sample spending.Sample
 }
 
 // A task is a row, and how much of that row is already recorded.
@@ -33,7 +34,7 @@ type task struct {
 	// requestSize is the length in bytes of the first request that has no
 	// answer. For a complete row, it is the length of the last request.
 	requestSize int
-	sample      usageSample
+	sample      spending.Sample
 }
 
 // A rowState says how a row ends in the recording.
@@ -66,7 +67,7 @@ func planWork(ctx context.Context, api request.API, rows []*row, find finder) (w
 			return work{}, err
 		}
 		w.answersFound += t.answeredTurns
-		w.sample.add(t.sample)
+		w.sample.Add(t.sample)
 		if t.selected {
 			w.tasks = append(w.tasks, t)
 		}
@@ -87,7 +88,7 @@ func planRow(ctx context.Context, api request.API, r *row, find finder) (task, e
 			return reply{}, cmp.Or(err, errNoAnswer)
 		}
 		got := replyOf(recorded)
-		t.sample.add(sampleOf(len(body), got.Turn.Usage))
+		t.sample.Add(spending.SampleOf(len(body), got.Turn.Usage))
 		if recorded.Superseded && r.selected {
 			return reply{}, errNoAnswer
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -128,7 +129,7 @@ func TestForecastFollowsTheOldRecording(t *testing.T) {
 	r := testRow("a")
 	w := work{
 		tasks:  []task{{row: r, requestSize: 1200}},
-		sample: sampleOf(1000, wire.Usage{Prompt: 500, Completion: 7}),
+		sample: spending.SampleOf(1000, wire.Usage{Prompt: 500, Completion: 7}),
 	}
 	// The row took four turns before, but may now take only three.
 	f := w.forecast(map[tags][]int{r.tags: {1000, 1100, 1400, 9000}})

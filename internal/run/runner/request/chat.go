@@ -45,7 +45,22 @@ func chatFirstRequest(s plan.Settings, c *Conversation) any {
 	for _, t := range c.Tools {
 		r.Tools = append(r.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: new(openAIFunction(s, t))})
 	}
-	return r
+	if !marksCache(s) {
+		return r
+	}
+	marked := markedChatRequest{ChatCompletionRequest: r, CacheKey: CacheKey(c), Messages: r.Messages}
+	if setsBreakpoint(s) {
+		prompt := r.Messages[len(r.Messages)-1]
+		marked.Messages = []any{newMarkedMessage(openai.ChatMessageRoleSystem, "text", c.System), prompt}
+	}
+	return marked
+}
+
+// A markedChatRequest adds the cache fields, which go-openai's type lacks.
+type markedChatRequest struct {
+	openai.ChatCompletionRequest
+	Messages any    `json:"messages"`
+	CacheKey string `json:"prompt_cache_key"`
 }
 
 func chatResults(results []Result) (entries []any) {

@@ -33,6 +33,17 @@ func responsesFirstRequest(s plan.Settings, c *Conversation) any {
 		// after the provider has deleted a stored response.
 		Store: new(false),
 	}
+	if marksCache(s) {
+		r.PromptCacheKey = CacheKey(c)
+	}
+	if setsBreakpoint(s) {
+		// Instructions cannot carry a breakpoint. A developer message means the same, and can.
+		r.Instructions = ""
+		r.Input = []any{
+			newMarkedMessage(openai.ChatMessageRoleDeveloper, "input_text", c.System),
+			openai.ResponseInputMessage{Role: openai.ChatMessageRoleUser, Content: c.Prompt},
+		}
+	}
 	for _, t := range c.Tools {
 		tool := openai.NewResponseFunctionTool(openAIFunction(s, t))
 		tool.Parameters["strict"] = false // strict mode, the default, rewrites the schema
