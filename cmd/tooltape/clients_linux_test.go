@@ -27,6 +27,8 @@ type realClient struct {
 	command string   // the interpreter, and its arguments
 	keys    []string // the variables that it has only while recording
 	flags   []string // for record
+	// repeats is true if the number of its requests varies, so that replay needs --repeat.
+	repeats bool
 	// extra is true if .ci/install leaves it out. It then needs TOOLTAPE_TEST_CLIENTS.
 	extra    bool
 	ungraded bool // tooltape does not read its dialect
@@ -60,8 +62,8 @@ var realClients = []realClient{
 	{extra: true, name: "litellm gemini", command: "python clients.py litellm gemini/gemini-2.5-flash", keys: keyIn("GEMINI_API_KEY")},
 	{extra: true, name: "litellm groq", command: "python clients.py litellm groq/llama-3.3-70b-versatile", keys: keyIn("GROQ_API_KEY")},
 	{extra: true, name: "litellm openrouter", command: "python clients.py litellm openrouter/openai/gpt-4o", keys: keyIn("OPENROUTER_API_KEY")},
-	{extra: true, name: "litellm ollama_chat", command: "python clients.py litellm ollama_chat/scripted", flags: maskUUIDs},
-	{extra: true, name: "litellm ollama", command: "python clients.py litellm ollama/scripted", ungraded: true},
+	{extra: true, name: "litellm ollama_chat", command: "python clients.py litellm ollama_chat/scripted", flags: maskUUIDs, repeats: true},
+	{extra: true, name: "litellm ollama", command: "python clients.py litellm ollama/scripted", repeats: true, ungraded: true},
 	{extra: true, name: "mistralai", command: "python clients.py mistral", keys: keyIn("MISTRAL_API_KEY")},
 	{extra: true, name: "ollama", command: "python clients.py ollama"},
 	{extra: true, name: "cohere", command: "python clients.py cohere", keys: keyIn("CO_API_KEY"), ungraded: true},
@@ -131,7 +133,7 @@ func (c realClient) test(t *testing.T) {
 	ollamaServer.Close()
 	network.Asked()
 	s.must(os.RemoveAll(s.path(".tooltape")))
-	replayed, stderr := s.exits(0, slices.Concat([]string{"replay", "run"}, command)...)
+	replayed, stderr := s.exits(0, slices.Concat([]string{"replay", "run", fmt.Sprint("--repeat=", c.repeats)}, command)...)
 	if asked := network.Asked(); replayed != recorded || len(asked) > 0 {
 		t.Errorf("replay asked for %q and printed %q, not %q\n%s", asked, replayed, recorded, stderr)
 	}
