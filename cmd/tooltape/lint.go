@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +26,7 @@ type lintOptions struct {
 func newLint() *cobra.Command {
 	var o lintOptions
 	cmd := &cobra.Command{
-		Use:     "lint [FILE]",
+		Use:     "lint [FILE...]",
 		GroupID: groupAnalyze,
 		Short:   "Check a catalog, tool list, suite or cassette",
 		Long: `Check a catalog, tool list, suite or cassette for problems. The kind of FILE is
@@ -37,11 +39,15 @@ For a suite, it starts the suite's server and also checks the cases against its
 tools. For a cassette, it also reports text that looks like an API key, and the
 tools that the model did confuse.
 
+Give several tool lists, or a client's config such as mcp.json, to check servers
+that are connected together. Lint runs the commands in a config, so give it only
+a config that you trust.
+
 The exit code is 1 if there are errors, or with --strict if there are warnings.`,
 		Example: `  tooltape lint --mcp 'node dist/server.js' --provider anthropic
+  tooltape lint tools.json notion.json
   tooltape lint suite.yaml --disable uncovered-tool --strict
   tooltape lint testdata/agent --suite suite.yaml -o lint.md`,
-		Args: arguments(0, 1),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.mcp, "mcp", "", "the MCP server's `COMMAND|URL`, in quotes; with a suite, it replaces the suite's server")
@@ -69,6 +75,9 @@ The exit code is 1 if there are errors, or with --strict if there are warnings.`
 
 // run checks that the flags suit the kind of file, and lints it.
 func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err error) {
+	if len(args) > 1 || len(args) == 1 && mcp.IsConfig(args[0]) {
+		return o.servers(cmd, args)
+	}
 	var kind lint.Kind
 	if len(args) > 0 {
 		if kind, err = lint.KindOf(args[0]); err != nil {
@@ -107,6 +116,51 @@ func (o lintOptions) run(cmd *cobra.Command, args []string) (_ *lint.Report, err
 		return lint.Server(server.Name, server.Tools, o.Options), nil
 	}
 	return lint.Builtin(o.Options), nil
+}
+
+// servers lints several tool lists, or the servers in a client's config, together.
+func (o lintOptions) servers(cmd *cobra.Command, paths []string) (*lint.Report, error) {
+	if o.mcp != "" || o.suite != "" || o.root != "" {
+		return nil, errors.New("--mcp, --suite and --root do not go with several files or a client's config; put quotes around a command with arguments")
+	}
+	// Check every file before any server starts.
+	for _, path := range paths {
+		if err := checkIsToolSource(path); err != nil {
+			return nil, err
+		}
+	}
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	var servers []lint.List
+	for _, path := range paths {
+		listings, err := mcp.ListFile(ctx, path, func(message string) { note(cmd, "%s", message) })
+		if err != nil {
+			return nil, err
+		}
+		for _, listing := range listings {
+			name := listing.Name
+			if slices.ContainsFunc(servers, func(earlier lint.List) bool { return earlier.Server == name }) {
+				name += " in " + path
+			}
+			servers = append(servers, lint.List{Server: name, Tools: listing.Tools})
+		}
+	}
+	return lint.Lists(paths, servers, o.Options), nil
+}
+
+func checkIsToolSource(path string) error {
+	if mcp.IsConfig(path) {
+		_, err := mcp.ReadConfig(path)
+		return err
+	}
+	if _, err := os.Stat(path); err != nil {
+		return err
+	}
+	kind, err := lint.KindOf(path)
+	if err == nil && kind != lint.ToolList {
+		return fmt.Errorf("%s is a %s; only tool lists and clients' configs can be checked together", path, kind)
+	}
+	return err
 }
 
 // listTools asks the server that --mcp names for its tools. Without --mcp it asks the

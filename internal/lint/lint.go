@@ -47,6 +47,14 @@ const (
 	ruleThinDescription    = "thin-description"
 	ruleSameDescription    = "same-description"
 
+	ruleBoilerplate          = "boilerplate"
+	ruleOrdersModel          = "orders-model"
+	ruleMissingTool          = "missing-tool"
+	ruleSimilarName          = "similar-name"
+	ruleSimilarDescription   = "similar-description"
+	ruleUndescribedParameter = "undescribed-parameter"
+	ruleUnusedDefs           = "unused-defs"
+
 	ruleUnknownTool   = "unknown-tool"
 	ruleUnmeetable    = "unmeetable"
 	ruleMissingStub   = "missing-stub"
@@ -64,6 +72,7 @@ var Rules = []string{
 	ruleQualifier, ruleLiteralQuery, ruleImpliedQuery, ruleGiveaway, ruleSimilarityOrder,
 	ruleToolName, ruleToolCount, ruleDuplicateTool, rulePropertyName, ruleSchemaRoot, ruleArrayItems, ruleObjectProperties, ruleInvalidSchema,
 	ruleMissingDescription, ruleThinDescription, ruleSameDescription,
+	ruleBoilerplate, ruleOrdersModel, ruleMissingTool, ruleSimilarName, ruleSimilarDescription, ruleUndescribedParameter, ruleUnusedDefs,
 	ruleUnknownTool, ruleUnmeetable, ruleMissingStub, ruleUncoveredTool,
 	ruleMissingFile, ruleAlwaysPasses, ruleUnknownValue, rulePlaceholder,
 	ruleAPIKey,
@@ -97,8 +106,10 @@ type Position struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
 	// Exchange is the index of an exchange in a recording, as used by `tooltape show`.
-	Exchange *int   `json:"exchange,omitempty"`
-	Tool     string `json:"tool,omitempty"`
+	Exchange *int `json:"exchange,omitempty"`
+	// Server is set when several lists are linted together, or a client's config is.
+	Server string `json:"server,omitempty"`
+	Tool   string `json:"tool,omitempty"`
 	// Path names a part of a catalog, schema or exchange, such as "properties.city".
 	Path string `json:"path,omitempty"`
 }
@@ -110,7 +121,7 @@ func (p Position) String() string {
 	} else if p.Exchange != nil {
 		place = fmt.Sprint("exchange ", *p.Exchange)
 	}
-	parts := lists.NonEmpty(place, p.Tool, p.Path)
+	parts := lists.NonEmpty(place, p.Server, p.Tool, p.Path)
 	return cmp.Or(strings.Join(parts, ", "), p.File)
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/catalog"
-	"github.com/tooltape/tooltape/internal/plan/tfidf"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 )
 
@@ -22,32 +22,16 @@ func Server(name string, tools []catalog.Tool, o Options) *Report {
 // checkToolList lints and measures tools that are all offered in one request.
 // It calls locate once for each tool, in order.
 func (r *Report) checkToolList(tools []catalog.Tool, o Options, locate func(tool string) Position) {
-	l := newToolLinter(o)
-	positions := make([]Position, len(tools))
-	for i, tool := range tools {
-		positions[i] = locate(tool.Name)
-		l.checkTool(tool, positions[i])
-	}
-	l.checkDuplicates(tools, positions)
-	l.checkCount(len(tools), Position{File: r.Source})
-	r.Findings = append(r.Findings, l.findings...)
-	r.measure(tools, func(_, _ string) bool { return true })
+	positions := lists.Map(tools, func(tool catalog.Tool) Position { return locate(tool.Name) })
+	r.checkLists([]locatedList{{tools, positions}}, o)
 }
-
-// minNewWords is how many words a description needs that are not in the tool's name.
-const minNewWords = 3
 
 // checkTool applies the rules that look at one tool on its own.
 func (l *toolLinter) checkTool(tool catalog.Tool, at Position) {
 	l.checkLimits(tool, at)
-	inName := tfidf.Terms(tool.Name)
-	newWords := slices.DeleteFunc(tfidf.Terms(tool.Description), func(term string) bool { return slices.Contains(inName, term) })
-	if strings.TrimSpace(tool.Description) == "" {
-		l.add(ruleMissingDescription, Warning, at, "there is no description, so a model has only the name to go by")
-	} else if len(newWords) < minNewWords {
-		l.add(ruleThinDescription, Warning, at, "the description %s says little more than the name; say what the tool returns and when to use it",
-			withhold.Text(tool.Description))
-	}
+	l.checkDescription(tool, at)
+	l.checkParameters(tool, at)
+	l.checkDefinitions(tool, at)
 }
 
 // checkDuplicates finds tools in one request that share a name or a description.

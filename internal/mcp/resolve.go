@@ -82,16 +82,7 @@ func ResolveAs(ctx context.Context, f *suite.File, root string, revision plan.Re
 // readAppended returns the text of a source's file, or the output of its command.
 func readAppended(ctx context.Context, server *suite.Server, source suite.Source, root string) (string, error) {
 	if source.File != "" {
-		file, err := os.Open(suite.ResolvePath(root, source.File))
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		text, err := readText(file)
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", file.Name(), err)
-		}
-		return text, nil
+		return readFile(suite.ResolvePath(root, source.File))
 	}
 
 	ctx, cancel := withTimeout(ctx, server)
