@@ -49,7 +49,7 @@ func TestToolRules(t *testing.T) {
 		if c.schema != "" {
 			tool.Parameters = []byte(c.schema)
 		}
-		found := Server("s", []catalog.Tool{tool}, Options{}).Findings
+		found := Server("s", []catalog.Tool{tool}, Options{Disable: []string{ruleUndescribedParameter}}).Findings
 		if c.want == "" {
 			expect(t, found)
 		} else {

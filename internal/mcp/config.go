@@ -28,7 +28,7 @@ var configKey = regexp.MustCompile(`"(mcpServers|servers)"\s*:\s*(//.*\s*)*\{`)
 // IsConfig reports whether the file at path is a client's config. It looks only
 // for the key, so that [ReadConfig] can explain a config that is not valid JSON.
 func IsConfig(path string) bool {
-	text, err := readFile(path)
+	text, err := readTextFile(path)
 	if err != nil {
 		return false
 	}
@@ -42,7 +42,7 @@ func IsConfig(path string) bool {
 // ReadConfig returns the servers in a client's config, without those that are
 // disabled. The file is JSON, and may have comments and trailing commas.
 func ReadConfig(path string) ([]ConfiguredServer, error) {
-	text, err := readFile(path)
+	text, err := readTextFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (c configVariables) replace(v yamlfile.Value, valueOf func(name string) str
 	})
 }
 
-func readFile(path string) (string, error) {
+func readTextFile(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err

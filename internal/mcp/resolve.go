@@ -82,7 +82,7 @@ func ResolveAs(ctx context.Context, f *suite.File, root string, revision plan.Re
 // readAppended returns the text of a source's file, or the output of its command.
 func readAppended(ctx context.Context, server *suite.Server, source suite.Source, root string) (string, error) {
 	if source.File != "" {
-		return readFile(suite.ResolvePath(root, source.File))
+		return readTextFile(suite.ResolvePath(root, source.File))
 	}
 
 	ctx, cancel := withTimeout(ctx, server)
