@@ -45,7 +45,7 @@ a config that you trust.
 
 The exit code is 1 if there are errors, or with --strict if there are warnings.`,
 		Example: `  tooltape lint --mcp 'node dist/server.js' --provider anthropic
-  tooltape lint tools.json notion.json --provider anthropic
+  tooltape lint tools.json notion.json
   tooltape lint suite.yaml --disable uncovered-tool --strict
   tooltape lint testdata/agent --suite suite.yaml -o lint.md`,
 	}

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/lint"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -31,23 +33,28 @@ func TestLintGivesACatalogsLines(t *testing.T) {
 	}
 }
 
-// These servers' tools are in wide use, so a finding on them is most likely false.
+// These servers' tools are in wide use, so any finding but those listed is most likely false.
 func TestLintRealServers(t *testing.T) {
 	modules := testenv.NodeModules(t)
 	t.Setenv("MAPBOX_ACCESS_TOKEN", "")
 	for server, c := range map[string]struct {
 		argument string
 		closest  [2]string
+		rules    []string
 	}{
-		"@modelcontextprotocol/server-filesystem": {t.TempDir(), [2]string{"list_directory", "list_directory_with_sizes"}},
-		"@modelcontextprotocol/server-everything": {"stdio", [2]string{"toggle-simulated-logging", "toggle-subscriber-updates"}},
-		"@mapbox/mcp-server":                      {"stdio", [2]string{"ForwardGeocodeTool", "ReverseGeocodeTool"}},
+		"@modelcontextprotocol/server-filesystem": {t.TempDir(), [2]string{"list_directory", "list_directory_with_sizes"}, []string{"similar-description", "undescribed-parameter"}},
+		"@modelcontextprotocol/server-everything": {"stdio", [2]string{"toggle-simulated-logging", "toggle-subscriber-updates"}, []string{"undescribed-parameter"}},
+		"@mapbox/mcp-server":                      {"stdio", [2]string{"ForwardGeocodeTool", "ReverseGeocodeTool"}, nil},
 	} {
 		command := "node " + plain.Quote(filepath.Join(modules, server, "dist/index.js")) + " " + plain.Quote(c.argument)
-		stdout, stderr, code := tooltape("lint", "--mcp", command, "--strict", "--format", "json")
+		stdout, stderr, code := tooltape("lint", "--mcp", command, "--format", "json")
 		var r lint.Report
 		if err := json.Unmarshal([]byte(stdout), &r); err != nil || code != 0 || r.Pairs[0].Tools != c.closest {
 			t.Errorf("%s: exit code %d:\n%s%s", server, code, stderr, stdout)
+		}
+		rules := lists.SortedSet(lists.Map(r.Findings, func(f lint.Finding) string { return f.Rule }))
+		if !slices.Equal(rules, c.rules) {
+			t.Errorf("%s: the findings are of the rules %q, want %q", server, rules, c.rules)
 		}
 	}
 }
