@@ -12,8 +12,8 @@ import (
 // values, to be called after the command line is parsed.
 func addPriceFlags(cmd *cobra.Command) func() (plan.Prices, error) {
 	flags := cmd.Flags()
-	values := flags.StringArray("price", nil, "dollars per million tokens, as `[MODEL=]IN,OUT[,CACHED[,WRITE]]`; repeatable")
-	list := flags.String("prices", "", "read prices from `FILE`, a copy of LiteLLM's model_prices_and_context_window.json")
+	values := flags.StringArray("price", nil, "dollars per million tokens; `PRICE` is [MODEL=]IN,OUT[,CACHED[,WRITE]]; repeatable")
+	list := flags.String("prices", "", "read prices from `FILE`, a copy of LiteLLM's price list")
 	return func() (plan.Prices, error) {
 		if flags.Changed("prices") && *list == "" {
 			return plan.Prices{}, errors.New("--prices is empty; give it a value or leave it out")

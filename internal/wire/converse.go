@@ -76,6 +76,7 @@ func (c *converseDecoder) turn() Turn {
 		Output:     tokenCount(c.usage.Get("outputTokens")),
 		Prompt:     sum(c.usage, "inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"),
 		Cached:     sum(c.usage, "cacheReadInputTokens"),
+		Written:    sum(c.usage, "cacheWriteInputTokens"),
 		Completion: sum(c.usage, "outputTokens"),
 	}
 	return b.turn()
