@@ -39,6 +39,7 @@ func isLastAnthropicEvent(data []byte) bool {
 // An anthropicDecoder reads a response from the Messages API.
 type anthropicDecoder struct {
 	id, model, stopReason string
+	stopDetails           gjson.Result
 	usage                 accumulator
 	blocks                []*block
 	blockByIndex          map[int64]*block
@@ -53,6 +54,7 @@ type block struct {
 
 func (a *anthropicDecoder) readWhole(doc gjson.Result) bool {
 	a.id, a.model, a.stopReason = doc.Get("id").Str, doc.Get("model").Str, doc.Get("stop_reason").Str
+	a.stopDetails = doc.Get("stop_details")
 	a.usage.addAll(doc.Get("usage"))
 	content := doc.Get("content")
 	for part := range elements(content) {
@@ -71,6 +73,9 @@ func (a *anthropicDecoder) readEvent(e gjson.Result) {
 		a.readDelta(e.Get("index").Int(), e.Get("delta"))
 	case "message_delta":
 		a.stopReason = cmp.Or(e.Get("delta.stop_reason").Str, a.stopReason)
+		if details := e.Get("delta.stop_details"); details.IsObject() {
+			a.stopDetails = details
+		}
 		a.usage.addAll(e.Get("usage"))
 	case "message_stop":
 		a.sawMessageStop = true
@@ -153,6 +158,7 @@ func (a *anthropicDecoder) turn() Turn {
 	for _, block := range a.blocks {
 		b.addAnthropicBlock(block.value(), string(block.input))
 	}
+	b.RefusalReason = joinReasons(a.stopDetails.Get("category").Str, a.stopDetails.Get("explanation").Str)
 	b.rejectByStop(a.stopReason)
 	return b.turn()
 }
@@ -160,18 +166,28 @@ func (a *anthropicDecoder) turn() Turn {
 func (b *turnBuilder) addAnthropicBlock(block gjson.Result, streamedInput string) {
 	switch kind := block.Get("type").Str; kind {
 	case "text", "":
-		b.text.WriteString(textOfPart(block))
+		b.addText(textOfPart(block))
 	case "thinking":
-		b.reasoning.WriteString(block.Get("thinking").Str)
+		b.addReasoning(block.Get("thinking").Str)
 	case "tool_use", "server_tool_use", "mcp_tool_use":
 		call := newCall(block.Get("id").Str, block.Get("name").Str, block.Get("input"))
 		if strings.TrimSpace(streamedInput) != "" {
 			call.Arguments = streamedInput
 		}
 		if kind == "tool_use" {
-			b.Calls = append(b.Calls, call)
+			b.addCall(call)
 		} else {
-			b.ServerCalls = append(b.ServerCalls, call)
+			b.addServerCall(call)
+		}
+	default:
+		callID, content := block.Get("tool_use_id").Str, block.Get("content")
+		switch {
+		case content.Get("tool_references").Exists():
+			b.addFound(callID, content.Get("tool_references"))
+		case strings.HasSuffix(kind, "_tool_result"):
+			b.addServerResult(callID, content)
+		default:
+			b.addAttachment(block)
 		}
 	}
 }
@@ -208,11 +224,11 @@ func (b *promptBuilder) addAnthropicMessage(role string, content gjson.Result) {
 		for block := range elements(content) {
 			if block.Get("type").Str == "tool_result" {
 				hasResults = true
-				b.addMessage(Message{Role: ToolResult, Text: textOf(block.Get("content"), "\n"), CallID: block.Get("tool_use_id").Str})
+				b.addMessage(resultMessage(block.Get("tool_use_id").Str, "", block.Get("content")))
 			}
 		}
-		if text := textOf(content, "\n"); text != "" || !hasResults {
-			b.addMessage(Message{Role: User, Text: text})
+		if m := userMessage(content); !m.isEmpty() || !hasResults {
+			b.addMessage(m)
 		}
 	}
 }

@@ -250,6 +250,7 @@ func (c *chatDecoder) turn() Turn {
 		b.Error = "the provider gave up with the finish_reason " + c.finishReason
 	default:
 		b.Stop = stopFor(c.finishReason, chatStops, StopEnd)
+		b.RefusalReason = cmp.Or(c.nativeReason, c.finishReason)
 	}
 	arguments := message.Get("tool_calls.0.function.arguments").String()
 	onlyNamelessCall := len(b.Calls) == 0 && arguments != "" && arguments != "{}"
@@ -279,14 +280,17 @@ func openAIUsage(usage gjson.Result, input, output string) Usage {
 }
 
 func (b *turnBuilder) addChatMessage(message gjson.Result) {
-	for part := range elements(message.Get("content")) {
-		b.text.WriteString(textOfPart(part))
-		b.refusal.WriteString(part.Get("refusal").Str)
-		b.reasoning.WriteString(textOf(part.Get("thinking"), ""))
-	}
-	b.refusal.WriteString(message.Get("refusal").Str)
-	b.reasoning.WriteString(cmp.Or(message.Get("reasoning_content").Str, message.Get("reasoning").Str,
+	b.addReasoning(cmp.Or(message.Get("reasoning_content").Str, message.Get("reasoning").Str,
 		textOf(message.Get("reasoning_details"), "")))
+	for part := range elements(message.Get("content")) {
+		b.addContent(part)
+		b.addRefusal(part.Get("refusal").Str)
+		b.addReasoning(textOf(part.Get("thinking"), ""))
+	}
+	b.addRefusal(message.Get("refusal").Str)
+	for image := range elements(message.Get("images")) {
+		b.addAttachment(image)
+	}
 	for call := range elements(message.Get("tool_calls")) {
 		b.addChatCall(call.Get("id").String(), firstOf(call, "function", "custom"))
 	}
@@ -297,7 +301,7 @@ func (b *turnBuilder) addChatMessage(message gjson.Result) {
 
 func (b *turnBuilder) addChatCall(id string, function gjson.Result) {
 	if name := function.Get("name").Str; name != "" || id != "" {
-		b.Calls = append(b.Calls, newCall(id, name, firstOf(function, "arguments", "input")))
+		b.addCall(newCall(id, name, firstOf(function, "arguments", "input")))
 	}
 }
 
@@ -323,9 +327,9 @@ func (b *promptBuilder) addChatMessage(message gjson.Result) {
 		b.assistant().addChatMessage(message)
 		b.endAssistant()
 	case "tool", "function":
-		b.addMessage(Message{Role: ToolResult, Text: textOf(content, "\n"), CallID: message.Get("tool_call_id").String(), Name: message.Get("name").Str})
+		b.addMessage(resultMessage(message.Get("tool_call_id").String(), message.Get("name").Str, content))
 	default:
-		b.addMessage(Message{Role: User, Text: textOf(content, "\n")})
+		b.addMessage(userMessage(content))
 	}
 }
 

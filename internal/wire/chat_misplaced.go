@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -78,6 +79,10 @@ func (c *chatDecoder) laterChoice(index int64) *chatDecoder {
 // for each call. It is not meant for a request that asked for several answers.
 func (t Turn) WithLaterChoices() Turn {
 	t.Calls = append(t.Calls[:len(t.Calls):len(t.Calls)], t.LaterCalls...)
+	t.Parts = slices.Clip(t.Parts)
+	for _, call := range t.LaterCalls {
+		t.Parts = append(t.Parts, call.part(CallPart))
+	}
 	t.AddedCalls, t.LaterCalls = len(t.LaterCalls), nil
 	if t.Stop == StopEnd && len(t.Calls) > 0 {
 		t.Stop = StopCalls
@@ -87,6 +92,7 @@ func (t Turn) WithLaterChoices() Turn {
 
 // FirstChoice returns t without the calls that [Turn.WithLaterChoices] added.
 func (t Turn) FirstChoice() Turn {
+	t.Parts = t.Parts[:len(t.Parts)-t.AddedCalls]
 	t.Calls, t.AddedCalls = t.Calls[:len(t.Calls)-t.AddedCalls], 0
 	return t
 }

@@ -70,6 +70,7 @@ func (c *converseDecoder) turn() Turn {
 		b.addConverseBlock(block.value())
 	}
 	b.Stop = stopFor(c.stopReason, converseStops, StopEnd)
+	b.RefusalReason = c.stopReason
 	b.rejectByStop(c.stopReason)
 	b.Usage = Usage{
 		Input:      tokenCount(c.usage.Get("inputTokens")),
@@ -83,20 +84,23 @@ func (c *converseDecoder) turn() Turn {
 }
 
 func (b *turnBuilder) addConverseBlock(block gjson.Result) {
+	b.addAttachment(block)
 	for key, value := range members(block) {
 		switch key {
 		case "text":
-			b.text.WriteString(value.Str)
+			b.addText(value.Str)
 		case "citationsContent":
-			b.text.WriteString(textOf(value.Get("content"), ""))
+			b.addText(textOf(value.Get("content"), ""))
 		case "reasoningContent":
-			b.reasoning.WriteString(firstOf(value, "reasoningText.text", "text").Str)
+			b.addReasoning(firstOf(value, "reasoningText.text", "text").Str)
+		case "toolResult":
+			b.addServerResult(value.Get("toolUseId").Str, value.Get("content"))
 		case "toolUse":
 			call := newCall(value.Get("toolUseId").Str, value.Get("name").Str, value.Get("input"))
 			if value.Get("type").Str == "server_tool_use" {
-				b.ServerCalls = append(b.ServerCalls, call)
+				b.addServerCall(call)
 			} else {
-				b.Calls = append(b.Calls, call)
+				b.addCall(call)
 			}
 		}
 	}
@@ -153,11 +157,12 @@ func (b *promptBuilder) addConverseMessage(role string, blocks gjson.Result) {
 	for block := range elements(blocks) {
 		if result := block.Get("toolResult"); result.Exists() {
 			hasResults = true
-			text := cmp.Or(textOf(result.Get("content"), "\n"), result.Get("content.0.json").Raw)
-			b.addMessage(Message{Role: ToolResult, Text: text, CallID: result.Get("toolUseId").Str})
+			m := resultMessage(result.Get("toolUseId").Str, "", result.Get("content"))
+			m.Text = cmp.Or(m.Text, result.Get("content.0.json").Raw)
+			b.addMessage(m)
 		}
 	}
-	if text := textOf(blocks, "\n"); text != "" || !hasResults {
-		b.addMessage(Message{Role: User, Text: text})
+	if m := userMessage(blocks); !m.isEmpty() || !hasResults {
+		b.addMessage(m)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // DecodeTurn reads a response. The bytes decide whether it is a stream, because
@@ -95,17 +97,6 @@ func readEvents(dec decoder, events iter.Seq[event]) (err responseError, finishe
 	return err, dec.finished(false)
 }
 
-// A turnBuilder collects the parts of an answer.
-type turnBuilder struct {
-	Turn
-	text, reasoning, refusal strings.Builder
-}
-
-func (b *turnBuilder) turn() Turn {
-	b.Text, b.Reasoning, b.Refusal = b.text.String(), b.reasoning.String(), b.refusal.String()
-	return b.Turn
-}
-
 // newCall returns a call. The arguments may be JSON, or a string that holds JSON.
 func newCall(id, name string, arguments gjson.Result) Call {
 	text := arguments.String()
@@ -113,6 +104,11 @@ func newCall(id, name string, arguments gjson.Result) Call {
 		text = "{}"
 	}
 	return Call{ID: id, Name: name, Arguments: text}
+}
+
+// joinReasons joins a provider's code for a refusal and its explanation. Either may be empty.
+func joinReasons(code, explanation string) string {
+	return strings.Join(lists.NonEmpty(code, explanation), ": ")
 }
 
 // stopFor looks up a provider's stop reason in a dialect's table. It returns

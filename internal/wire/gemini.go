@@ -32,7 +32,8 @@ func isGemini(p post) bool { return p.verb == "generateContent" || p.verb == "st
 type geminiDecoder struct {
 	id, model                   string
 	finishReason, finishMessage string
-	isAnswer                    bool // the body had a candidate, usage or a blocked prompt
+	blockReason                 string // why the prompt was blocked, if it was
+	isAnswer                    bool   // the body had a candidate, usage or a blocked prompt
 	usage                       accumulator
 	parts                       []*accumulator // kept separate, because a thought signature belongs to one part
 }
@@ -55,6 +56,7 @@ func (g *geminiDecoder) readEvent(e gjson.Result) {
 		case "promptFeedback":
 			if value.Get("blockReason").Type != gjson.Null {
 				g.isAnswer, g.finishReason = true, "SAFETY"
+				g.blockReason = joinReasons(value.Get("blockReason").String(), value.Get("blockReasonMessage").Str)
 			}
 		case "candidates":
 			for candidate := range elements(value) {
@@ -123,26 +125,32 @@ func (g *geminiDecoder) turn() Turn {
 		b.Error = cmp.Or(g.finishMessage, g.finishReason)
 	default:
 		b.Stop = stopFor(g.finishReason, geminiStops, StopRefusal)
+		b.RefusalReason = cmp.Or(g.blockReason, joinReasons(g.finishReason, g.finishMessage))
 	}
 	return b.turn()
 }
 
 func (b *turnBuilder) addGeminiPart(part gjson.Result) {
+	b.addAttachment(part)
 	for key, value := range members(part) {
 		switch key {
 		case "text":
 			if part.Get("thought").Bool() {
-				b.reasoning.WriteString(value.Str)
+				b.addReasoning(value.Str)
 			} else {
-				b.text.WriteString(value.Str)
+				b.addText(value.Str)
 			}
 		case "functionCall", "function_call":
 			if name := value.Get("name").Str; name != "" {
-				b.Calls = append(b.Calls, newCall(value.Get("id").Str, name, value.Get("args")))
+				b.addCall(newCall(value.Get("id").Str, name, value.Get("args")))
 			}
 		case "executableCode", "executable_code":
 			if value.IsObject() {
-				b.ServerCalls = append(b.ServerCalls, newCall(value.Get("id").Str, "code_execution", value))
+				b.addServerCall(newCall(value.Get("id").Str, "code_execution", value))
+			}
+		case "codeExecutionResult", "code_execution_result":
+			if value.IsObject() {
+				b.addServerResult(value.Get("id").Str, firstOf(value, "output", "outcome"))
 			}
 		}
 	}
@@ -198,13 +206,14 @@ func (b *promptBuilder) addGeminiContent(role string, parts gjson.Result) {
 	for part := range elements(parts) {
 		if result := firstOf(part, "functionResponse", "function_response"); result.Exists() {
 			hasResults = true
-			b.addMessage(Message{Role: ToolResult, Text: result.Get("response").Raw, CallID: result.Get("id").Str, Name: result.Get("name").Str})
+			m := Message{Role: ToolResult, Text: result.Get("response").Raw, CallID: result.Get("id").Str, Name: result.Get("name").Str}
+			b.addMessage(m.withAttachments(partsOf(result.Get("parts"))))
 		} else if role == "model" {
 			b.assistant().addGeminiPart(part)
 		}
 	}
-	text := textOf(parts, "\n")
-	if role != "model" && (text != "" || !hasResults) {
-		b.addMessage(Message{Role: User, Text: text})
+	m := userMessage(parts)
+	if role != "model" && (!m.isEmpty() || !hasResults) {
+		b.addMessage(m)
 	}
 }

@@ -81,7 +81,7 @@ func addStepDelta(step *accumulator, delta gjson.Result) {
 		step.add("summary", delta.Get("content.text"))
 	case kind == "arguments_delta": // the first piece replaces the {} with which the step began
 		step.add("arguments", delta.Get("arguments"))
-	case strings.HasSuffix(kind, "_call"):
+	case strings.HasSuffix(kind, "_call"), strings.HasSuffix(kind, "_result"), attachmentTypes[kind] != "":
 		step.addAll(delta)
 	}
 }
@@ -122,13 +122,20 @@ func (b *turnBuilder) addInteractionStep(step gjson.Result) {
 	serverTool, isCall := strings.CutSuffix(kind, "_call")
 	switch {
 	case kind == "model_output", kind == "text":
-		b.text.WriteString(textOf(step.Get("content"), "") + step.Get("text").Str)
+		for piece := range elements(step.Get("content")) {
+			b.addContent(piece)
+		}
+		b.addText(step.Get("text").Str)
 	case kind == "thought":
-		b.reasoning.WriteString(textOf(step.Get("summary"), ""))
+		b.addReasoning(textOf(step.Get("summary"), ""))
 	case kind == "function_call":
-		b.Calls = append(b.Calls, newCall(step.Get("id").Str, step.Get("name").Str, step.Get("arguments")))
+		b.addCall(newCall(step.Get("id").Str, step.Get("name").Str, step.Get("arguments")))
 	case isCall:
-		b.ServerCalls = append(b.ServerCalls, newCall(step.Get("id").Str, serverTool, step.Get("arguments")))
+		b.addServerCall(newCall(step.Get("id").Str, serverTool, step.Get("arguments")))
+	case strings.HasSuffix(kind, "_result"):
+		b.addServerResult(step.Get("call_id").Str, step.Get("result"))
+	default:
+		b.addAttachment(step)
 	}
 }
 
@@ -179,15 +186,16 @@ func (b *promptBuilder) addInteractionPiece(piece gjson.Result, inModelTurn bool
 	switch {
 	case kind == "function_result":
 		result := piece.Get("result")
-		text := cmp.Or(textOf(result, "\n"), result.Raw)
-		b.addMessage(Message{Role: ToolResult, Text: text, CallID: piece.Get("call_id").Str, Name: piece.Get("name").Str})
+		m := resultMessage(piece.Get("call_id").Str, piece.Get("name").Str, result)
+		m.Text = cmp.Or(m.Text, result.Raw)
+		b.addMessage(m)
 	case inModelTurn && piece.Type == gjson.String:
-		b.assistant().text.WriteString(piece.Str)
+		b.assistant().addText(piece.Str)
 	case inModelTurn, byModel:
 		b.assistant().addInteractionStep(piece)
 	case kind == "user_input":
-		b.addMessage(Message{Role: User, Text: textOf(piece.Get("content"), "\n")})
-	case textOfPart(piece) != "":
-		b.addMessage(Message{Role: User, Text: textOfPart(piece)})
+		b.addMessage(userMessage(piece.Get("content")))
+	case !userMessage(piece).isEmpty():
+		b.addMessage(userMessage(piece))
 	}
 }

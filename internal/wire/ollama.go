@@ -49,9 +49,9 @@ func (o *ollamaDecoder) readEvent(e gjson.Result) {
 		case "message":
 			o.addOllamaMessage(value)
 		case "response":
-			o.text.WriteString(value.Str)
+			o.addText(value.Str)
 		case "thinking":
-			o.reasoning.WriteString(value.Str)
+			o.addReasoning(value.Str)
 		}
 	}
 	if !e.Get("done").Bool() {
@@ -73,10 +73,10 @@ func (o *ollamaDecoder) readEvent(e gjson.Result) {
 func (o *ollamaDecoder) finished(bool) bool { return o.done }
 
 func (b *turnBuilder) addOllamaMessage(message gjson.Result) {
-	b.text.WriteString(message.Get("content").Str)
-	b.reasoning.WriteString(message.Get("thinking").Str)
+	b.addReasoning(message.Get("thinking").Str)
+	b.addText(message.Get("content").Str)
 	for call := range elements(message.Get("tool_calls")) {
-		b.Calls = append(b.Calls, newCall(call.Get("id").Str, call.Get("function.name").Str, call.Get("function.arguments")))
+		b.addCall(newCall(call.Get("id").Str, call.Get("function.name").Str, call.Get("function.arguments")))
 	}
 }
 
@@ -106,6 +106,10 @@ func (b *promptBuilder) addOllamaMessage(message gjson.Result) {
 		name := firstOf(message, "tool_name", "name").Str
 		b.addMessage(Message{Role: ToolResult, Text: content.Str, CallID: message.Get("tool_call_id").Str, Name: name})
 	default:
-		b.addMessage(Message{Role: User, Text: content.Str})
+		var images []Part
+		for image := range elements(message.Get("images")) {
+			images = append(images, describeAttachment("image", image))
+		}
+		b.addMessage(Message{Role: User, Text: content.Str}.withAttachments(images))
 	}
 }

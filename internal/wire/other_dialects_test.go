@@ -92,7 +92,7 @@ func TestConverseInteractionsAndOllamaGiveTheSameTurn(t *testing.T) {
 	}
 	for dialect, list := range bodies {
 		for i, body := range list {
-			if diff := cmp.Diff(want, DecodeTurn(dialect, 200, []byte(body))); diff != "" {
+			if diff := cmp.Diff(want, DecodeTurn(dialect, 200, []byte(body)), ignoreParts); diff != "" {
 				t.Errorf("%s, body %d: -want +got:\n%s", dialect, i, diff)
 			}
 		}
@@ -179,7 +179,7 @@ func TestConverseInteractionsAndOllamaGiveTheSamePrompt(t *testing.T) {
 			"input":[{"role":"user","content":"Oban?"},{"role":"model","content":[` + call + `]},{"role":"user","content":[` + result + `]}]}`},
 	} {
 		url, body := c[0], []byte(c[1])
-		if diff := cmp.Diff(want, DecodePrompt(Detect("POST", url, body), url, body), cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(want, DecodePrompt(Detect("POST", url, body), url, body), cmpopts.EquateEmpty(), ignoreParts); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", url, diff)
 		}
 	}

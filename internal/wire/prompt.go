@@ -25,6 +25,8 @@ type Message struct {
 	Calls  []Call // in an assistant's message, the calls that it made
 	CallID string // in a tool result, the ID of the call that it answers
 	Name   string // in a tool result, the tool's name, if the dialect sends it
+	// Parts holds the whole message in order. It may be nil if the message is only Text.
+	Parts []Part
 }
 
 // A Role says who wrote a [Message].
@@ -123,7 +125,7 @@ func (b *promptBuilder) assistant() *turnBuilder {
 // endAssistant adds the assistant's current message, if any, to the history.
 func (b *promptBuilder) endAssistant() {
 	if b.current != nil {
-		b.Messages = append(b.Messages, Message{Role: Assistant, Text: b.current.text.String(), Calls: b.current.Calls})
+		b.Messages = append(b.Messages, Message{Role: Assistant, Text: b.current.text.String(), Calls: b.current.Calls, Parts: b.current.Parts})
 		b.current = nil
 	}
 }

@@ -51,7 +51,7 @@ func TestEveryDialectGivesTheSamePrompt(t *testing.T) {
 		if got := Detect("POST", c.url, []byte(c.body)); got != c.dialect {
 			t.Errorf("%s is taken for %q", c.url, got)
 		}
-		if diff := cmp.Diff(want, DecodePrompt(c.dialect, c.url, []byte(c.body))); diff != "" {
+		if diff := cmp.Diff(want, DecodePrompt(c.dialect, c.url, []byte(c.body)), ignoreParts); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", c.dialect, diff)
 		}
 	}
@@ -68,7 +68,7 @@ func TestShortPrompts(t *testing.T) {
 		{Chat, `{"functions":[{"name":"f"}],"function_call":"auto"}`, Prompt{Tools: []Tool{{Definition: Definition{Name: "f"}}}, ToolChoice: "auto"}},
 		{Chat, `not JSON`, Prompt{}},
 	} {
-		if diff := cmp.Diff(c.want, DecodePrompt(c.dialect, "", []byte(c.body))); diff != "" {
+		if diff := cmp.Diff(c.want, DecodePrompt(c.dialect, "", []byte(c.body)), ignoreParts); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", c.body, diff)
 		}
 	}

@@ -150,7 +150,7 @@ func (r *responsesDecoder) turn() Turn {
 	case status == "failed", status == "cancelled":
 		b.Error = "the response has the status " + status
 	case r.response.Get("incomplete_details.reason").Str == "content_filter":
-		b.Stop = StopRefusal
+		b.Stop, b.RefusalReason = StopRefusal, "content_filter"
 	case status == "incomplete", r.response.Get("status").Str == "incomplete":
 		b.Stop = StopLength
 	case status == "completed":
@@ -166,13 +166,13 @@ func (b *turnBuilder) addResponsesItem(item gjson.Result) {
 	case kind == "reasoning":
 		text := cmp.Or(textOf(item.Get("content"), ""), textOf(item.Get("summary"), "\n\n"))
 		if text != "" && b.reasoning.Len() > 0 {
-			b.reasoning.WriteString("\n\n")
+			b.addReasoning("\n\n")
 		}
-		b.reasoning.WriteString(text)
+		b.addReasoning(text)
 	case kind == "message", kind == "":
 		for part := range elements(item.Get("content")) {
-			b.text.WriteString(textOfPart(part))
-			b.refusal.WriteString(part.Get("refusal").Str)
+			b.addContent(part)
+			b.addRefusal(part.Get("refusal").Str)
 		}
 	case isCall:
 		call := newCall(firstOf(item, "call_id", "id").Str, tool, firstOf(item, "arguments", "input", "action", "operation", "queries", "code"))
@@ -180,10 +180,24 @@ func (b *turnBuilder) addResponsesItem(item gjson.Result) {
 			call.Name = item.Get("name").Str
 		}
 		if clientRuns(tool, item) {
-			b.Calls = append(b.Calls, call)
+			b.addCall(call)
 		} else {
-			b.ServerCalls = append(b.ServerCalls, call)
+			b.addServerCall(call)
+			b.addResponsesOutput(call.ID, item)
 		}
+	case kind == "tool_search_output":
+		b.addFound(item.Get("call_id").Str, item.Get("tools"))
+	case strings.HasSuffix(kind, "_call_output"):
+		b.addResponsesOutput(item.Get("call_id").Str, item)
+	}
+}
+
+// addResponsesOutput adds the result that an item holds, if it holds one.
+func (b *turnBuilder) addResponsesOutput(callID string, item gjson.Result) {
+	if item.Get("type").Str == "image_generation_call" {
+		b.Parts = append(b.Parts, describeAttachment("image", item))
+	} else if output := firstOf(item, "output", "outputs", "results", "error"); output.Exists() {
+		b.addServerResult(callID, output)
 	}
 }
 
@@ -229,12 +243,12 @@ func (b *promptBuilder) addResponsesItem(item gjson.Result) {
 	case item.Type == gjson.String:
 		b.addMessage(Message{Role: User, Text: item.Str})
 	case role == "user":
-		b.addMessage(Message{Role: User, Text: textOf(item.Get("content"), "\n")})
+		b.addMessage(userMessage(item.Get("content")))
 	case role == "system", role == "developer":
 		b.addSystem(item.Get("content"))
 	case strings.HasSuffix(kind, "_call_output"), kind == "tool_search_output" && item.Get("execution").Str == "client":
-		b.addMessage(Message{Role: ToolResult, Text: textOf(item.Get("output"), "\n"), CallID: item.Get("call_id").Str})
-	case role == "assistant", kind == "reasoning", strings.HasSuffix(kind, "_call"):
+		b.addMessage(resultMessage(item.Get("call_id").Str, "", item.Get("output")))
+	case role == "assistant", kind == "reasoning", kind == "tool_search_output", strings.HasSuffix(kind, "_call"):
 		b.assistant().addResponsesItem(item)
 	}
 }

@@ -16,6 +16,12 @@ type Turn struct {
 	Stop        Stop
 	Usage       Usage
 
+	// Parts holds the text and calls above in the order in which the model wrote
+	// them, along with attachments and the results of ServerCalls.
+	Parts []Part
+	// RefusalReason is the provider's own account of a [StopRefusal], such as the name of a filter.
+	RefusalReason string
+
 	// LaterCalls are the calls in the choices after the first. [Turn.WithLaterChoices]
 	// moves them to the end of Calls, and counts them in AddedCalls.
 	LaterCalls []Call

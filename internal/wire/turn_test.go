@@ -90,7 +90,7 @@ func TestEveryDialectGivesTheSameTurnHoweverItIsFramed(t *testing.T) {
 		} {
 			body := strings.ReplaceAll(s.body, change[0], change[1])
 			for _, body := range []string{body, "\ufeff\n" + body, strings.TrimSpace(body)} {
-				if diff := cmp.Diff(want, DecodeTurn(s.dialect, 200, []byte(body))); diff != "" {
+				if diff := cmp.Diff(want, DecodeTurn(s.dialect, 200, []byte(body)), ignoreParts); diff != "" {
 					t.Errorf("%s with %q: -want +got:\n%s", s.dialect, change, diff)
 				}
 			}
@@ -197,7 +197,7 @@ var quirks = []struct {
 
 func TestQuirks(t *testing.T) {
 	for _, c := range quirks {
-		if diff := cmp.Diff(c.want, DecodeTurn(c.dialect, c.status, []byte(c.body))); diff != "" {
+		if diff := cmp.Diff(c.want, DecodeTurn(c.dialect, c.status, []byte(c.body)), ignoreParts); diff != "" {
 			t.Errorf("%s, %s: -want +got:\n%s", c.dialect, c.name, diff)
 		}
 	}
@@ -213,7 +213,7 @@ func TestFragmentsJoinToWhatWasWritten(t *testing.T) {
 		}
 		text := strings.Join(pieces, "")
 		want := Turn{Text: text, Calls: []Call{{"c", "f", "x" + text}}}
-		if diff := cmp.Diff(want, DecodeTurn(Chat, 200, []byte(sse(append(events, doneMark)...)))); diff != "" {
+		if diff := cmp.Diff(want, DecodeTurn(Chat, 200, []byte(sse(append(events, doneMark)...))), ignoreParts); diff != "" {
 			t.Fatal(diff)
 		}
 	})
