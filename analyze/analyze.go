@@ -17,6 +17,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/trafficreport"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/withhold"
@@ -66,6 +67,9 @@ func GradeWithPrices(r *cassettes.Recording, o Options, prices plan.Prices) (*Re
 	p, err := plan.Of(r.Manifest)
 	if p != nil && !prices.Given() {
 		prices = plan.OnePrice(p.Settings.Price)
+	}
+	if p != nil { // Reports show the extra body, in which an older plan may hold a credential.
+		p.Settings.ExtraBody = scrub.WithoutFields(p.Settings.ExtraBody)
 	}
 	switch {
 	case err != nil:

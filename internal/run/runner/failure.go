@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -124,6 +125,12 @@ func (x *executor) describe(f *failure) string {
 	text := f.Turn.Failure()
 	if len(x.key) >= minKeyLength {
 		text = strings.ReplaceAll(text, x.key, "[key]")
+	}
+	inExtraBody, _ := scrub.FieldsIn([]byte(x.options.ExtraBody), nil)
+	for _, field := range inExtraBody {
+		if len(field.Value) >= minKeyLength {
+			text = strings.ReplaceAll(text, field.Value, "[key]")
+		}
 	}
 	text = plain.Excerpt(text, 400)
 	// If the connection was never made, the text cannot be the provider's.
