@@ -18,7 +18,9 @@ type source struct{ tape *tape.Tape }
 func (s source) Tape() *tape.Tape { return s.tape }
 
 func TestAFailureOfTheProxyIsCountedAndPrinted(t *testing.T) {
-	damage := func(e *tape.Entry) { e.PackedRequest, e.PackedResponse = []byte("junk"), []byte("junk") }
+	damage := func(e *tape.Entry) {
+		*e = *e.Codec.Restore(e.Summary, e.Keys, tape.Packed{Request: []byte("junk"), Response: []byte("junk")})
+	}
 	for _, c := range []struct {
 		name       string
 		spoil      func(*tape.Entry)

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,8 +20,11 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed schema2.sql
+var schema2 string
+
 // migrations[v] takes the schema from version v to v+1.
-var migrations = []string{schema}
+var migrations = []string{schema, schema2}
 
 // applicationID marks a database as a tooltape store. It is "tape" in ASCII.
 const applicationID = 0x74617065
@@ -43,18 +47,44 @@ func openToWrite(path string) (*sql.DB, error) {
 		return nil, writeError(path, err)
 	}
 	defer turn.Close()
+	if err := createPrivate(path); err != nil {
+		return nil, writeError(path, err)
+	}
 	db, err := connect(path, "_synchronous=FULL&_txlock=immediate&_foreign_keys=on")
 	if err != nil {
 		return nil, err
 	}
 	version, err := schemaVersion(db, path)
 	if err == nil {
+		makePrivate(path)
 		err = writeError(path, migrate(db, version))
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// createPrivate creates an empty store that only its owner can read, if there is none.
+// SQLite gives its log files the permissions of the store.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// makePrivate takes other users' permissions from a store that an earlier release made.
+func makePrivate(path string) {
+	for _, file := range []string{path, path + "-wal", path + "-shm"} {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			_ = os.Chmod(file, info.Mode().Perm()&0o700) // only the owner can, and some file systems cannot
+		}
+	}
 }
 
 // migrate turns on the write-ahead log and updates the schema from version to the latest.
@@ -84,20 +114,33 @@ func migrate(db *sql.DB, version int) error {
 	})
 }
 
-// openToRead opens the store without changing any file. It returns nil if there is no store.
+// openToRead opens the store, and leaves every file as it was. All queries see the store
+// as it is now, whatever a recorder does meanwhile. It returns nil if there is no store.
 func openToRead(path string) (*sql.DB, error) {
-	if _, err := os.Stat(path); err != nil {
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return nil, nil
 	}
-	// SQLite creates log files even for a reader, unless it is told that the
-	// database cannot change. If there is no log file, nobody is writing.
-	options := "mode=ro"
-	if _, err := os.Stat(path + "-wal"); err != nil {
-		options += "&immutable=1"
+	if _, err := os.Stat(path + "-wal"); err == nil {
+		return beginReading(path, "mode=ro")
 	}
+	// A reader needs log files too, and only one that could write removes them again.
+	db, err := beginReading(path, "mode=rw&_query_only=true")
+	if err != nil && cannotCreateLog.MatchString(err.Error()) {
+		return beginReading(path, "mode=ro&immutable=1") // no recorder can start here either
+	}
+	return db, err
+}
+
+var cannotCreateLog = regexp.MustCompile(`unable to open database file|readonly database`)
+
+// beginReading opens the store in a transaction that lasts until it is closed.
+func beginReading(path, options string) (*sql.DB, error) {
 	db, err := connect(path, options)
 	if err != nil {
 		return nil, err
+	}
+	if _, err := db.Exec("BEGIN"); err != nil {
+		return nil, errors.Join(readError(path, err), db.Close())
 	}
 	if version, err := schemaVersion(db, path); err != nil || version == 0 {
 		return nil, errors.Join(err, db.Close())
@@ -139,6 +182,12 @@ const otherStoreHint = "name another store with --store"
 // damaged matches SQLite's messages for SQLITE_NOTADB and SQLITE_CORRUPT. The
 // driver's error codes are not used because they do not compile without cgo.
 var damaged = regexp.MustCompile(`not a database|malformed`)
+
+// corrupt matches the errors that show damage inside a file that is known to be a
+// database. A file that is none may be the user's own, and is never replaced.
+var corrupt = regexp.MustCompile(`disk image is malformed|malformed database schema|no such (column|table)|has no column|constraint failed|sql: Scan error`)
+
+func isDamage(err error) bool { return err != nil && corrupt.MatchString(err.Error()) }
 
 // readError explains why a query failed. Only a damaged store should be moved
 // aside. After any other failure, such as a full disk, the store is intact and

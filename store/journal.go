@@ -22,11 +22,11 @@ type journal struct {
 	row           takeRow // the take that the run adds to
 	exchanges     int     // how many exchanges that take has
 	wroteManifest bool
+	buffer        tape.Packed // reused for each row
 }
 
 type batch struct {
 	entries []*tape.Entry
-	columns [][]any // the column values of each entry
 	done    chan struct{}
 	err     error
 }
@@ -38,10 +38,6 @@ func (t *Take) Append(m *cassettes.Manifest, e *tape.Entry) error {
 	if err != nil {
 		return err
 	}
-	columns, err := columnsOf(e, key)
-	if err != nil {
-		return err
-	}
 
 	t.mu.Lock()
 	first := t.next == nil
@@ -49,7 +45,7 @@ func (t *Take) Append(m *cassettes.Manifest, e *tape.Entry) error {
 		t.next = &batch{done: make(chan struct{})}
 	}
 	b := t.next
-	b.entries, b.columns = append(b.entries, e), append(b.columns, columns)
+	b.entries = append(b.entries, e)
 	t.mu.Unlock()
 
 	// The first caller to join a batch writes it, and the others wait.
@@ -78,7 +74,7 @@ func (t *Take) cachedKey(m *cassettes.Manifest) (_ *seal.Key, err error) {
 }
 
 // write commits a batch in one transaction, with whatever is needed to read it
-// back: the take's row, the run's manifest and the compression dictionary.
+// back: the take's row and the run's manifest.
 func (t *Take) write(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 	row := t.row
 	err := transact(t.db, func(tx *sql.Tx) (err error) {
@@ -88,30 +84,11 @@ func (t *Take) write(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 			}
 		}
 		if !t.wroteManifest {
-			if row.runManifest, err = encodeManifest(*m, key); err != nil {
+			if err := writeRunManifest(tx, row.id, *m, key); err != nil {
 				return err
 			}
 		}
-		// The dictionary is made of requests, so a sealed take must not store it.
-		if row.dictionary == nil && key == nil {
-			row.dictionary = t.tape.Codec.Dictionary()
-		}
-		newDictionary := t.row.dictionary == nil && row.dictionary != nil
-		if !t.wroteManifest || newDictionary {
-			if _, err := tx.Exec("UPDATE take SET draft = ?, dictionary = ? WHERE id = ?", row.runManifest, row.dictionary, row.id); err != nil {
-				return err
-			}
-		}
-		insert, err := tx.Prepare(insertExchange)
-		if err != nil {
-			return err
-		}
-		for i, e := range b.entries {
-			if e.Row, err = insertRow(insert, row.id, nil, b.columns[i]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return insertUnsaved(tx, row.id, b.entries, key, &t.buffer)
 	})
 	if err == nil {
 		t.row, t.wroteManifest = row, true
@@ -120,12 +97,38 @@ func (t *Take) write(b *batch, m *cassettes.Manifest, key *seal.Key) error {
 	return err
 }
 
-// insertRow stores an exchange and returns its id. The position is nil for an
-// exchange that is not in the cassette yet.
-func insertRow(insert *sql.Stmt, take int64, position any, columns []any) (int64, error) {
-	result, err := insert.Exec(append([]any{take, position}, columns...)...)
-	if err != nil {
-		return 0, err
+func writeRunManifest(tx *sql.Tx, take int64, m cassettes.Manifest, key *seal.Key) error {
+	blob, err := encodeManifest(m, key)
+	if err == nil {
+		_, err = tx.Exec("UPDATE take SET draft = ?, draft_checksum = ? WHERE id = ?", blob, checksumOf(blob), take)
 	}
-	return result.LastInsertId()
+	return err
+}
+
+// insertUnsaved stores entries as [tape.Codec.Pack] packed them, and gives each its row's id.
+func insertUnsaved(tx *sql.Tx, take int64, entries []*tape.Entry, key *seal.Key, buffer *tape.Packed) error {
+	insert, err := tx.Prepare(insertExchange)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		row := exchangeRow{take: take}
+		if e.Supersedes != nil {
+			row.supersedes = e.Supersedes.Row
+		}
+		if key == nil {
+			if *buffer, err = e.Packed(*buffer); err != nil {
+				return err
+			}
+			row.Packed = *buffer
+		}
+		if err := row.fill(e, key); err != nil {
+			return err
+		}
+		if err := row.insert(insert); err != nil {
+			return err
+		}
+		e.Row = row.id
+	}
+	return nil
 }

@@ -42,7 +42,7 @@ func (s Store) Load(name string) (Snapshot, error) {
 // Peek loads what [Store.Begin] would, without locking or writing anything. It
 // includes unsaved exchanges, and treats a missing cassette as empty.
 func (s Store) Peek(name string, intent Intent) (Snapshot, error) {
-	t, err := s.find(name, func(p paths) (*tape.Tape, error) { return p.startOfRun(intent) })
+	t, err := s.find(name, func(p paths) (*tape.Tape, error) { return s.startOfRun(p, intent) })
 	if t == nil && err == nil {
 		t, err = tape.OpenOrNew(location.Resolve(name))
 	}
@@ -121,7 +121,8 @@ func (s Store) loadCopy(db *sql.DB, p paths) (*tape.Tape, error) {
 		s.warnIfLeftBehind(db, p)
 	}
 	// It is quicker to decrypt a sealed file once than to decrypt each of its rows.
-	if hash == "" || row.id == 0 || isSealed(row.manifest) {
+	// A take without checksums might be damaged, so the file is safer.
+	if hash == "" || row.id == 0 || isSealed(row.manifest) || !row.checksum.Valid {
 		return nil, nil
 	}
 	return row.load(db, p.cassette, savedOnly)
@@ -129,7 +130,16 @@ func (s Store) loadCopy(db *sql.DB, p paths) (*tape.Tape, error) {
 
 // startOfRun returns the recording that a run with this intent would start
 // from, or nil if there is no store.
-func (p paths) startOfRun(intent Intent) (*tape.Tape, error) {
+func (s Store) startOfRun(p paths, intent Intent) (*tape.Tape, error) {
+	t, err := s.loadStartOfRun(p, intent)
+	if isDamage(err) {
+		s.warn("reading %s itself, since its store is of no use: %v", p.cassette, err)
+		return nil, nil
+	}
+	return t, err
+}
+
+func (s Store) loadStartOfRun(p paths, intent Intent) (*tape.Tape, error) {
 	db, err := openToRead(p.store)
 	if db == nil {
 		return nil, err
@@ -142,7 +152,10 @@ func (p paths) startOfRun(intent Intent) (*tape.Tape, error) {
 	row, err := p.currentTake(db, hash, Extend)
 	var t *tape.Tape
 	if err == nil && row.id != 0 {
-		t, err = row.load(db, p.cassette, withUnsaved)
+		var l *loader
+		if l, err = s.loadCurrent(db, p, row); err == nil {
+			t = l.tape
+		}
 	} else if err == nil {
 		t, err = tape.OpenOrNew(p.cassette)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/exitcode"
-	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -31,12 +30,24 @@ func (t *Take) Save(final *tape.Tape) error {
 	if err != nil {
 		return err
 	}
+	grows := t.onlyAdds(final)
+	var kept map[int64]savedRow
+	var dictionary []byte
+	if grows && t.canKeepRows(final) {
+		kept, dictionary = t.saved, t.row.dictionary
+	}
+	content, err := prepare(final, kept, dictionary)
+	if err != nil {
+		return err
+	}
+	defer shrink(t.db)
 	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
 		row := t.row
-		if t.onlyAdds(final) {
-			err = markSaved(tx, row, hash, final)
-		} else {
+		if !grows {
 			row, err = t.replace(tx, hash, final)
+		}
+		if err == nil {
+			err = content.write(tx, row.id, hash)
 		}
 		if err != nil {
 			return err
@@ -64,11 +75,22 @@ func sortByFile(entries []*tape.Entry) {
 // onlyAdds reports whether final holds exactly the exchanges of the current
 // take, both those that the run found and those that it appended.
 func (t *Take) onlyAdds(final *tape.Tape) bool {
-	fromElsewhere := slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return e.Codec != t.tape.Codec })
+	fromElsewhere := slices.ContainsFunc(final.Entries, func(e *tape.Entry) bool { return !t.owns(e) })
 	return t.intent == Extend && t.row.id != 0 && len(final.Entries) == t.exchanges && !fromElsewhere
 }
 
-// replace stores final as a new take.
+// owns reports whether e is one of the take's exchanges, and not another recording's.
+func (t *Take) owns(e *tape.Entry) bool {
+	return e.Codec == t.tape.Codec || len(t.tape.Entries) > 0 && e.Codec == t.tape.Entries[0].Codec
+}
+
+// canKeepRows reports whether the saved rows have the keys and encryption that final needs.
+func (t *Take) canKeepRows(final *tape.Tape) bool {
+	stored, err := decodeManifest(t.row.manifest)
+	return err == nil && t.saved != nil && tape.SameRules(stored, final.Manifest) && stored.Sealed == final.Manifest.Sealed
+}
+
+// replace adds the take that will hold final.
 func (t *Take) replace(tx *sql.Tx, hash string, final *tape.Tape) (takeRow, error) {
 	// A Fresh or Approve run appended to a take of its own. The new take
 	// replaces that one, and so reuses its number.
@@ -78,13 +100,13 @@ func (t *Take) replace(tx *sql.Tx, hash string, final *tape.Tape) (takeRow, erro
 	// A run that pruned appended to the old take. Its exchanges move to the new
 	// take, which leaves the old one equal to the old file.
 	for _, e := range final.Entries {
-		if t.intent == Extend && e.Codec == t.tape.Codec {
+		if t.intent == Extend && t.owns(e) {
 			if _, err := tx.Exec("DELETE FROM exchange WHERE id = ? AND position IS NULL", e.Row); err != nil {
 				return takeRow{}, err
 			}
 		}
 	}
-	return t.insertSaved(tx, hash, final)
+	return t.insertTake(tx, hash, Extend)
 }
 
 func (t *Take) changedDuringRun() error {
@@ -95,72 +117,4 @@ func (t *Take) changedDuringRun() error {
 	take := t.takeName(t.row)
 	hint := fmt.Sprintf("add it with `tooltape export %s %s %[1]s`", plain.Quote(t.cassette), plain.Quote(take))
 	return exitcode.WithHint(fmt.Errorf("%w; the store keeps this run as %s", err, take), hint)
-}
-
-// markSaved gives each exchange of a take its position in the cassette's file.
-func markSaved(tx *sql.Tx, row takeRow, hash string, final *tape.Tape) error {
-	update, err := tx.Prepare("UPDATE exchange SET position = ?, supersedes = 0, superseded = ?, keys = ?, size = ? WHERE id = ?")
-	if err != nil {
-		return err
-	}
-	for position, e := range final.Entries {
-		keys, size := storedKeys(e, final.Manifest.Sealed)
-		if _, err := update.Exec(position, e.Summary.Superseded, keys, size, e.Row); err != nil {
-			return err
-		}
-	}
-	return linkToFile(tx, row, hash, final)
-}
-
-// linkToFile records that a take equals the file with this hash, whose content is given.
-func linkToFile(tx *sql.Tx, row takeRow, hash string, content *tape.Tape) error {
-	key, err := keyFor(content.Manifest)
-	if err != nil {
-		return err
-	}
-	manifest, err := encodeManifest(content.Manifest, key)
-	if err != nil {
-		return err
-	}
-	_, err = tx.Exec("UPDATE take SET file_hash = ?, saved = ?, manifest = ?, draft = NULL, dictionary = ? WHERE id = ?",
-		hash, len(content.Entries), manifest, row.dictionary, row.id)
-	return err
-}
-
-// insertSaved stores content as a new take for the file with this hash, and
-// points content at the stored entries. It compresses them again with a new
-// dictionary, because the old one may quote requests that content has dropped.
-func (t *Take) insertSaved(tx *sql.Tx, hash string, content *tape.Tape) (takeRow, error) {
-	row, err := t.insertTake(tx, hash, Extend)
-	if err != nil {
-		return row, err
-	}
-	key, err := keyFor(content.Manifest)
-	if err != nil {
-		return row, err
-	}
-	insert, err := tx.Prepare(insertExchange)
-	if err != nil {
-		return row, err
-	}
-	codec := new(tape.Codec)
-	var stored []*tape.Entry
-	for e, err := range parallel.Map(parallel.Values(content.Entries), codec.Repack) {
-		if err != nil {
-			return row, err
-		}
-		columns, err := columnsOf(e, key)
-		if err != nil {
-			return row, err
-		}
-		if e.Row, err = insertRow(insert, row.id, len(stored), columns); err != nil {
-			return row, err
-		}
-		stored = append(stored, e)
-	}
-	content.Entries, content.Codec = stored, codec
-	if key == nil {
-		row.dictionary = codec.Dictionary()
-	}
-	return row, linkToFile(tx, row, hash, content)
 }

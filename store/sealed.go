@@ -34,11 +34,11 @@ func isSealed(blob []byte) bool { return bytes.HasPrefix(blob, []byte(seal.Magic
 
 // unsealEntry decrypts the exchange in a sealed row. The entry that it returns
 // has no keys yet, because a sealed take does not store them.
-func unsealEntry(key *seal.Key, row *tape.Entry) (*tape.Entry, error) {
+func unsealEntry(key *seal.Key, row *exchangeRow, codec *tape.Codec) (*tape.Entry, error) {
 	if key == nil {
 		return nil, errors.New("a take that is not sealed holds a sealed exchange")
 	}
-	r, err := key.Open(bytes.NewReader(row.PackedRequest))
+	r, err := key.Open(bytes.NewReader(row.Packed.Request))
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +46,6 @@ func unsealEntry(key *seal.Key, row *tape.Entry) (*tape.Entry, error) {
 	if err := gob.NewDecoder(r).Decode(&exchange); err != nil {
 		return nil, err
 	}
-	exchange.Superseded = row.Summary.Superseded
-	e := row.Codec.Pack(&exchange, tape.Keys{})
-	e.Row = row.Row
-	return e, nil
+	exchange.Superseded = row.Superseded
+	return codec.Pack(&exchange, tape.Keys{}), nil
 }

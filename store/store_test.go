@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"crypto/rand"
 	"database/sql"
 	"fmt"
 	"net/http"
@@ -323,8 +324,9 @@ func TestAStoreThatCannotBeWritten(t *testing.T) {
 			take := f.begin(Extend)
 			_, err := take.db.Exec("PRAGMA " + pragma)
 			f.check(err)
-			large := pack(take, "b")
-			large.PackedResponse = make([]byte, 1<<20)
+			noise := make([]byte, 1<<20)
+			_, _ = rand.Read(noise)
+			large := pack(take, string(noise))
 			f.wantError(take.Append(&manifest, large), exitcode.CodeUnfinished, cause)
 			f.check(take.Close())
 			f.wantTakes("@1 current 1+0")

@@ -37,7 +37,8 @@ type Take struct {
 	intent Intent
 
 	tape     *tape.Tape
-	previous takeRow // the take that holds what the file held when the run began
+	previous takeRow            // the take that holds what the file held when the run began
+	saved    map[int64]savedRow // the saved rows of previous, or nil if they are not known
 	journal
 }
 
@@ -56,13 +57,44 @@ func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 	if t.lock, err = p.lock(); err != nil {
 		return nil, err
 	}
-	if t.db, err = openToWrite(p.store); err != nil {
+	err = t.open(s)
+	if isDamage(err) {
+		cause := err
+		var aside string
+		if aside, err = rebuildStore(p.store); err == nil {
+			s.warn("the store %s was damaged (%v), and has been rebuilt; the damaged file is kept as %s", p.store, cause, aside)
+			t = &Take{paths: p, intent: intent, lock: t.lock}
+			err = t.open(s)
+		}
+	}
+	if err != nil {
 		return nil, errors.Join(err, t.lock.Close())
 	}
-	if err := t.load(s); err != nil {
-		return nil, errors.Join(err, t.Close())
-	}
 	return t, nil
+}
+
+// open opens the store and loads the take. After an error the store is closed.
+func (t *Take) open(s Store) (err error) {
+	if t.db, err = openToWrite(t.store); err != nil {
+		return err
+	}
+	if err := t.load(s); err != nil {
+		return errors.Join(err, t.db.Close())
+	}
+	return nil
+}
+
+// loadPrevious loads the take that equals the cassette's file, and repairs it if need be.
+func (t *Take) loadPrevious(s Store) error {
+	l, err := s.loadCurrent(t.db, t.paths, t.previous)
+	if err != nil {
+		return err
+	}
+	t.tape, t.saved = l.tape, l.saved
+	if l.saved == nil {
+		return t.rebuildTake()
+	}
+	return nil
 }
 
 // load reads the recording that the run starts from, and finds the take that it adds to.
@@ -74,7 +106,7 @@ func (t *Take) load(s Store) (err error) {
 		return err
 	}
 	if t.previous.id != 0 {
-		t.tape, err = t.previous.load(t.db, t.cassette, withUnsaved)
+		err = t.loadPrevious(s)
 	} else {
 		err = t.importFile(s)
 	}
@@ -102,9 +134,15 @@ func (t *Take) importFile(s Store) (err error) {
 		return err
 	}
 	s.warnIfLeftBehind(t.db, t.paths)
-	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
-		t.previous, err = t.insertSaved(tx, t.hash, t.tape)
+	content, err := prepare(t.tape, nil, nil)
+	if err != nil {
 		return err
+	}
+	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
+		if t.previous, err = t.insertTake(tx, t.hash, Extend); err != nil {
+			return err
+		}
+		return content.write(tx, t.previous.id, t.hash)
 	}))
 }
 
@@ -115,7 +153,6 @@ func addReplacements(db *sql.DB, base *tape.Tape, row takeRow) error {
 	if err != nil {
 		return err
 	}
-	base.Codec = interrupted.Codec // the run adds to row, so it needs row's dictionary
 	if len(interrupted.Entries) == 0 {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"compress/gzip"
 	"database/sql"
 	"encoding/base64"
@@ -19,7 +20,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/exchange/contentenc"
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
+	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -194,11 +197,18 @@ func (s *sandbox) storeBlobs(folder string) string {
 	for rows.Next() {
 		var dictionary, request, response []byte
 		s.must(rows.Scan(&dictionary, &request, &response))
-		if dictionary = s.unzstd(dictionary, nil); len(dictionary) == 0 {
-			s.t.Fatal("the take has no dictionary to search")
+		codec, err := tape.NewCodec(dictionary)
+		s.must(err)
+		all.Write(s.unzstd(dictionary, nil))
+		if request[0] == 'd' { // a delta: three sizes, then a frame with the turn's own bytes
+			frame := request[bytes.Index(request, []byte(contentenc.ZstdMagic)):]
+			request = append(frame[:len(frame):len(frame)], response...)
+			all.Write(s.unzstd(request, s.unzstd(dictionary, nil)))
+			continue
 		}
-		all.Write(dictionary)
-		all.Write(s.unzstd(append(request, response...), dictionary))
+		e, err := codec.Restore(tape.Summary{}, tape.Keys{}, tape.Packed{Request: request, Response: response}).Exchange()
+		s.must(err)
+		fmt.Fprintf(&all, "%s %s %s %s", e.Request.Header, e.Request.Body, e.Response.Header, e.Response.Body)
 	}
 	s.must(rows.Err())
 	return all.String()

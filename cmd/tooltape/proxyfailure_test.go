@@ -9,8 +9,7 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// The command here exits 0 whatever the proxy answers, as a program that swallows errors does.
-func TestReplayFailsWhenTheProxyDoes(t *testing.T) {
+func TestReplayUsesTheFileWhenTheStoreIsDamaged(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	provider := s.listen(fakeprovider.New(func(wire.Prompt, *http.Request) fakeprovider.Reply {
@@ -29,6 +28,6 @@ func TestReplayFailsWhenTheProxyDoes(t *testing.T) {
 
 	p = s.start("tooltape", "replay", "run")
 	answer, _ := call.read(p.url)
-	s.mentions(answer, `"code":507`)
-	s.mentions(p.exits(1), "the proxy failed to answer a request", "is damaged", "1 refused")
+	s.mentions(answer, "hello")
+	s.mentions(p.exits(0), "its copy in the store is damaged")
 }

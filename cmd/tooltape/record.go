@@ -1,8 +1,6 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/internal/run/spending"
@@ -38,11 +36,6 @@ and at least one request succeeded.`,
 			if err != nil {
 				return err
 			}
-			// Collect garbage when the heap grows by 30%, not the default 100%. This saves
-			// memory and costs little: the heap is mostly compressed exchanges, which stay
-			// until the end and hold no pointers for the collector to follow.
-			previous := debug.SetGCPercent(30)
-			defer debug.SetGCPercent(previous)
 			return run.run(cmd, args)
 		},
 	}

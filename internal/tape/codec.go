@@ -5,187 +5,182 @@ import (
 	"encoding/binary"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
 )
 
-// A recording's requests repeat the same tools and prompts. The codec builds a
-// zstd dictionary from the first few, which makes the rest several times smaller.
-//
-// The dictionary ends with one sample response. Responses are compressed against
-// that end alone, because a short dictionary is much quicker to load. zstd counts
-// positions back from the dictionary's end, so one decoder can read both kinds.
+// A message is a request or a response before it is packed: each header's name and
+// value, then an empty name, then the body. The first byte of a packed message says
+// which form it has. Stores keep these bytes, so every form must stay readable.
 const (
-	sampledRequests = 16
-	largestSample   = 32 << 10
-	answerSample    = 8 << 10
-	dictionaryID    = 1
+	// quickForm is followed by the headers as they are, and the body as an S2 block.
+	// It costs little time, so it is used while a client waits.
+	quickForm = 's'
+	// zstdForm is the first byte of a zstd frame that holds the whole message. The
+	// frame may need the recording's dictionary.
+	zstdForm = 0x28
+	// deltaForm is followed by a [delta].
+	deltaForm = 'd'
 )
 
-// A Codec compresses the headers and bodies of one recording. It is safe for
-// concurrent use.
+// maxMessage is the size of the largest message that is unpacked.
+const maxMessage = 1 << 30
+
+// A Codec packs the headers and bodies of one recording, and keeps them out of
+// memory. The zero value is ready for use, and is safe for concurrent use.
 type Codec struct {
-	mu         sync.Mutex
-	samples    [][]byte
-	answer     []byte
-	dictionary []byte
-	requests   *zstd.Encoder
-	responses  *zstd.Encoder
-	decoder    *zstd.Decoder
+	spool   spool
+	decoder *zstd.Decoder // nil if the recording has no dictionary
+
+	mu       sync.Mutex
+	previous Summary // that of the latest entry
 }
 
-// Neither constructor can fail with the options used in this file.
-var (
-	plainEncoder = sync.OnceValue(func() *zstd.Encoder { return newEncoder(zstd.SpeedFastest) })
-	plainDecoder = sync.OnceValue(func() *zstd.Decoder { return newDecoder() })
-)
-
-func newEncoder(level zstd.EncoderLevel, options ...zstd.EOption) *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderLevel(level), zstd.WithWindowSize(512<<10), zstd.WithLowerEncoderMem(true))...)
-	return encoder
+// NewCodec returns a codec that can unpack what [Compact] packed with a dictionary.
+// The dictionary may be nil.
+func NewCodec(dictionary []byte) (*Codec, error) {
+	if dictionary == nil {
+		return new(Codec), nil
+	}
+	text, err := plainDecoder().DecodeAll(dictionary, nil)
+	if err != nil {
+		return nil, errDamaged
+	}
+	return &Codec{decoder: newDecoder(zstd.WithDecoderDictRaw(dictionaryID, text))}, nil
 }
+
+var plainDecoder = sync.OnceValue(func() *zstd.Decoder { return newDecoder() })
 
 func newDecoder(options ...zstd.DOption) *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, append(options, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(1<<30))...)
+	options = append(options, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(maxMessage))
+	decoder, _ := zstd.NewReader(nil, options...) // it cannot fail with these options
 	return decoder
-}
-
-// NewCodec returns a codec that uses a saved [Codec.Dictionary]. If saved is nil,
-// the codec builds a dictionary from the first requests that it packs.
-func NewCodec(saved []byte) (*Codec, error) {
-	c := new(Codec)
-	if saved == nil {
-		return c, nil
-	}
-	dictionary, err := plainDecoder().DecodeAll(saved, nil)
-	c.setDictionary(dictionary)
-	return c, err
-}
-
-func (c *Codec) setDictionary(dictionary []byte) {
-	c.samples, c.answer, c.dictionary = nil, nil, dictionary
-	c.requests = newEncoder(zstd.SpeedDefault, zstd.WithEncoderDictRaw(dictionaryID, dictionary))
-	c.responses = newEncoder(zstd.SpeedFastest, zstd.WithEncoderDictRaw(dictionaryID, dictionary[max(len(dictionary)-answerSample, 0):]))
-	c.decoder = newDecoder(zstd.WithDecoderDictRaw(dictionaryID, dictionary))
-}
-
-// Dictionary returns what must be saved beside the entries to unpack them. It
-// is nil until there is a dictionary, and never changes after.
-func (c *Codec) Dictionary() []byte {
-	c.mu.Lock()
-	dictionary := c.dictionary
-	c.mu.Unlock()
-	if dictionary == nil {
-		return nil
-	}
-	return plainEncoder().EncodeAll(dictionary, nil)
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// pack compresses a request or a response. Before compression it is each header's
-// name and value, then an empty name, then the body.
-func pack(header http.Header, body []byte, encoderFor func(message []byte) *zstd.Encoder) []byte {
+// pack puts a message in the spool, in the quick form.
+func (c *Codec) pack(header http.Header, body []byte) extent {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	message := (*buffer)[:0]
+	head := appendHeader(append((*buffer)[:0], quickForm), header)
+	packed := slices.Grow(head, s2.MaxEncodedLen(len(body)))
+	block := s2.Encode(packed[len(head):cap(packed)], body)
+	*buffer = packed
+	return c.spool.put(packed[:len(head)+len(block)])
+}
+
+func appendHeader(to []byte, header http.Header) []byte {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
 			if name != "" {
-				message = appendText(appendText(message, name), value)
+				to = appendText(appendText(to, name), value)
 			}
 		}
 	}
-	message = append(appendText(message, ""), body...)
-	*buffer = encoderFor(message).EncodeAll(message, message)
-	return bytes.Clone((*buffer)[len(message):])
+	return appendText(to, "")
 }
 
 func appendText(to []byte, text string) []byte {
 	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
 }
 
-func (c *Codec) responseEncoder(message []byte) *zstd.Encoder {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.responses != nil {
-		return c.responses
-	}
-	c.answer = append(c.answer[:0], message[:min(len(message), answerSample)]...)
-	return plainEncoder()
-}
-
-func (c *Codec) requestEncoder(message []byte) *zstd.Encoder {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.requests != nil {
-		return c.requests
-	}
-	c.samples = append(c.samples, bytes.Clone(message[:min(len(message), largestSample)]))
-	if len(c.samples) == sampledRequests {
-		c.setDictionary(append(distinctParts(c.samples), c.answer...))
-	}
-	return plainEncoder()
-}
-
-var betweenObjects = regexp.MustCompile(`},\s*{`)
-
-// distinctParts joins the samples, but includes a repeated tool or message only
-// once. The dictionary has to be small, as the encoder copies it for every request.
-func distinctParts(samples [][]byte) (dictionary []byte) {
-	seen := map[string]bool{}
-	for _, sample := range samples {
-		for len(sample) > 0 {
-			end := len(sample)
-			if at := betweenObjects.FindIndex(sample); at != nil {
-				end = at[1]
-			}
-			if part := string(sample[:end]); !seen[part] {
-				seen[part], dictionary = true, append(dictionary, part...)
-			}
-			sample = sample[end:]
-		}
-	}
-	return dictionary
-}
-
 var errDamaged = exitcode.Unfinished("an exchange in the store is damaged; remove the cassette's takes with `tooltape rm`, and the store is rebuilt from the cassette")
 
-// unpack reverses pack. It decompresses into buffer if that is large enough.
-func (c *Codec) unpack(packed, buffer []byte) (http.Header, []byte, error) {
-	c.mu.Lock()
+// message unpacks the message at x into buffer, if that is large enough. If the
+// message was packed against the request of an earlier turn, base is that turn.
+func (c *Codec) message(x extent, base *Entry, buffer []byte) (message []byte, err error) {
+	scratch := buffers.Get().(*[]byte)
+	defer buffers.Put(scratch)
+	packed, err := c.spool.get(x, *scratch)
+	if err != nil {
+		return nil, err
+	}
+	*scratch = packed
+	switch {
+	case bytes.HasPrefix(packed, []byte{quickForm}):
+		return unpackQuick(packed[1:], buffer)
+	case bytes.HasPrefix(packed, []byte{zstdForm}):
+		return c.decompress(packed, buffer)
+	}
+	return c.unpackDelta(packed, base, buffer)
+}
+
+func unpackQuick(packed, buffer []byte) ([]byte, error) {
+	block, ok := cutHeader(packed, func(_, _ []byte) {})
+	size, err := s2.DecodedLen(block)
+	if !ok || err != nil || size > maxMessage {
+		return nil, errDamaged
+	}
+	head := packed[:len(packed)-len(block)]
+	message := append(slices.Grow(buffer[:0], len(head)+size), head...)[:len(head)+size]
+	if _, err := s2.Decode(message[len(head):], block); err != nil {
+		return nil, errDamaged
+	}
+	return message, nil
+}
+
+func (c *Codec) decompress(frame, buffer []byte) ([]byte, error) {
 	decoder := c.decoder
-	c.mu.Unlock()
 	if decoder == nil {
 		decoder = plainDecoder()
 	}
-	message, err := decoder.DecodeAll(packed, buffer[:0])
+	message, err := decoder.DecodeAll(frame, buffer[:0])
 	if err != nil {
-		return nil, nil, errDamaged
+		return nil, errDamaged
+	}
+	return message, nil
+}
+
+// unpack is like message, but returns the header and the body apart.
+func (c *Codec) unpack(x extent, base *Entry, buffer []byte) (http.Header, []byte, error) {
+	message, err := c.message(x, base, buffer)
+	if err != nil {
+		return nil, nil, err
 	}
 	header := http.Header{}
+	body, ok := cutHeader(message, func(name, value []byte) {
+		header[string(name)] = append(header[string(name)], string(value))
+	})
+	if !ok {
+		return nil, nil, errDamaged
+	}
+	return header, body, nil
+}
+
+// cutHeader calls found for each header of a message, and returns what follows them.
+func cutHeader(message []byte, found func(name, value []byte)) (rest []byte, ok bool) {
 	for {
 		name, rest, ok := cutText(message)
-		if ok && name == "" {
-			return header, rest, nil
+		if ok && len(name) == 0 {
+			return rest, true
 		}
 		value, rest, ok := cutText(rest)
 		if !ok {
-			return nil, nil, errDamaged
+			return nil, false
 		}
-		header[name], message = append(header[name], value), rest
+		found(name, value)
+		message = rest
 	}
 }
 
-func cutText(message []byte) (text string, rest []byte, ok bool) {
-	size, n := binary.Uvarint(message)
-	if n <= 0 || size > uint64(len(message)-n) {
-		return "", nil, false
+func cutText(message []byte) (text, rest []byte, ok bool) {
+	size, rest, ok := cutNumber(message)
+	if !ok || size > len(rest) {
+		return nil, nil, false
 	}
-	return string(message[n : n+int(size)]), message[n+int(size):], true
+	return rest[:size], rest[size:], true
+}
+
+func cutNumber(data []byte) (number int, rest []byte, ok bool) {
+	value, n := binary.Uvarint(data)
+	if n <= 0 || value > maxMessage {
+		return 0, nil, false
+	}
+	return int(value), data[n:], true
 }

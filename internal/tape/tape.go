@@ -1,5 +1,8 @@
-// Package tape holds a recording in memory, compressed and ready for matching.
-// The proxy replays from a tape, and the store keeps each entry of a tape as a row.
+// Package tape holds a recording, ready for matching. The proxy replays from a tape,
+// and the store keeps each entry of a tape as a row.
+//
+// Only keys and tags are in memory. [Codec.Pack] packs headers and bodies quickly,
+// into a private temporary file, and [Compact] packs them hard for the store.
 package tape
 
 import (
@@ -14,14 +17,14 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// A Tape is a recording in memory. Each exchange takes a few kilobytes.
+// A Tape is an open recording. Each exchange takes a few hundred bytes of memory.
 type Tape struct {
 	Name     string
 	Manifest cassettes.Manifest
 	// Foreign means that another recorder wrote the cassette.
 	Foreign bool
 	Entries []*Entry
-	// Codec compresses the entries that a run adds.
+	// Codec packs the entries that a run adds.
 	Codec *Codec
 
 	// Unsaved holds the entries that an interrupted run recorded but never wrote
@@ -35,7 +38,7 @@ type Tape struct {
 // New returns an empty tape.
 func New(name string) *Tape { return &Tape{Name: name, Codec: new(Codec), Unsaved: map[*Entry]bool{}} }
 
-// Load reads a whole recording into memory.
+// Load reads a whole recording.
 func Load(r *cassettes.Recording) (*Tape, error) {
 	t := New(r.Name)
 	t.Manifest, t.Foreign = r.Manifest, r.Foreign
@@ -43,11 +46,13 @@ func Load(r *cassettes.Recording) (*Tape, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Name, err)
 	}
-	t.Entries, err = parallel.Collect(parallel.Map(r.Exchanges, func(e *cassettes.Exchange) (*Entry, error) {
+	t.Entries, err = parallel.Collect(parallel.MapSized(r.Exchanges, bodySize, func(e *cassettes.Exchange) (*Entry, error) {
 		return t.Codec.Pack(e, keysOf(e.Request, rules)), nil
 	}))
 	return t, err
 }
+
+func bodySize(e *cassettes.Exchange) int { return len(e.Request.Body) + len(e.Response.Body) }
 
 // Open loads the cassette at path.
 func Open(path string) (*Tape, error) {
@@ -87,7 +92,7 @@ func OpenToRecord(path string) (*Tape, error) {
 func (t *Tape) Recording() *cassettes.Recording {
 	return &cassettes.Recording{
 		Name: t.Name, Manifest: t.Manifest, Foreign: t.Foreign,
-		Exchanges: parallel.Map(parallel.Values(t.Entries), (*Entry).Exchange),
+		Exchanges: parallel.MapSized(parallel.Values(t.Entries), (*Entry).Weight, (*Entry).Exchange),
 	}
 }
 
@@ -97,7 +102,7 @@ func (t *Tape) Rekey(m cassettes.Manifest) error {
 	if err != nil {
 		return err
 	}
-	_, err = parallel.Collect(parallel.Map(parallel.Values(t.Entries), func(e *Entry) (*Entry, error) {
+	_, err = parallel.Collect(parallel.MapSized(parallel.Values(t.Entries), (*Entry).Weight, func(e *Entry) (*Entry, error) {
 		request, err := e.Request(nil)
 		e.Keys = keysOf(request, rules)
 		return e, err

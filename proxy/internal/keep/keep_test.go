@@ -15,9 +15,8 @@ import (
 // case a. A "~" at the end marks a superseded failure.
 func entry(word string) *tape.Entry {
 	name, superseded := strings.CutSuffix(word, "~")
-	e := &tape.Entry{Summary: cassettes.Exchange{
-		Upstream: "openai", Case: name[:1], Superseded: superseded, Request: cassettes.Request{URL: name},
-	}}
+	e := &tape.Entry{Summary: tape.Summary{Upstream: "openai", Case: name[:1], Superseded: superseded}}
+	e.Summary.Request.URL = name
 	e.Key[0] = name[1]
 	return e
 }

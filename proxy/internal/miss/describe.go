@@ -11,6 +11,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/match"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/text/overlap"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -76,7 +77,7 @@ func valueText(value any) string {
 // they differ, and at the start of a word if one is near.
 func excerptStart(a, b string) int {
 	const lead = 20
-	shared := commonPrefix(a, b)
+	shared := overlap.Prefix(a, b)
 	if shared <= lead+lead/2 {
 		return 0
 	}

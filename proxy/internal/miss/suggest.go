@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/text/overlap"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -70,7 +71,7 @@ func maskFor(d match.Difference) string {
 		return ""
 	}
 	patterns := volatile
-	shared := commonPrefix(recorded, now)
+	shared := overlap.Prefix(recorded, now)
 	if label := labelled.FindStringSubmatch(recorded[max(0, shared-200):shared]); label != nil {
 		patterns = append(slices.Clip(patterns), regexp.MustCompile(label[1]+`[\w.-]+`))
 	}

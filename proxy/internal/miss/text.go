@@ -4,41 +4,16 @@ import (
 	"bytes"
 	"hash/maphash"
 	"unicode/utf8"
+
+	"github.com/tooltape/tooltape/internal/text/overlap"
 )
-
-// Comparing this many bytes at once is much quicker than comparing them one by one.
-const block = 128
-
-// commonPrefix returns the length of the beginning that a and b share.
-func commonPrefix[Text string | []byte](a, b Text) (n int) {
-	limit := min(len(a), len(b))
-	for n+block <= limit && string(a[n:n+block]) == string(b[n:n+block]) {
-		n += block
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-// commonSuffix returns the length of the end that a and b share.
-func commonSuffix(a, b []byte) (n int) {
-	limit := min(len(a), len(b))
-	for n+block <= limit && bytes.Equal(a[len(a)-n-block:len(a)-n], b[len(b)-n-block:len(b)-n]) {
-		n += block
-	}
-	for n < limit && a[len(a)-n-1] == b[len(b)-n-1] {
-		n++
-	}
-	return n
-}
 
 // trimShared cuts off the beginning and end that a and b share, but never cuts
 // inside a word: "in Oslo now" and "in Osaka now" leave "Oslo" and "Osaka".
 func trimShared(a, b []byte) (_, _ []byte) {
-	head := len(bytes.TrimRightFunc(a[:commonPrefix(a, b)], inWord))
+	head := len(bytes.TrimRightFunc(a[:overlap.Prefix(a, b)], inWord))
 	a, b = a[head:], b[head:]
-	tail := len(bytes.TrimLeftFunc(a[len(a)-commonSuffix(a, b):], inWord))
+	tail := len(bytes.TrimLeftFunc(a[len(a)-overlap.Suffix(a, b):], inWord))
 	return a[:len(a)-tail], b[:len(b)-tail]
 }
 
