@@ -219,9 +219,32 @@ func (h *history) editOutside() {
 	h.want = maps.Clone(earlier.edition)
 }
 
+// damageStore flips bits, cuts the store short or deletes it.
 func (h *history) damageStore() {
-	h.t.Log("delete the store")
-	h.must(os.RemoveAll(h.path(".tooltape")))
+	const name = ".tooltape/store.db"
+	content, exists := h.files(name)[name]
+	if !exists || content == "" {
+		return
+	}
+	data := []byte(content)
+	switch h.random.IntN(4) {
+	case 0:
+		h.t.Log("delete the store")
+		h.must(os.RemoveAll(h.path(".tooltape")))
+	case 1:
+		h.t.Log("cut the store short")
+		h.write(name, content[:h.random.IntN(len(content))])
+	default:
+		h.t.Log("flip bits in the store")
+		for flips := 0; flips < 8; {
+			// Most of a small store is empty space, and the first 100 bytes say whose file it is.
+			if at := h.random.IntN(len(data)); data[at] != 0 && at >= 100 {
+				data[at] ^= 1 << h.random.IntN(8)
+				flips++
+			}
+		}
+		h.write(name, string(data))
+	}
 	h.forgiven = len(h.paid)
 }
 

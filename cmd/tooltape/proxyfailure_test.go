@@ -28,6 +28,6 @@ func TestReplayUsesTheFileWhenTheStoreIsDamaged(t *testing.T) {
 
 	p = s.start("tooltape", "replay", "run")
 	answer, _ := call.read(p.url)
-	s.mentions(answer, "hello")
+	s.mentions(answer, "data: [DONE]")
 	s.mentions(p.exits(0), "its copy in the store is damaged")
 }
