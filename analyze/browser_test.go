@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -74,6 +75,7 @@ func open(t *testing.T, browser context.Context, file []byte, before ...chromedp
 		}
 		mu.Lock()
 		defer mu.Unlock()
+		requests = slices.Compact(requests) // A test may reload the page.
 		if len(requests) != 1 || filepath.Base(requests[0]) != "report.html" {
 			t.Errorf("want a request for the file alone, got %q", requests)
 		}
@@ -100,6 +102,34 @@ func (b *tab) want(expression, want string) {
 	if got := b.eval(expression); got != want {
 		b.t.Errorf("%s is %q, want %q", expression, got, want)
 	}
+}
+
+// await is like want, for a value that the page changes a moment later.
+func (b *tab) await(expression, want string) {
+	b.t.Helper()
+	deadline := time.Now().Add(20 * time.Second)
+	for b.eval(expression) != want && time.Now().Before(deadline) {
+		time.Sleep(10 * time.Millisecond)
+	}
+	b.want(expression, want)
+}
+
+// click clicks the first match, and fails at once if there is none.
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.eval("document.querySelector(`" + selector + "`).click()")
+}
+
+// goTo changes the end of the address, as a reader does by pasting a link.
+func (b *tab) goTo(hash string) {
+	b.t.Helper()
+	b.eval("location.hash = `" + hash + "`")
+	b.await("history.state !== null", "true")
+}
+
+// texts is an expression: an array of the text of every match.
+func texts(selector string) string {
+	return "[...document.querySelectorAll(`" + selector + "`)].map((e) => e.textContent)"
 }
 
 // text and count are expressions: the first match's text, and the number of matches.

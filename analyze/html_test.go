@@ -68,6 +68,10 @@ func TestHTML(t *testing.T) {
 		t.Run(kind.name, func(t *testing.T) { kind.explore(t, browser) })
 	}
 
+	for _, test := range readerTests {
+		t.Run(test.name, func(t *testing.T) { test.run(t, browser) })
+	}
+
 	t.Run("a grid leads to its transcripts", func(t *testing.T) {
 		b := open(t, browser, htmlOf(t, graded(t, branch, "")))
 		b.do(chromedp.Click(chromedp.CSS(".grid a")))

@@ -90,6 +90,9 @@ type Item struct {
 	Text  string
 	Tone  Tone
 	Lines []string // shown under Text
+	// Links are looked for in Text and then in Lines, in order. One that is not found is left out.
+	Links []Link
+	Place string // the name by which a [Link] can lead here
 }
 
 // An Estimate is a rate, or a difference between rates, with its 95% interval.
@@ -152,6 +155,7 @@ type Cell struct {
 	Text  string
 	Aside string // shown after Text in a fainter style; usually an interval
 	Tone  Tone
+	Link  *Link // if set, where Text leads
 }
 
 // Cells returns a plain cell for each text.
@@ -163,6 +167,9 @@ func Cells(texts ...string) []Cell {
 type Diff struct {
 	Title string
 	Spans []Span
+	// Cases lead to the cases that the change may have moved. Only HTML shows them.
+	Cases []Link
+	Place string // the name by which a [Link] can lead here
 }
 
 // A Span is a piece of text in a [Diff], including its white space.
@@ -223,6 +230,9 @@ type Grid struct {
 	Caption string // the heading of the grid's section
 	Columns []Column
 	Rows    []GridRow
+	// ByChange is for a grid whose first column is a base for the others. It ranks
+	// the rows by their change from it, and leaves out their groups.
+	ByChange bool
 }
 
 // A GridRow is one case of a [Grid].
@@ -231,48 +241,6 @@ type GridRow struct {
 	Label  string        // links to the transcripts that have this Title
 	Scores []tally.Count // one for each column; a count with no trials shows as a dash
 }
-
-// Transcripts are conversations that the reader can filter and search. They are
-// shown in the order given, so put failures first. Entries repeat many strings,
-// so a renderer should store each string once.
-type Transcripts struct {
-	Facets  []string // the names of the filters, such as "outcome" and "mode"
-	Entries []Transcript
-	Note    string // if some conversations are left out, says which are included
-}
-
-// A Transcript is one conversation.
-type Transcript struct {
-	Title  string // the case or target
-	Status string // such as "pass" or "wrong_neighbour"
-	Tone   Tone
-	Reason string   // one line that says why it failed
-	Facets []string // a value for each of the filters
-	Steps  []Step
-}
-
-// A Step is a message of a [Transcript].
-type Step struct {
-	Role Role
-	Name string // the tool's name, for a call, search or result
-	Text string
-}
-
-// A Role says who or what produced a [Step].
-type Role string
-
-// The roles that a step can have.
-const (
-	System    Role = "system"
-	User      Role = "user"
-	Assistant Role = "assistant"
-	Reasoning Role = "reasoning"
-	Call      Role = "call"
-	Search    Role = "search" // a call that the provider ran
-	Result    Role = "result"
-	Failure   Role = "error"
-	Remark    Role = "note" // added by the report; not part of the conversation
-)
 
 // ExceptTerminal holds blocks that appear in Markdown and HTML only.
 type ExceptTerminal []Block

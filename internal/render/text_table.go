@@ -48,7 +48,7 @@ func measure(table Table) []column {
 			if i >= len(row) {
 				continue
 			}
-			cell := Cell{plain.Line(row[i].Text), plain.Line(row[i].Aside), row[i].Tone}
+			cell := Cell{Text: plain.Line(row[i].Text), Aside: plain.Line(row[i].Aside), Tone: row[i].Tone}
 			if !c.Numeric {
 				cell.Text, cell.Aside = strings.TrimSpace(cell.Text+" "+cell.Aside), ""
 			} else if cell.Aside != "" {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
+	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exitcode"
@@ -40,8 +41,10 @@ type Comparison struct {
 	columns []*column // the base comes first
 	// metrics all appear in the report's table. Those in judged also get a verdict.
 	metrics, judged []string
-	verdicts        []Verdict
-	warnings        []string
+	// facets name the values by which a reader can filter a column's transcripts.
+	facets   []string
+	verdicts []Verdict
+	warnings []string
 	// withheld is true if the catalog is private and the report must not show its text.
 	withheld bool
 	// canBlame is true if eval made every recording, as "tooltape blame" requires.
@@ -81,8 +84,7 @@ type column struct {
 	origin
 	settings map[string]string
 	usage    usage.Totals
-	// transcripts returns the conversations. Each has two filter values: its
-	// outcome, and its group in the first grouping.
+	// transcripts returns the conversations. Each has a value for each of the facets.
 	transcripts func() []render.Transcript
 }
 
@@ -107,6 +109,8 @@ type unit struct {
 	missingTools []string
 	// rows are the conversations of a suite's unit. A sweep's unit has none.
 	rows []*suitereport.Row
+	// item is a sweep's unit as it was graded.
+	item *sweepreport.Item
 }
 
 func (c *column) add(u *unit) {

@@ -12,7 +12,7 @@ import (
 // the case itself, and those to a tool that it expects or that the model picked
 // in either recording. They are where to look first, and not proof of a cause.
 func (c *Comparison) editsNear(col *column, u *unit) (edits []changes.Subject) {
-	tools := slices.Concat(c.base().toolsOf(c.base().byKey[u.key]), col.toolsOf(u))
+	tools := slices.Concat(toolsOf(c.base().byKey[u.key]), toolsOf(u))
 	for _, change := range col.changes {
 		subject := change.Subject
 		if subject.Part == changes.Setting || subject.Case != "" && subject.Case != u.caseID {
@@ -29,17 +29,11 @@ func (c *Comparison) editsNear(col *column, u *unit) (edits []changes.Subject) {
 }
 
 // toolsOf returns the tools that a unit's case expects and those that its rows called.
-func (c *column) toolsOf(u *unit) (tools []string) {
+func toolsOf(u *unit) []string {
 	if len(u.rows) == 0 {
 		return nil
 	}
-	expect := u.rows[0].Case.Expect
-	expect.MustNot = nil
-	for _, tool := range c.suite.AllTools() {
-		if c.suite.MatchAny(expect.Names(), tool.Name) {
-			tools = append(tools, tool.Name)
-		}
-	}
+	tools := slices.Clone(u.rows[0].Expected)
 	for _, row := range u.rows {
 		tools = append(tools, row.Trace.Names()...)
 	}

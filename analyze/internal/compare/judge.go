@@ -54,7 +54,8 @@ type Move struct {
 	// Edits names the changes to the tools that the case expects, or that the model picked.
 	Edits []changes.Subject `json:"edits,omitempty"`
 
-	unit *unit // the case's first unit in the other recording
+	unit  *unit // the case's first unit in the other recording
+	pairs []pair
 }
 
 // countMoved counts the cases that have a move for which keep returns true.
@@ -184,7 +185,7 @@ func moves(pairs []pair, metric string) []Move {
 // newMove adds up the pairs of one case. It takes the reason from a pair whose
 // counts differ, because a failure that both recordings share explains nothing.
 func newMove(pairs []pair, metric string) Move {
-	m := Move{Case: pairs[0].other.name, unit: pairs[0].other}
+	m := Move{Case: pairs[0].other.name, unit: pairs[0].other, pairs: pairs}
 	var otherReason string
 	for _, p := range pairs {
 		m.Base = m.Base.Plus(p.base.counts[metric])

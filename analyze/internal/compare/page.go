@@ -158,6 +158,7 @@ func (c *Comparison) movesSection(v Verdict) []render.Block {
 		if len(m.Edits) > 0 {
 			item.Lines = append(item.Lines, "edited: "+plain.ShortList(lists.Map(m.Edits, changes.Subject.String)))
 		}
+		item.Place, item.Links = placeOfMove(v, m), c.linksOfMove(v, m)
 		items = append(items, item)
 	}
 	cases := countMoved(v.Moved, func(Move) bool { return true })
@@ -175,7 +176,7 @@ func (c *Comparison) changeSection(other *column) []render.Block {
 	}
 	var blocks []render.Block
 	for _, change := range other.changes {
-		blocks = append(blocks, change.Diff())
+		blocks = append(blocks, c.diffOf(other, change))
 	}
 	return collapsible(fmt.Sprintf("%s%s to what the model is given", plain.Count(len(blocks), "change"), c.inRecording(other.label)), blocks...)
 }
@@ -216,21 +217,4 @@ func (c *Comparison) forest(rows []tableRow) render.Forest {
 		}
 	}
 	return f
-}
-
-// transcripts returns the conversations of all the recordings, failures first.
-func (c *Comparison) transcripts() render.Transcripts {
-	ts := render.Transcripts{Facets: []string{"recording", "outcome", strings.ToLower(c.groupings[0])}}
-	if c.kind == sweepKind {
-		ts.Note = "Only the items on which the recordings disagree are here."
-	}
-	for _, col := range slices.Backward(c.columns) {
-		for _, t := range col.transcripts() {
-			t.Facets = append([]string{col.label}, t.Facets...)
-			ts.Entries = append(ts.Entries, t)
-		}
-	}
-	order := []render.Tone{render.Bad, render.Warning, render.Good}
-	slices.SortStableFunc(ts.Entries, func(a, b render.Transcript) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
-	return ts
 }

@@ -44,6 +44,7 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 		return err
 	}
 	c.kind, c.metrics, c.judged = suiteKind, rules.Metrics(), []string{suite.MetricPass}
+	c.facets = suitereport.Facets()
 
 	runs := make([]*suitereport.Run, len(sources))
 	for i, src := range sources {
@@ -153,7 +154,7 @@ func (c *Comparison) addRun(col *column, run *suitereport.Run) {
 	col.transcripts = func() (entries []render.Transcript) {
 		for _, row := range suitereport.FailuresFirst(run.Rows) {
 			t := row.Transcript()
-			t.Title, t.Facets = row.Label(), t.Facets[:2]
+			t.Title = row.Label()
 			entries = append(entries, t)
 		}
 		return entries

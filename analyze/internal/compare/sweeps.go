@@ -28,7 +28,7 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 		err := errors.New("these recordings are sweeps, which are graded by their catalog and not by a suite")
 		return exitcode.WithHint(err, "leave out --suite")
 	}
-	c.kind = sweepKind
+	c.kind, c.facets = sweepKind, sweepreport.Facets()
 	for _, rate := range sweepreport.Headline {
 		c.metrics = append(c.metrics, rate.Name)
 	}
@@ -77,7 +77,7 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 			continue
 		}
 		u := &unit{
-			key: itemKey(it.Key), caseID: it.Key.Target, cluster: s.Family(it.Key.Target), name: it.Target,
+			key: itemKey(it.Key), caseID: it.Key.Target, cluster: s.Family(it.Key.Target), name: it.Target, item: it,
 			groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}
@@ -103,12 +103,9 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 func (c *Comparison) itemTranscripts(s *sweepreport.Sweep) (entries []render.Transcript) {
 	for i := range s.Items {
 		it := &s.Items[i]
-		if !c.recordingsDisagree(itemKey(it.Key)) {
-			continue
+		if c.recordingsDisagree(itemKey(it.Key)) {
+			entries = append(entries, s.Transcript(it))
 		}
-		t := it.Transcript()
-		t.Facets = append(t.Facets, it.Key.Similarity)
-		entries = append(entries, t)
 	}
 	return entries
 }

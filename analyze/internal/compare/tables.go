@@ -8,7 +8,6 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
-	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -107,25 +106,19 @@ func (c *Comparison) table(heading string, rows []tableRow) render.Table {
 
 // grid returns a heat map of every case in every recording, including unpaired cases.
 func (c *Comparison) grid(metric string) render.Grid {
-	g := render.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: render.Columns(c.labels()...)}
+	g := render.Grid{Caption: fmt.Sprintf("%s by %s", metric, c.caseNoun), Columns: render.Columns(c.labels()...), ByChange: true}
 	rowIndex := map[string]int{}
-	// Go backwards, so that the last recording decides the order of the rows.
+	// Go backwards, so that the last recording decides the order of rows that tie.
 	for i, col := range slices.Backward(c.columns) {
 		for _, u := range col.units {
 			if _, seen := rowIndex[u.name]; !seen {
-				row := render.GridRow{Label: u.name, Scores: make([]stats.Count, len(c.columns))}
-				if c.kind == suiteKind {
-					row.Group = u.groups[0]
-				}
 				rowIndex[u.name] = len(g.Rows)
-				g.Rows = append(g.Rows, row)
+				g.Rows = append(g.Rows, render.GridRow{Label: u.name, Scores: make([]stats.Count, len(c.columns))})
 			}
 			score := &g.Rows[rowIndex[u.name]].Scores[i]
 			*score = score.Plus(u.counts[metric])
 		}
 	}
-	byGroup := lists.GroupBy(g.Rows, func(row render.GridRow) string { return row.Group })
-	g.Rows = slices.Concat(byGroup...)
 	return g
 }
 

@@ -1,10 +1,8 @@
 package suitereport
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
@@ -156,39 +154,4 @@ func (s *summary) origin() render.Fact {
 		text += ", with " + plain.Excerpt(string(s.Settings.ExtraBody), 200)
 	}
 	return render.Fact{Name: "Asked for", Value: text}
-}
-
-func (s *summary) transcripts() render.Transcripts {
-	transcripts := render.Transcripts{Facets: []string{"outcome", "category", "mode", "rep"}}
-	transcripts.Entries = lists.Map(FailuresFirst(s.run.Rows), (*Row).Transcript)
-	return transcripts
-}
-
-// FailuresFirst returns the rows that have a conversation: the failures, then
-// the rows without a grade, then the passes.
-func FailuresFirst(rows []*Row) []*Row {
-	rows = lists.Filter(rows, func(r *Row) bool { return len(r.Steps) > 0 })
-	order := []Status{Fail, Error, Missing, Stale, Pass}
-	slices.SortStableFunc(rows, func(a, b *Row) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
-	return rows
-}
-
-var toneOfGrade = map[Status]render.Tone{Pass: render.Good, Fail: render.Bad}
-
-// Transcript presents the row's conversation on a page. Its facets, by which a
-// reader can filter, are the outcome, category, mode and rep.
-func (r *Row) Transcript() render.Transcript {
-	note := fmt.Sprintf("Rep %d.", r.Rep)
-	if len(r.Flags) > 0 {
-		note += fmt.Sprintf(" Flagged %s.", strings.Join(r.Flags, ", "))
-	}
-	remark := render.Step{Role: render.Remark, Text: strings.TrimSpace(note + " " + r.Case.Why)}
-	return render.Transcript{
-		Title:  r.Case.ID,
-		Status: string(r.Status),
-		Reason: r.Reason(),
-		Tone:   cmp.Or(toneOfGrade[r.Status], render.Warning),
-		Facets: []string{string(r.Status), Category(r), string(r.Mode), strconv.Itoa(r.Rep)},
-		Steps:  append([]render.Step{remark}, result.Transcript(r.Steps)...),
-	}
 }

@@ -41,7 +41,11 @@ func rowList(heading string, rows []*Row, linesOf func(*Row) []string) []render.
 		if len(alike) > 1 {
 			text = fmt.Sprintf("%s, reps %s", alike[0].Label(), plain.ShortList(reps))
 		}
-		items = append(items, render.Item{Text: text, Lines: linesOf(alike[0])})
+		item := render.Item{Text: text, Lines: linesOf(alike[0])}
+		if len(alike[0].Steps) > 0 {
+			item.Links = []render.Link{alike[0].Identity().Link(text)}
+		}
+		items = append(items, item)
 	}
 	return items.Section(fmt.Sprintf("%s (%s)", heading, plain.Count(len(rows), "row")), maxShown)
 }

@@ -53,7 +53,7 @@ func (src *Source) regrade(file *suite.File) (*Run, error) {
 			continue
 		}
 		if why := whyStale(old.Suite, run.Suite, oldRow.Row, row); why != "" {
-			*row = Row{Row: row.Row, Steps: row.Steps, Trace: row.Trace, Status: Stale, Problem: why}
+			*row = Row{Row: row.Row, Steps: row.Steps, Trace: row.Trace, Expected: row.Expected, Status: Stale, Problem: why}
 		} else if why := whyChanged(oldRow, row); why != "" {
 			run.regrading.Changes = append(run.regrading.Changes, gradeChange{
 				Case: row.Case.ID, Mode: row.Mode, Rep: row.Rep, Before: oldRow.Status, After: row.Status, Why: why, row: row,

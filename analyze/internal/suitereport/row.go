@@ -37,6 +37,8 @@ type Row struct {
 	Flags []string
 	// Unstubbed has the tool's name for each call that had no stub.
 	Unstubbed []string
+	// Expected names the tools that the case wants the model to call.
+	Expected []string
 }
 
 // graded reports whether the row passed or failed.

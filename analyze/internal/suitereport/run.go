@@ -45,12 +45,31 @@ func (src *Source) Grade(s suite.Suite) (*Run, error) {
 		return nil, err
 	}
 	run.sortRows()
+	for _, rows := range run.Cases() {
+		expected := run.expectedTools(rows[0].Case)
+		for _, row := range rows {
+			row.Expected = expected
+		}
+	}
 	for _, row := range run.Rows {
 		if row.Status != Missing {
 			run.grade(row, set)
 		}
 	}
 	return run, nil
+}
+
+// expectedTools returns the tools that a case wants the model to call, with its globs expanded.
+func (run *Run) expectedTools(c *suite.Case) (tools []string) {
+	expect := c.Expect
+	expect.MustNot = nil
+	patterns := expect.Names()
+	for _, tool := range run.Suite.AllTools() {
+		if run.Suite.MatchAny(patterns, tool.Name) {
+			tools = append(tools, tool.Name)
+		}
+	}
+	return tools
 }
 
 // grade sets the status of a row whose conversation was recorded to its end.

@@ -9,19 +9,17 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/arguments"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
-	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/withhold"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // grade decides the outcome of one item from the exchange that asked it.
 func (s *Sweep) grade(key sweep.Item, e *cassettes.Exchange, turn wire.Turn, checker *arguments.Checker) Item {
-	layout := s.grid.Layout(key)
+	layout, tools := s.grid.Layout(key), s.grid.Tools(key)
 	it := Item{
 		Key: key, Target: s.shownName(key.Target), Position: layout.Target, Query: s.shownText(layout.Query),
-		Reply:      s.excerpt(cmp.Or(turn.Text, turn.Refusal)),
-		Neighbours: lists.Map(layout.Neighbours, func(i int) string { return s.shownName(layout.Names[i]) }),
-		Usage:      turn.Usage, Duration: e.Response.Duration, Run: e.Run,
+		Reply: s.excerpt(cmp.Or(turn.Text, turn.Refusal)),
+		Usage: turn.Usage, Duration: e.Response.Duration, Run: e.Run,
 	}
 	switch {
 	case turn.Rejected:
@@ -37,12 +35,13 @@ func (s *Sweep) grade(key sweep.Item, e *cassettes.Exchange, turn wire.Turn, che
 		call := turn.Calls[0]
 		i := slices.Index(layout.Names, call.Name)
 		it.Outcome = outcomeOfPick(i, layout)
-		it.Pick, it.Arguments = s.excerpt(call.Name), s.excerpt(call.Arguments)
+		it.Pick = s.excerpt(call.Name)
 		if it.Outcome != Hallucinated {
 			it.Pick = s.shownName(layout.Names[i])
-			it.BadArguments = s.excerpt(checker.Problem(s.grid.Tools(key)[i].Parameters, call.Arguments))
+			it.BadArguments = s.excerpt(checker.Problem(tools[i].Parameters, call.Arguments))
 		}
 	}
+	s.keepForTranscript(&it, tools, turn)
 	return it
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tooltape/tooltape/internal/plan/sweep"
+	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
@@ -38,15 +39,13 @@ type Item struct {
 	Key     sweep.Item
 	Outcome Outcome
 
-	Target     string // the right tool's name, or its alias
-	Neighbours []string
-	Position   int // the target's index in the list
-	Query      string
+	Target   string // the right tool's name, or its alias
+	Position int    // the target's index in the list
+	Query    string
 
-	Pick      string // the tool called first
-	Arguments string // the start of that call's arguments
-	Reply     string // the start of the model's text
-	Failure   string // why there was no answer, or why the call was rejected
+	Pick    string // the tool called first
+	Reply   string // the start of the model's text
+	Failure string // why there was no answer, or why the call was rejected
 	// BadArguments says how the call's arguments break the tool's schema.
 	BadArguments string
 	// CallInText means that the reply has no call, but its text looks like one.
@@ -55,6 +54,11 @@ type Item struct {
 	Usage    wire.Usage
 	Duration time.Duration
 	Run      int
+
+	// These are for the item's transcript.
+	exchange      int // the position of its exchange in the recording
+	calls         int // how many calls the answer has
+	tools, answer []render.Step
 
 	// These number the target and its family. The targets of a family are alike,
 	// so intervals and tests treat each family as one cluster.

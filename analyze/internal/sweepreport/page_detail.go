@@ -46,7 +46,7 @@ func (a *analysis) detail(s *summary) render.ExceptTerminal {
 		d = append(d, suspectList(s.Suspects))
 	}
 	if len(s.Failures) > 0 {
-		d = append(d, failureList(lists.Filter(a.all, (*Item).failed)))
+		d = append(d, a.failureList())
 	}
 	return d
 }
@@ -60,10 +60,11 @@ func suspectList(suspects []suspect) render.Fold {
 	}}
 }
 
-func failureList(failed []*Item) render.Fold {
+func (a *analysis) failureList() render.Fold {
+	failed := lists.Filter(a.all, (*Item).failed)
 	columns := render.Columns("Target", "Cell", "Query", "Outcome", "What happened")
 	return render.Fold{
-		Summary: fmt.Sprintf("Failed items (%s)", plain.Number(len(failed))),
+		Summary: fmt.Sprintf("Failed items (%s)", a.countApart((*Item).failed, plain.Number)),
 		Blocks:  []render.Block{shortTable(columns, failed, failureRow)},
 	}
 }
@@ -74,7 +75,9 @@ func failureRow(it *Item) []render.Cell {
 	if it.Key.Trial > 1 {
 		cell += ", trial " + it.Key.Rep()
 	}
-	return render.Cells(it.Target, cell, it.Query, string(it.Outcome), plain.Clip(it.Reason(), 160))
+	cells := render.Cells(it.Target, cell, it.Query, string(it.Outcome), plain.Clip(it.Reason(), 160))
+	cells[0].Link = new(it.Identity().Link(it.Target))
+	return cells
 }
 
 // shortTable returns a table of the first maxListed entries, with a note if

@@ -144,6 +144,9 @@ func written(t testing.TB, s *Sweep) map[string][]byte {
 	t.Helper()
 	report := s.Report()
 	all := map[string][]byte{"page": marshal(report.Page())}
+	for i := range s.Items {
+		all["page"] = append(all["page"], marshal(s.Transcript(&s.Items[i]).Offered())...)
+	}
 	for _, format := range []string{"text", "markdown", "json", "csv", "junit"} {
 		var out bytes.Buffer
 		if err := report.Write(&out, format); err != nil {

@@ -108,15 +108,17 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 		indexOf[tags{it.Case(), it.Rep()}] = i
 	}
 	var (
-		counter usage.Counter
-		checker arguments.Checker
-		items   = make([]Item, len(planned))
-		changes = map[int]string{}
+		counter  usage.Counter
+		checker  arguments.Checker
+		items    = make([]Item, len(planned))
+		changes  = map[int]string{}
+		position = -1
 	)
 	for e, err := range r.Exchanges {
 		if err != nil {
 			return err
 		}
+		position++
 		_, turn := modelcall.Of(e)
 		counter.Add(e, s.Settings.Model, turn)
 		if e.Superseded {
@@ -138,6 +140,7 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 		}
 		if !items[i].Answered() {
 			items[i] = s.grade(planned[i], e, turn, &checker)
+			items[i].exchange = position
 		}
 	}
 	s.Usage = counter.Totals(prices)

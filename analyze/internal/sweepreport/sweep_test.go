@@ -3,6 +3,7 @@ package sweepreport
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -131,7 +132,11 @@ func TestOrderOfExchangesChangesNothing(t *testing.T) {
 	f := record(t, small(), confused, levels(4, 1, 8))
 	before := written(t, f.grade(t, Options{}))
 	slices.Reverse(f.exchanges)
-	if diff := cmp.Diff(before, written(t, f.grade(t, Options{}))); diff != "" {
+	after := written(t, f.grade(t, Options{}))
+	// A transcript gives its exchange's number, which is all that may differ.
+	number := regexp.MustCompile(`\d+ · `)
+	before["page"], after["page"] = number.ReplaceAll(before["page"], nil), number.ReplaceAll(after["page"], nil)
+	if diff := cmp.Diff(before, after); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -34,7 +34,6 @@ func (a *analysis) warnings() []string {
 			errorReasons[plain.Excerpt(it.Failure, 100)]++
 		}
 	}
-	outcomes := countOutcomes(a.all)
 	warnings := []string{
 		plain.CountIfAny(a.stale, "item",
 			"The catalog is not the one recorded, and would have asked differently for %s (%s). Those are stale and not graded.",
@@ -42,17 +41,43 @@ func (a *analysis) warnings() []string {
 		plain.CountIfAny(len(a.Missing), "item",
 			"The recording lacks %s of the %s planned%s. Run the same sweep again to finish it.",
 			plain.Number(a.planned()), a.emptyCells()),
-		plain.CountIfAny(outcomes[Error], "item",
-			"Both headline rates leave out %s in error (%s). Run the same sweep again to retry.", mostFrequent(errorReasons)),
+		a.warnIfAny(hasOutcome(Error), "item",
+			"%s ended in error (%s), and the rates leave errors out. Run the same sweep again to retry.", mostFrequent(errorReasons)),
 		a.Usage.ModelWarning(a.Settings.Model),
-		plain.CountIfAny(outcomes[Truncated], "answer",
+		a.warnIfAny(hasOutcome(Truncated), "answer",
 			"%s ran out of tokens before a call, which lowers the call rate. A higher --max-tokens may help."),
-		plain.CountIfAny(countCallsInText(a.all), "answer",
-			"%s without a call had what looks like one in the text. That points at the server's tool-call parser rather than the model."),
+		a.warnIfAny(func(it *Item) bool { return it.CallInText }, "answer",
+			"%s had no call, but what looks like one in the text. That points at the server's tool-call parser rather than the model."),
 		plain.CountIfAny(a.unplanned, "exchange", "The report leaves out %s that the planned grid has no item for."),
 		plain.CountIfAny(a.repeats, "exchange", "%s repeated an item. Each item is graded on its first answer."),
 	}
 	return lists.NonEmpty(warnings...)
+}
+
+func hasOutcome(outcome Outcome) func(*Item) bool {
+	return func(it *Item) bool { return it.Outcome == outcome }
+}
+
+// warnIfAny is like [plain.CountIfAny] for the items that match, counted by [analysis.countApart].
+func (a *analysis) warnIfAny(matches func(*Item) bool, noun, format string, args ...any) string {
+	if !slices.ContainsFunc(a.all, matches) {
+		return ""
+	}
+	count := a.countApart(matches, func(n int) string { return plain.Count(n, noun) })
+	return fmt.Sprintf(format, append([]any{count}, args...)...)
+}
+
+// countApart counts the items that match, as in "3 answers plus 1 in the control".
+// The control is kept apart, so that the first number is the one in the tables.
+func (a *analysis) countApart(matches func(*Item) bool, spell func(int) string) string {
+	headline, control := len(lists.Filter(a.headline, matches)), len(lists.Filter(a.control, matches))
+	switch {
+	case control == 0:
+		return spell(headline)
+	case headline == 0:
+		return spell(control) + " in the control"
+	}
+	return fmt.Sprintf("%s plus %s in the control", spell(headline), plain.Number(control))
 }
 
 // emptyCells returns a clause about the planned cells that have no graded item,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
@@ -37,9 +38,9 @@ func (s *summary) page() *render.Document {
 	}
 	d.Add(slices.Concat(
 		s.toolTables(),
-		s.Errors.section("Errors", "time"),
-		s.NotOffered.section("Calls to tools that were not offered", "call"),
-		s.BadArguments.section("Arguments that break their schema", "call"),
+		s.section(s.Errors, "Errors", "time"),
+		s.section(s.NotOffered, "Calls to tools that were not offered", "call"),
+		s.section(s.BadArguments, "Arguments that break their schema", "call"),
 	)...)
 	d.Add(render.Paragraph{Text: "Nothing here is graded. Add --suite FILE to say which calls are right.", Tone: render.Muted})
 	d.Add(s.transcripts())
@@ -95,13 +96,21 @@ func (s *summary) toolTables() []render.Block {
 }
 
 // section lists the findings under a heading. The unit is the noun for their counts.
-func (fs findings) section(heading, unit string) []render.Block {
+func (s *summary) section(fs findings, heading, unit string) []render.Block {
+	conversationOf := map[int]conversation.Conversation{} // by exchange
+	for _, c := range s.log.Conversations {
+		for _, step := range c {
+			conversationOf[step.Index] = c
+		}
+	}
 	var items render.List
 	for _, f := range fs {
-		items = append(items, render.Item{
-			Text:  f.String(),
-			Lines: []string{fmt.Sprintf("%s, from exchange %d", plain.Count(f.Count, unit), f.Exchange)},
-		})
+		first := fmt.Sprint("exchange ", f.Exchange)
+		item := render.Item{Text: f.String(), Lines: []string{plain.Count(f.Count, unit) + ", from " + first}}
+		if c := conversationOf[f.Exchange]; c != nil { // A request that was retried is in none.
+			item.Links = []render.Link{identity(c).Link(first)}
+		}
+		items = append(items, item)
 	}
 	return items.Section(heading, 10)
 }
@@ -133,12 +142,17 @@ func (s *summary) transcript(c conversation.Conversation) render.Transcript {
 	case endedNormally:
 		status = "ok"
 	}
+	t := identity(c)
+	t.Status, t.Reason = status, strings.Join(problems, "; ")
+	t.Facets = []string{status, c[0].Model}
+	t.Steps, t.Offered = result.Transcript(c), result.Offered(c)
+	return t
+}
+
+// identity returns as much of a conversation's transcript as a link to it needs.
+// Two conversations may share their first exchange, but never their last.
+func identity(c conversation.Conversation) render.Transcript {
 	opening := plain.Excerpt(strings.Join(c.OpeningMessages(), " "), 80)
-	return render.Transcript{
-		Title:  cmp.Or(c[0].Case, opening, fmt.Sprint("exchange ", c[0].Index)),
-		Status: status,
-		Reason: strings.Join(problems, "; "),
-		Facets: []string{status, c[0].Model},
-		Steps:  result.Transcript(c),
-	}
+	title := cmp.Or(c[0].Case, opening, fmt.Sprint("exchange ", c[0].Index))
+	return render.Transcript{Title: title, Case: "exchange", Rep: strconv.Itoa(c.Last().Index)}
 }

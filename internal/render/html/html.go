@@ -38,6 +38,10 @@ var (
 	plotsCSS string
 	//go:embed transcripts.css
 	transcriptsCSS string
+	//go:embed address.js
+	addressJS string
+	//go:embed entries.js
+	entriesJS string
 	//go:embed transcripts.js
 	transcriptsJS string
 )
@@ -62,7 +66,7 @@ func Write(w io.Writer, d *render.Document) error {
 	// Browsers normalise line endings before they check the hash of an inline style
 	// or script, so the hash would not match if the source had carriage returns.
 	style := strings.ReplaceAll(pageCSS+plotsCSS+transcriptsCSS, "\r", "")
-	script := strings.ReplaceAll(transcriptsJS, "\r", "")
+	script := strings.ReplaceAll(addressJS+entriesJS+transcriptsJS, "\r", "")
 	file := struct {
 		Title, Policy string
 		Style         template.CSS
@@ -78,7 +82,7 @@ func Write(w io.Writer, d *render.Document) error {
 		Body: template.HTML(plain.Text(string(body))),
 	}
 	if len(l.transcripts.Entries) > 0 {
-		data, err := pack(l.transcripts, maxFileBytes-len(style)-len(script)-len(file.Body))
+		data, err := l.pack(maxFileBytes - len(style) - len(script) - len(file.Body))
 		if err != nil {
 			return err
 		}

@@ -38,8 +38,11 @@ func everyBlock(say func(string) string) *render.Document {
 		}},
 		render.ExceptTerminal{render.Fold{Summary: say("Plots"), Section: true, Blocks: []render.Block{
 			render.Code(say("code")), render.Facts{{Name: say("fact"), Value: say("value")}},
-			render.List{{Text: say("item"), Tone: render.Bad, Lines: []string{say("line")}}},
-			render.Diff{Title: say("diff"), Spans: []render.Span{{Text: say("same ")}, {Op: render.Removed, Text: say("old")}, {Op: render.Added, Text: say("new")}}},
+			render.List{{Text: say("item"), Tone: render.Bad, Lines: []string{say("line")}, Place: say("item"), Links: []render.Link{
+				{Text: say("item"), Title: say("case"), Open: say("id")}, {Text: say("line"), Place: say("diff")},
+			}}},
+			render.Diff{Title: say("diff"), Place: say("diff"), Cases: []render.Link{{Text: say("case"), Place: say("item")}},
+				Spans: []render.Span{{Text: say("same ")}, {Op: render.Removed, Text: say("old")}, {Op: render.Added, Text: say("new")}}},
 			render.Fold{Summary: say("fold"), Blocks: []render.Block{render.Table{
 				Caption: say("table"), Note: say("note"), Columns: columns, Bars: []float64{0.5, 0}, BarName: say("bars"),
 				Rows: [][]render.Cell{{{Text: say("cell")}, {Text: say("-1.0"), Aside: say("-2.0 to -0.5")}}, render.Cells(say("short"))},
@@ -47,7 +50,11 @@ func everyBlock(say func(string) string) *render.Document {
 		}}},
 		render.Transcripts{Note: say("note"), Facets: []string{say("count")}, Entries: []render.Transcript{
 			{Title: say("case"), Status: say("fail"), Tone: render.Bad, Reason: say("reason"), Facets: []string{say("16")},
-				Steps: []render.Step{{Role: render.Call, Name: say("tool"), Text: say("{}")}}},
+				Steps: []render.Step{{Role: render.Call, Name: say("tool"), Text: say("{}")}},
+				Side:  say("side"), Case: say("case"), Rep: say("1"), Links: []render.Link{{Text: say("edit"), Place: say("diff")}},
+				Offered: func() []render.Tool {
+					return []render.Tool{{Name: say("tool"), Description: say("description"), Note: say("note")}}
+				}},
 			{Title: say("case"), Status: say("pass"), Tone: render.Good, Facets: []string{say("4")},
 				Steps: []render.Step{{Role: render.User, Text: say("prompt")}}},
 		}},
@@ -118,7 +125,7 @@ func TestPassesGiveWayFirst(t *testing.T) {
 		{3000, 2000, true, false, false, "after 1,000 bytes in a failure, and 150 elsewhere"},
 		{20_000, 400, false, false, false, "of 20,000 transcripts fit"},
 	} {
-		data, err := pack(talk(c.n, 1, c.size), room)
+		data, err := (&layout{transcripts: talk(c.n, 1, c.size)}).pack(room)
 		var a struct {
 			Note    string
 			Strings []string
@@ -149,13 +156,36 @@ func TestTenThousandLongTranscriptsFit(t *testing.T) {
 	}
 }
 
+func TestSizeDoesNotGrowWithToolsTimesTranscripts(t *testing.T) {
+	const tools, transcripts = 1000, 2000
+	size := func(listOf func(entry int) []render.Tool) int {
+		all := talk(transcripts, 1, 10)
+		for i := range all.Entries {
+			all.Entries[i].Offered = func() []render.Tool { return listOf(i) }
+		}
+		return len(written(t, &render.Document{Blocks: []render.Block{all}}))
+	}
+	var list []render.Tool
+	for i := range tools {
+		list = append(list, render.Tool{Name: fmt.Sprint("tool", i), Description: fmt.Sprintf("%0100d", i)})
+	}
+	without := size(func(int) []render.Tool { return nil })
+	if added := size(func(int) []render.Tool { return list }) - without; added > 200*tools {
+		t.Errorf("one list for all adds %d bytes", added)
+	}
+	rotated := func(i int) []render.Tool { return slices.Concat(list[i%tools:], list[:i%tools]) }
+	if added := size(rotated) - without; added > 200*tools+maxFileBytes/20 {
+		t.Errorf("a list for each adds %d bytes", added)
+	}
+}
+
 func TestLongGridShowsItsLowestRows(t *testing.T) {
 	g := render.Grid{Columns: render.Columns("eager")}
 	for i := range 40 {
 		g.Rows = append(g.Rows, render.GridRow{Label: fmt.Sprint(i), Scores: []tally.Count{{K: 40 - i, N: 40}}})
 	}
-	rows := slices.DeleteFunc(newGrid(g, nil).Rows, func(r gridRow) bool { return r.Extra })
-	if len(rows) != 15 || rows[0].Label != "25" {
+	rows := slices.DeleteFunc(new(layout).grid(g).Rows, func(r gridRow) bool { return r.Extra })
+	if len(rows) != 15 || rows[0].Label.Text != "25" {
 		t.Errorf("got %v", rows)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // A layout is a document divided into a summary and the sections that follow it.
@@ -148,15 +149,15 @@ func (l *layout) block(b render.Block) template.HTML {
 		return l.render("facts", b)
 	case render.List:
 		items, note := limitRows(b)
-		return l.render("list", items) + l.render("note", note)
+		return l.render("list", lists.Map(items, l.item)) + l.render("note", note)
 	case render.Headline:
 		return l.render("headline", b)
 	case render.Table:
-		return l.render("table", newTable(b))
+		return l.render("table", l.table(b))
 	case render.Diff:
-		return l.render("diff", b)
+		return l.render("diff", l.diff(b))
 	case render.Grid:
-		return l.render("grid", newGrid(b, l.titles))
+		return l.render("grid", l.grid(b))
 	case render.Fold:
 		return l.render("fold", section{Title: b.Summary, Body: l.blocks(flatten(b.Blocks))})
 	}

@@ -1,16 +1,7 @@
-// Filters and searches the transcripts, and draws them one page at a time.
-// Transcript text is only ever inserted as text nodes, never as HTML.
+// Filters and searches the transcripts, and lists them one page at a time. The
+// menus and the list are both drawn from the address, so they always agree.
 const PAGE_SIZE = 20;
 
-// The type "archive" in transcripts.go defines this data. An entry is one
-// transcript, stored as a list of indexes into strings.
-const { note, strings, facets, entries } = JSON.parse(document.getElementById("transcripts_data").textContent);
-
-// The positions of the fields in an entry. Each step takes three: role, name and text.
-const [TITLE, STATUS, TONE, REASON, TAGS, FIRST_FACET] = [0, 1, 2, 3, 4, 5];
-const FIRST_STEP = FIRST_FACET + facets.length;
-
-const section = document.getElementById("transcripts");
 const form = section.querySelector("form");
 const searchBox = section.querySelector("input");
 const statusLine = section.querySelector("[role=status]");
@@ -18,82 +9,26 @@ const clearButton = section.querySelector(".clear");
 const shortenedNote = section.querySelector(".shortened");
 const list = section.querySelector(".entries");
 const moreButton = section.querySelector(".more");
-const entryTemplate = section.querySelector(".blank-entry");
-const stepTemplate = section.querySelector(".blank-step");
 
-let chosenTitle = null; // the case that the reader clicked in a grid, if any
-let anyTerm = null; // matches any of the search terms; null if there are none
 let results = []; // the entries that pass the search and all filters
+let drawnView = null; // the view that the list shows, as text
+let isTyping = false; // the last change to the address came from the search box
 
-const formatNumber = (n) => n.toLocaleString("en-US");
-const cloneTemplate = (template) => template.content.firstElementChild.cloneNode(true);
 const escapeRegExp = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-const hasTerm = (text) => anyTerm.test(text);
 
+// An option's value is the index of its text in strings, or "" for all.
 const filters = facets.map(([name, ...values]) => {
-  const select = document.createElement("select");
+  const select = addElement(addElement(form, "label", "", strings[name]), "select");
   select.name = strings[name];
   select.append(new Option("all", ""), ...values.map((value) => new Option("", value)));
-  const label = document.createElement("label");
-  label.append(strings[name], select);
-  form.append(label);
   return select;
 });
 
-// setText sets an element's text and highlights the search terms in it.
-function setText(element, text) {
-  element.replaceChildren();
-  // anyTerm has one capturing group, so split puts the matches at the odd indexes.
-  const parts = anyTerm ? text.split(anyTerm) : [text];
-  parts.forEach((part, i) => {
-    if (i % 2 === 1) element.appendChild(document.createElement("mark")).append(part);
-    else if (part) element.append(part);
-  });
-}
-
-// summaryLine returns the line shown under an entry's title. If the search
-// matched only inside the conversation, it adds a quote of the first match.
-function summaryLine(entry) {
-  const reason = strings[entry[REASON]];
-  if (!anyTerm) return reason;
-  const matchIsVisible = [TITLE, STATUS, REASON, TAGS].some((field) => hasTerm(strings[entry[field]]));
-  if (matchIsVisible) return reason;
-
-  const text = entry.slice(FIRST_STEP).map((index) => strings[index]).find(hasTerm) ?? "";
-  const position = text.search(anyTerm);
-  const start = Math.max(0, position - 40);
-  const end = position + 100;
-  const quote = (start > 0 ? "…" : "") + text.slice(start, end).replace(/\s+/g, " ") + (end < text.length ? "…" : "");
-  return reason ? `${reason}\n${quote}` : quote;
-}
-
-function drawSteps(entry, stepList) {
-  for (let i = FIRST_STEP; i < entry.length; i += 3) {
-    const [role, name, text] = entry.slice(i, i + 3).map((index) => strings[index]);
-    const step = stepList.appendChild(cloneTemplate(stepTemplate));
-    step.dataset.role = role;
-    step.querySelector(".role").textContent = role;
-    setText(step.querySelector(".name"), name);
-    setText(step.querySelector(".text"), text);
-  }
-}
-
-// drawEntry returns a collapsed row. Its steps are drawn when the reader first opens it.
-function drawEntry(entry) {
-  const details = cloneTemplate(entryTemplate);
-  details.className = strings[entry[TONE]];
-  setText(details.querySelector(".status"), strings[entry[STATUS]]);
-  setText(details.querySelector(".title"), strings[entry[TITLE]]);
-  setText(details.querySelector(".tags"), strings[entry[TAGS]]);
-  setText(details.querySelector(".reason"), summaryLine(entry));
-  details.addEventListener("toggle", () => drawSteps(entry, details.querySelector(".steps")), { once: true });
-  return details;
-}
-
 // drawMore adds up to count more results to the list, and returns the first new row.
 function drawMore(count) {
+  const open = readAddress().view.getAll("open");
   const drawn = list.childElementCount;
-  const rows = results.slice(drawn, drawn + count).map(drawEntry);
+  const rows = results.slice(drawn, drawn + count).map((entry) => drawEntry(entry, open.includes(idOf(entry))));
   list.append(...rows);
   const remaining = results.length - list.childElementCount;
   moreButton.hidden = remaining === 0;
@@ -101,20 +36,21 @@ function drawMore(count) {
   return rows[0];
 }
 
-// searchPatterns returns a pattern for each word or "quoted phrase" in the search box.
-function searchPatterns() {
-  const terms = searchBox.value.match(/"[^"]+"?|[^\s"]+/g) ?? [];
+// searchPatterns returns a pattern for each word or "quoted phrase" of a search.
+function searchPatterns(query) {
+  const terms = query.match(/"[^"]+"?|[^\s"]+/g) ?? [];
   return terms.map((term) => escapeRegExp(term.replaceAll('"', "")));
 }
 
-// search returns the entries that match every pattern and the chosen title.
-function search(patterns) {
-  let matches = entries.filter((entry) => chosenTitle === null || strings[entry[TITLE]] === chosenTitle);
+// search returns the entries that have the title, unless it is null, and that
+// match every pattern in their title or in what was said.
+function search(patterns, title) {
+  let matches = entries.filter((entry) => title === null || strings[entry[TITLE]] === title);
   for (const pattern of patterns) {
     // Entries share many strings, so test each string once instead of once per entry.
     const term = new RegExp(pattern, "i");
     const stringMatches = strings.map((text) => term.test(text));
-    matches = matches.filter((entry) => entry.some((index, field) => field !== TONE && stringMatches[index]));
+    matches = matches.filter((entry) => stringMatches[entry[TITLE]] || saidIn(entry).some((index) => stringMatches[index]));
   }
   return matches;
 }
@@ -125,9 +61,11 @@ function passesFilters(entry, chosen, skipped) {
   return chosen.every((value, i) => i === skipped || value === null || entry[FIRST_FACET + i] === value);
 }
 
-// labelOptions labels each option with the number of results that choosing it would give.
-function labelOptions(matches, chosen) {
+// drawMenus selects the chosen options, and labels each option with the number
+// of results that choosing it would give.
+function drawMenus(matches, chosen) {
   filters.forEach((select, i) => {
+    select.value = chosen[i] ?? "";
     const counts = new Map();
     for (const entry of matches) {
       const value = entry[FIRST_FACET + i];
@@ -140,57 +78,122 @@ function labelOptions(matches, chosen) {
   });
 }
 
-function statusText(isFiltered) {
-  const total = `${formatNumber(entries.length)} transcript${entries.length === 1 ? "" : "s"}`;
+function statusText(isFiltered, title) {
+  const total = formatCount(entries.length, "transcript");
   if (!isFiltered) return `${total}, failures first`;
   const shown = `${formatNumber(results.length)} of ${total}`;
-  return chosenTitle === null ? shown : `${shown}, for ${chosenTitle}`;
+  return title === null ? shown : `${shown}, for ${title}`;
 }
 
-// update applies the search and the filters, and redraws the list.
+// update draws the search box, the menus and the list as the address says.
 function update() {
-  const patterns = searchPatterns();
-  anyTerm = patterns.length > 0 ? new RegExp(`(${patterns.join("|")})`, "i") : null;
-  const matches = search(patterns);
-  const chosen = filters.map((select) => (select.value === "" ? null : Number(select.value)));
-  results = matches.filter((entry) => passesFilters(entry, chosen));
-  labelOptions(matches, chosen);
+  const { view } = readAddress();
+  if (view.toString() === drawnView) return;
+  drawnView = view.toString();
 
-  const isFiltered = chosenTitle !== null || anyTerm !== null || chosen.some((value) => value !== null);
+  const query = view.get("q") ?? "";
+  if (searchBox.value !== query) searchBox.value = query;
+  const patterns = searchPatterns(query);
+  anyTerm = patterns.length > 0 ? new RegExp(`(${patterns.join("|")})`, "i") : null;
+  const title = view.get("case");
+  const matches = search(patterns, title);
+  const chosen = facets.map(([name, ...values]) => values.find((value) => strings[value] === view.get(strings[name])) ?? null);
+  results = matches.filter((entry) => passesFilters(entry, chosen));
+  drawMenus(matches, chosen);
+
+  const isFiltered = title !== null || anyTerm !== null || chosen.some((value) => value !== null);
   clearButton.hidden = !isFiltered;
-  statusLine.textContent = statusText(isFiltered);
+  statusLine.textContent = statusText(isFiltered, title);
   list.replaceChildren();
-  drawMore(PAGE_SIZE);
+  const open = view.getAll("open");
+  const lastOpen = results.findLastIndex((entry) => open.includes(idOf(entry)));
+  drawMore(Math.max(PAGE_SIZE, lastOpen + 1));
 }
 
-// showOnly clears the search and the filters, then shows the transcripts that
-// have this title. With null it shows them all.
-function showOnly(title) {
-  form.reset();
-  chosenTitle = title;
+// revealPlace goes to the place in the address, or to the first open transcript there.
+function revealPlace() {
+  const place = document.getElementById(readAddress().place);
+  const openRow = place === section ? list.querySelector(":scope > [open] > summary") : null;
+  if (place) reveal(openRow ?? place);
+}
+
+// show goes to a view as a new step of the history.
+function show(place, view) {
+  isTyping = false;
+  writeAddress(place, view, true);
   update();
 }
 
-form.addEventListener("input", update);
+// arrive follows the address after a load, Back or Forward. On a step of the
+// history that it has seen before, the browser restores the scroll position.
+function arrive() {
+  isTyping = false;
+  update();
+  if (history.state !== null) return;
+  history.replaceState({}, "");
+  revealPlace();
+}
+
+searchBox.addEventListener("input", () => {
+  const { view } = readAddress();
+  view.delete("open");
+  if (searchBox.value) view.set("q", searchBox.value);
+  else view.delete("q");
+  writeAddress("transcripts", view, !isTyping); // A search is one step, however many keys it takes.
+  isTyping = true;
+  update();
+});
+for (const select of filters) {
+  select.addEventListener("input", () => {
+    const { view } = readAddress();
+    view.delete("open");
+    if (select.value) view.set(select.name, strings[select.value]);
+    else view.delete(select.name);
+    show("transcripts", view);
+  });
+}
 form.addEventListener("submit", (event) => event.preventDefault());
 moreButton.addEventListener("click", () => drawMore(5 * PAGE_SIZE).querySelector("summary").focus());
 clearButton.addEventListener("click", () => {
-  showOnly(null);
+  show("transcripts", new URLSearchParams());
   searchBox.focus();
 });
+
+// Opening or closing a transcript changes the address, but makes no step of the history.
+list.addEventListener("toggle", ({ target: row }) => {
+  const { view } = readAddress();
+  if (row.parentElement !== list || view.has("open", row.dataset.id) === row.open) return;
+  if (row.open) view.append("open", row.dataset.id);
+  else view.delete("open", row.dataset.id);
+  drawnView = view.toString();
+  writeAddress("transcripts", view, false);
+}, { capture: true });
+
+// The markup's links have only a place, so that they work without JavaScript.
+for (const link of document.querySelectorAll("a[data-view]")) {
+  link.href = formatAddress("transcripts", new URLSearchParams(link.dataset.view));
+}
+// A link that has no view of its own keeps the reader's.
 document.addEventListener("click", (event) => {
-  if (event.target.matches(".grid a")) showOnly(event.target.textContent);
+  const link = event.target.closest("a");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!link || opensElsewhere) return;
+  event.preventDefault();
+  const place = link.hash.slice(1).split("?")[0];
+  show(place, link.dataset.view ? new URLSearchParams(link.dataset.view) : readAddress().view);
+  revealPlace();
 });
 // Pressing "/" moves the focus to the search box.
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input[type=search], select");
-  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !isTyping) {
+  const isInField = event.target.matches("input[type=search], select");
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !isInField) {
     event.preventDefault();
     searchBox.focus();
   }
 });
+window.addEventListener("popstate", arrive);
 
 shortenedNote.textContent = note;
 shortenedNote.hidden = !note;
 form.hidden = false;
-update();
+arrive();
