@@ -9,6 +9,7 @@ import (
 	"gopkg.in/dnaeon/go-vcr.v4/pkg/cassette"
 
 	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exchange/rpc"
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 )
 
@@ -41,6 +42,9 @@ func Matcher(m Manifest) (cassette.MatcherFunc, error) {
 		}
 		got, _ := rules.Key(match.Request{Method: r.Method, Body: s.RequestBody(body), URL: s.URL(r.URL), ContentType: r.Header.Get("Content-Type")})
 		want, _ := rules.Key(match.Recorded(match.Request{Method: recorded.Method, URL: u, ContentType: recorded.Headers.Get("Content-Type"), Body: []byte(recorded.Body)}))
-		return got == want
+		// go-vcr cannot give a recorded MCP answer the caller's id, so the ids must match too.
+		asked, _ := rpc.ParseMCP(body)
+		answered, _ := rpc.ParseMCP([]byte(recorded.Body))
+		return got == want && asked.ID == answered.ID
 	}, nil
 }

@@ -46,7 +46,12 @@ func (p *Proxy) answer(route route, incoming *http.Request) (*http.Response, err
 	if err != nil {
 		return nil, err // the client did not send the whole request
 	}
-	response, err := answerFrom(r, p.countRequest(r))
+	var response *http.Response
+	if r.mcp != nil {
+		response, err = p.answerMCP(r)
+	} else {
+		response, err = answerFrom(r, p.countRequest(r))
+	}
 	// Close reports the error that stopped the recording, so it is not repeated
 	// for each request.
 	if err != nil && err != errClosed && p.Err() == nil {

@@ -80,12 +80,17 @@ func (p *Proxy) forward(r *request, earlier attempt, ended func(*cassettes.Excha
 		proxy: p, request: r, earlier: earlier, ended: ended, cancel: cancel, began: p.tick(), start: time.Now(), length: -1,
 		dialect: wire.Detect(r.Method, r.address.String(), r.scrubbed.Body),
 	}
-	s.finder = wire.NewEndFinder(s.dialect)
+	s.finder = new(wire.NewEndFinder(s.dialect))
+	transport := p.transport
+	if r.mcp != nil {
+		watcher := p.mcp.watch(r.mcp)
+		s.finder, transport = watcher, watcher
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.callbacks = []func() bool{context.AfterFunc(r.Context(), s.abandon), context.AfterFunc(p.closing, s.abandon)}
 
-	response, err := p.transport.RoundTrip(r.outgoing(ctx))
+	response, err := transport.RoundTrip(r.outgoing(ctx))
 	if err != nil {
 		failure := errorResponse(http.StatusBadGateway, "tooltape_unreachable", r.scrubber.Text(fmt.Sprintf("no answer from %s://%s: %v", r.address.Scheme, r.address.Host, err)))
 		failure.Cut = cassettes.CutUnreached

@@ -47,6 +47,7 @@ type Proxy struct {
 	recorded  map[tape.RequestID]keep.Group
 	byRawKey  map[match.Key]*tape.Entry
 	reuse     []otherRecording
+	mcp       *mcpState
 
 	gate modelcall.Gate // nil unless SetGate was called
 	// recordedNames holds the upstream of each exchange in the tape.
@@ -95,6 +96,7 @@ func New(source Source, o Options) (p *Proxy, err error) {
 	p = &Proxy{
 		options: o, journal: journal, tape: t, manifest: manifestFor(t.Manifest, o), run: 1,
 		stopped:  make(chan struct{}),
+		mcp:      newMCPState(),
 		byRawKey: make(map[match.Key]*tape.Entry, len(t.Entries)),
 		requests: map[tape.RequestID]keep.Use{},
 		attempts: map[tape.RequestID][]attempt{},
@@ -169,6 +171,9 @@ func (p *Proxy) checkRedaction() error {
 func (p *Proxy) index(t *tape.Tape, policy keep.Policy) (groups map[tape.RequestID]keep.Group, err error) {
 	if !tape.SameRules(t.Manifest, p.manifest) {
 		err = t.Rekey(p.manifest)
+	}
+	if err == nil {
+		err = p.indexMCP(t)
 	}
 	return keep.Answers(t, policy), err
 }

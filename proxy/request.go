@@ -29,6 +29,7 @@ type request struct {
 	scrubbed match.Request
 	keys     tape.Keys
 	id       tape.RequestID
+	mcp      *mcpCall // nil unless the request is for an MCP server
 }
 
 // A refusal says why the proxy does not accept a request.
@@ -85,6 +86,7 @@ func (p *Proxy) receive(route route, incoming *http.Request, buffer *bytes.Buffe
 		Upstream: route.name, Key: r.keys.Key,
 		Case: s.Text(header.Get(cassettes.CaseHeader)), Rep: s.Text(header.Get(cassettes.RepHeader)),
 	}
+	p.recognizeMCP(r)
 	r.id, err = p.recordedID(r)
 	return r, err
 }

@@ -48,11 +48,17 @@ type stream struct {
 	firstByte  time.Duration
 
 	body     []byte
-	finder   wire.EndFinder
+	finder   endFinder
 	released int   // how much of body the client may read
 	sent     int   // how much of body the client has read
 	complete bool  // the last event has arrived
 	end      error // what Read returns after the body; nil until the exchange is committed
+}
+
+// An endFinder finds the point in a response at which a client may stop reading.
+type endFinder interface {
+	SawLastEvent(body []byte) bool
+	MayBeWhole(body []byte) bool
 }
 
 func (s *stream) Read(p []byte) (int, error) {
@@ -168,6 +174,9 @@ func (s *stream) commit(response cassettes.Response, end error) bool {
 		_, _ = s.source.Close(), s.connection.Close() // reading has reported any error that matters
 	}
 	s.cancel()
+	if s.request.mcp != nil {
+		response = s.proxy.finishMCP(s.request, response)
+	}
 	exchange := s.request.exchange(response)
 	s.ended(exchange)
 	err := s.proxy.commit(s.request, exchange, s.earlier, s.began, &s.proxy.summary.Recorded)

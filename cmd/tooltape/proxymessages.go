@@ -85,6 +85,9 @@ func (r *proxyRun) summarize(name string, s proxy.Summary, ranCommand bool) stri
 		plain.NumberIfAny(s.Refused, "refused"),
 	)
 	text := cmp.Or(strings.Join(counts, ", "), "no requests")
+	if r.leftovers.Unused > 0 {
+		text += "; " + plain.Number(r.leftovers.Unused) + " not used"
+	}
 	if s.Saved {
 		text += "; saved " + name
 	} else if r.session.Record && len(counts) > 0 {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,8 +14,10 @@ import (
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/run/child"
 	"github.com/tooltape/tooltape/internal/run/intercept"
+	"github.com/tooltape/tooltape/internal/run/mcplink"
 	"github.com/tooltape/tooltape/internal/run/session"
 	"github.com/tooltape/tooltape/internal/run/spending"
+	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy"
 )
@@ -29,6 +32,9 @@ type proxyRun struct {
 	meter *spending.Meter
 	// traffic is what did not reach the recorder. It is set when the command has ended.
 	traffic intercept.Report
+	strict  bool
+	// leftovers is what a replay did not reach. It is set when the command has ended.
+	leftovers tape.Leftovers
 }
 
 // addFlags adds the flags that record and replay share.
@@ -104,6 +110,8 @@ func (r *proxyRun) run(cmd *cobra.Command, args []string) error {
 		return exitcode.Unfinished("%s could not be recorded", plain.Count(summary.Refused, "request"))
 	case len(r.traffic.Unanswered) > 0:
 		return r.unansweredError()
+	case !r.session.Record:
+		return r.checkCoverage(name, summary)
 	}
 	return nil
 }
@@ -121,6 +129,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 	if r.meter != nil {
 		p.SetGate(r.meter.Admit)
 	}
+	r.intercept.RefuseOthers = r.strict
 	servers, err := child.Serve(p, r.listenOptions(s, p))
 	if err != nil {
 		return 0, proxy.Interrupted, err
@@ -139,7 +148,15 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 			outcome = proxy.Interrupted
 		}
 	}()
-	env := servers.Environment
+	if !r.session.Record {
+		defer func() { r.leftovers = p.Leftovers() }()
+	}
+	link, err := mcplink.Listen(p, r.session.Record)
+	if err != nil {
+		return 0, proxy.Interrupted, err
+	}
+	defer link.Close()
+	env := slices.Concat(servers.Environment, []string{link.Variable()})
 
 	if len(command) == 0 {
 		for _, pair := range env {
@@ -155,7 +172,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 		return 0, proxy.Done, nil
 	}
 	program := exec.Command(command[0], command[1:]...)
-	program.Env = append(os.Environ(), env...)
+	program.Env = slices.Concat(os.Environ(), env, []string{link.Path()})
 	// The command inherits the real streams, so it sees the same terminal, file or pipe as we do.
 	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
 	code, interrupted, err := child.Run(program, signals)

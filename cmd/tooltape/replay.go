@@ -29,6 +29,7 @@ differs from the nearest recorded request. tooltape then exits 1.`,
 	flags.BoolVar(&run.proxy.Repeat, "repeat", false, "repeat the last answer if a request is sent more often than it was recorded")
 	flags.BoolVar(&run.proxy.Faults, "faults", false, "also replay the failures that were later retried, such as a 429")
 	flags.Float64Var(&run.proxy.Speed, "speed", 0, "replay at `FACTOR` times the recorded speed (default no delay)")
+	flags.BoolVar(&run.strict, "strict", false, "exit 1 if an exchange was not used, no request came, or the command asked for another host")
 	run.addFlags(cmd)
 	flags.StringArray("upstream", nil, "has no effect; accepted so that record's `URL` can stay on the command line")
 	return cmd

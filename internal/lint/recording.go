@@ -97,7 +97,7 @@ func (t *traffic) checkRequest(e *cassettes.Exchange, at Position) {
 	var list []catalog.Tool
 	var names []string
 	hasNewTool := false
-	for _, offered := range modelcall.PromptOf(e).Tools {
+	for _, offered := range slices.Concat(modelcall.PromptOf(e).Tools, modelcall.ListedTools(e)) {
 		if offered.Server {
 			continue
 		}

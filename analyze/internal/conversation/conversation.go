@@ -26,6 +26,8 @@ type Log struct {
 	Steps []*Step
 	// Other counts the exchanges that were not model calls.
 	Other int
+	// MCP counts those of them that went to MCP servers, by server, method and tool.
+	MCP map[string]int
 	// Unread counts, by URL, those of them that look like model calls in a dialect
 	// that tooltape cannot read.
 	Unread map[string]int

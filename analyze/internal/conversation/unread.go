@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -13,6 +14,13 @@ import (
 // addOther counts an exchange that is in no dialect.
 func (l *Log) addOther(e *cassettes.Exchange) {
 	l.Other++
+	if title := modelcall.MCPTitle(e); title != "" {
+		if l.MCP == nil {
+			l.MCP = map[string]int{}
+		}
+		l.MCP[title]++
+		return
+	}
 	url := wire.UnreadModelCall(e.Request.Method, e.Request.URL, e.Request.Body)
 	if url == "" {
 		return

@@ -23,6 +23,7 @@ func (s *summary) page() *render.Document {
 	d.Warn(s.log.UnreadWarnings())
 	if len(s.log.Steps) == 0 {
 		d.Add(render.Paragraph{Text: "The recording has no model calls that can be read. `tooltape show` lists what it does have."})
+		d.Add(s.mcpTable()...)
 		return d
 	}
 
@@ -38,6 +39,7 @@ func (s *summary) page() *render.Document {
 	}
 	d.Add(slices.Concat(
 		s.toolTables(),
+		s.mcpTable(),
 		s.section(s.Errors, "Errors", "time"),
 		s.section(s.NotOffered, "Calls to tools that were not offered", "call"),
 		s.section(s.BadArguments, "Arguments that break their schema", "call"),

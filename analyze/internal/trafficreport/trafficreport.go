@@ -25,6 +25,7 @@ type summary struct {
 	Outcomes      map[string]int           `json:"outcomes"`
 	Conversations int                      `json:"conversations"`
 	OtherRequests int                      `json:"other_requests"`
+	MCP           map[string]int           `json:"mcp,omitempty"`
 	Usage         usage.Totals             `json:"usage"`
 	Models        []model                  `json:"models"`
 	Tools         []*tool                  `json:"tools"`
@@ -59,6 +60,7 @@ func Report(r *cassettes.Recording, prices plan.Prices) (*result.Report, error) 
 		Outcomes:      map[string]int{},
 		Conversations: len(log.Conversations),
 		OtherRequests: log.Other,
+		MCP:           log.MCP,
 		Unread:        log.Unread,
 		Usage:         conversation.Usage(log.Steps, prices),
 		Models:        []model{},

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/theory/jsonpath/spec"
+
+	"github.com/tooltape/tooltape/internal/exchange/rpc"
 )
 
 // MaxDepth is how deeply a request's JSON may nest.
@@ -20,7 +22,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // canonical appends a form of r's body that is the same for all bodies that match.
 // It also returns the kind of body ("json", "multipart" or "bytes") and its rough size.
 func (rules Rules) canonical(to []byte, r Request) (kind string, body []byte, size int) {
-	text := r.Body
+	text := rpc.Essence(r.Body)
 	if len(rules.ignore)+len(rules.mask) > 0 {
 		text = nil
 		if document, ok := rules.document(r.Body); ok {
@@ -76,7 +78,7 @@ func TooDeep(body []byte) bool {
 func (rules Rules) document(body []byte) (document any, ok bool) {
 	// Decoding hides repeated names and invalid UTF-8, so two different bodies could
 	// match. AppendFormat rejects both, and writes equal floats in the same way.
-	text, err := jsontext.AppendFormat(nil, body, jsontext.CanonicalizeRawFloats(true))
+	text, err := jsontext.AppendFormat(nil, rpc.Essence(body), jsontext.CanonicalizeRawFloats(true))
 	if err != nil || TooDeep(body) {
 		return nil, false
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/exchange/match"
+	"github.com/tooltape/tooltape/internal/exchange/rpc"
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -56,6 +57,9 @@ func (m Miss) Explain() (string, error) {
 // requestName names the request. It leaves out the case if the recording is sealed.
 func (m Miss) requestName() string {
 	name := m.Request.Method + " " + m.Request.URL.Path
+	if message, ok := rpc.ParseMCP(m.Request.Body); ok && !m.Tape.Manifest.Sealed {
+		name = message.Title() + " on the MCP server " + rpc.ServerName(m.Request.URL.String())
+	}
 	if m.ID.Case != "" && !m.Tape.Manifest.Sealed {
 		name += " (case " + m.ID.Case + ")"
 	}

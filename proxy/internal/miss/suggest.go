@@ -50,8 +50,8 @@ func flagFor(d match.Difference) string {
 	if pattern := maskFor(d); pattern != "" {
 		return "--mask " + plain.Quote(pattern)
 	}
-	// Nobody means to ignore the model or the whole body.
-	isField := strings.HasPrefix(d.Path, "$") && d.Path != "$" && d.Path != "$.model"
+	// Nobody means to ignore the whole body, the model, or an MCP method or tool.
+	isField := strings.HasPrefix(d.Path, "$") && !slices.Contains([]string{"$", "$.model", "$.method", "$.params.name"}, d.Path)
 	// Ignoring an element of an array does not help if only one side has it.
 	isElement := strings.HasSuffix(d.Path, "]") && !strings.HasSuffix(d.Path, `"]`)
 	oneSided := d.Recorded == match.Absent{} || d.Now == match.Absent{}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/tooltape/tooltape/internal/modelcall"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
@@ -106,6 +107,8 @@ func rowOf(v *view) row {
 func summary(v *view) string {
 	t := v.turn
 	switch {
+	case modelcall.MCPTitle(&v.Exchange) != "":
+		return modelcall.MCPTitle(&v.Exchange)
 	case v.dialect == "":
 		_, address, _ := strings.Cut(v.Request.URL, "://")
 		return v.Request.Method + " " + cmp.Or(address, v.Request.URL)
