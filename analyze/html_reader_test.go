@@ -92,7 +92,7 @@ func followAddress(t *testing.T, browser context.Context) {
 	b.do(chromedp.SendKeys(chromedp.CSS(".query input"), "cost"))
 	b.click(".entries > :nth-child(2) > summary")
 	b.await(address, "#transcripts?outcome=fail&q=cost&open=price/2")
-	link := b.eval(`document.querySelector(".entries .links a").hash`)
+	link := b.eval(`document.querySelector(".entries .links a").href`)
 	b.click(`nav a[href="#terms"]`)
 
 	b.do(chromedp.Reload())
@@ -106,9 +106,10 @@ func followAddress(t *testing.T, browser context.Context) {
 	b.eval("history.forward()")
 	wantView("fail (4)", "", "4 of 18 transcripts")
 
-	b.goTo(link)
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(link))
 	b.want(text(openSteps+" .text"), "Rep 2.")
 	b.want(focused+".parentElement.dataset.id", "price/2")
+	b.want("scrollY > 0 && "+focused+".getBoundingClientRect().bottom < innerHeight", "true")
 }
 
 func followComparison(t *testing.T, browser context.Context) {
