@@ -67,7 +67,7 @@ func partsOf(content gjson.Result) (parts []Part) {
 	for piece := range elements(content) {
 		if attachment, ok := attachmentOf(piece); ok {
 			parts = append(parts, attachment)
-		} else if text := textOfPart(piece); text != "" {
+		} else if text := cmp.Or(textOfPart(piece), piece.Get("json").Raw); text != "" {
 			parts = append(parts, Part{Kind: TextPart, Text: text})
 		}
 	}

@@ -47,7 +47,12 @@ func (c *converseDecoder) readEvent(e gjson.Result) {
 	for kind, payload := range members(e) {
 		switch kind {
 		case "contentBlockStart", "contentBlockDelta":
-			c.blocks.at(payload.Get("contentBlockIndex")).addAll(firstOf(payload, "start", "delta"))
+			block := c.blocks.at(payload.Get("contentBlockIndex"))
+			if content := payload.Get("delta.toolResult"); content.IsArray() { // This delta is only the result's content.
+				block.member("toolResult").add("content", content)
+			} else {
+				block.addAll(firstOf(payload, "start", "delta"))
+			}
 		case "messageStop":
 			c.stopReason = payload.Get("stopReason").Str
 		case "metadata":

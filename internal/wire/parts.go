@@ -86,12 +86,18 @@ func (b *turnBuilder) addServerCall(call Call) {
 // addServerResult adds what a tool that the provider ran gave back.
 func (b *turnBuilder) addServerResult(callID string, result gjson.Result) {
 	var lines []string
+	var attachments []Part
 	for piece := range elements(result) {
+		if attachment, ok := attachmentOf(piece); ok {
+			attachments = append(attachments, attachment)
+			continue
+		}
 		// A search hit also has a long encrypted copy of its page, which is of no use to a reader.
 		hit := strings.Join(lists.NonEmpty(piece.Get("title").Str, piece.Get("url").Str), " ")
-		lines = append(lines, cmp.Or(textOfPart(piece), hit, piece.Raw))
+		lines = append(lines, cmp.Or(textOfPart(piece), hit, piece.Get("json").Raw, piece.Raw))
 	}
 	b.Parts = append(b.Parts, Part{Kind: ServerResultPart, CallID: callID, Text: strings.Join(lines, "\n")})
+	b.Parts = append(b.Parts, attachments...)
 }
 
 // addFound adds the result of a tool search that the provider ran.

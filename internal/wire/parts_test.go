@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/tidwall/gjson"
 )
 
 // ignoreParts leaves to the tests in this file what only transcripts read.
@@ -38,6 +39,8 @@ func TestAnswersKeepTheirOrder(t *testing.T) {
 			{"type":"function_call","name":"tide"},{"type":"message","content":[{"text":"Wait"}]}]}`,
 			"server call tool_search {} | result tide wind | server call mcp {} | result high | " +
 				"server call image_generation {} | attachment image 3 bytes | call tide {} | text Wait"},
+		{Responses, `{"output":[{"type":"code_interpreter_call","outputs":[{"type":"image","url":"data:image/png;base64,AAAA"}]}]}`,
+			"server call code_interpreter {} | result | attachment image image/png, 3 bytes"},
 		{Chat, `{"choices":[{"message":{"content":"Well","reasoning":"Hm","refusal":"No"}}]}`, "reasoning Hm | text Well | refusal No"},
 		{Gemini, `{"candidates":[{"content":{"parts":[{"executableCode":{}},{"codeExecutionResult":{"output":"4"}},
 			{"inlineData":{"mimeType":"image/png","data":"AAA="}},{"text":"Four"}]}}]}`,
@@ -49,6 +52,15 @@ func TestAnswersKeepTheirOrder(t *testing.T) {
 		if got := spellParts(DecodeTurn(c.dialect, 200, []byte(c.body)).Parts); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.dialect, got, c.want)
 		}
+	}
+}
+
+func TestConverseStreamsAResult(t *testing.T) {
+	var c converseDecoder
+	c.readEvent(gjson.Parse(`{"contentBlockStart":{"start":{"toolResult":{"toolUseId":"s"}}}}`))
+	c.readEvent(gjson.Parse(`{"contentBlockDelta":{"delta":{"toolResult":[{"json":{"out":4}}]}}}`))
+	if diff := cmp.Diff([]Part{{Kind: ServerResultPart, CallID: "s", Text: `{"out":4}`}}, c.turn().Parts); diff != "" {
+		t.Error(diff)
 	}
 }
 
