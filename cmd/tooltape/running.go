@@ -19,6 +19,7 @@ func addRunFlags(cmd *cobra.Command) func(cassette string) (runner.Options, erro
 	flags.StringVar(&o.API, "api", "", "the `API`: chat, responses or anthropic (default chat)")
 	flags.StringVar(&o.Upstream, "upstream", "", "the base `URL` (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, or else the provider's own)")
 	flags.StringVar(&o.KeyEnv, "key-env", "", "the `NAME` of the variable that holds the key (default OPENAI_API_KEY or ANTHROPIC_API_KEY)")
+	flags.StringArrayVar(&o.Headers, "header", nil, "send a `HEADER`, as in 'Name: ${VAR}'; repeatable")
 	temperature := flags.Float64("temperature", 0, "the temperature `T`; not sent unless given")
 	maxTokens := flags.Int("max-tokens", 0, "end each answer after `N` tokens")
 	flags.StringVar(&o.ExtraBody, "extra-body", "", "`JSON` to merge into requests; null removes a field")

@@ -27,7 +27,7 @@ requests; --dry-run estimates their cost without sending any.
 A request that has a recorded answer is not sent again. Run the same command to
 resume, or add levels to extend the sweep. On an existing cassette, settings and
 levels that you leave out keep their recorded values, except --upstream.`,
-		Example: `  tooltape sweep runs/mini --model gpt-4.1-mini --price 0.4,1.6 --dry-run
+		Example: `  tooltape sweep runs/mini --model gpt-5.4-mini --price 0.75,4.5 --dry-run
   tooltape sweep runs/local --model qwen3 --upstream http://127.0.0.1:8080/v1 \
       --limit 17 --counts 1,4,16
   tooltape sweep runs/local --offline -o report.html`,

@@ -30,6 +30,8 @@ type Settings struct {
 	MaxTokens   int             `json:"max_tokens,omitempty"`
 	ExtraBody   json.RawMessage `json:"extra_body,omitempty"`
 	Price       *Price          `json:"price,omitempty"`
+	// APIVersion is the api-version parameter of an Azure URL. It is part of every request.
+	APIVersion string `json:"api_version,omitempty"`
 	// Revision says by which rules the requests are built.
 	Revision Revision `json:"revision,omitempty"`
 	// CacheMarks is true if the requests carry the cache fields of OpenAI's own API.

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/text/lists"
+	"github.com/tooltape/tooltape/internal/wire"
 	"github.com/tooltape/tooltape/internal/wire/schema"
 )
 
@@ -24,6 +25,7 @@ const (
 	// Revision2 gives every object schema its properties, and keeps every branch
 	// of a union at the top of a schema. It reads an MCP server's list past an
 	// empty cursor, and leaves out the tools that only an app may see.
+	// It mends the calls that it sends back, and answers those in a later choice.
 	Revision2
 
 	// LatestRevision is the revision of a new recording.
@@ -49,6 +51,14 @@ func (s Settings) SentSchema(parameters json.RawMessage) json.RawMessage {
 		parameters = schema.AddProperties(parameters, limits.NeedsProperties)
 	}
 	return parameters
+}
+
+// Answerable returns a turn with only the calls that a run with these settings answers.
+func (s Settings) Answerable(turn wire.Turn) wire.Turn {
+	if s.Revision >= Revision2 {
+		return turn
+	}
+	return turn.FirstChoice()
 }
 
 // ToolsSentDifferently returns the names of the plan's tools whose schemas

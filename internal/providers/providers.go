@@ -7,6 +7,7 @@
 package providers
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 )
@@ -26,6 +27,9 @@ type Provider struct {
 	baseVars  []string // hold the base URL; the official SDK's variable is first
 	keyVars   []string // hold the API key
 	tokenVars []string // hold other credentials, which the SDKs accept in place of a key
+
+	customHeadersVar string            // holds more headers, one to a line
+	headerVars       map[string]string // by header, the variable that holds its value
 }
 
 // Limits are a provider's rules for tool definitions. It rejects the whole
@@ -61,6 +65,10 @@ var OpenAI = &Provider{
 	baseURL:  "https://api.openai.com/v1",
 	baseVars: []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
 	keyVars:  []string{"OPENAI_API_KEY"},
+
+	customHeadersVar: "OPENAI_CUSTOM_HEADERS",
+	headerVars:       map[string]string{"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"},
+
 	Limits: &Limits{
 		ToolName:        NameRule{regexp.MustCompile(`^[\w-]{1,64}$`), "1 to 64 ASCII letters, digits, _ or -"},
 		MaxTools:        128, // on Chat Completions only
@@ -80,6 +88,9 @@ var Anthropic = &Provider{
 	baseVars:  []string{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "ANTHROPIC_API_URL"},
 	keyVars:   []string{"ANTHROPIC_API_KEY"},
 	tokenVars: []string{"ANTHROPIC_AUTH_TOKEN"},
+
+	customHeadersVar: "ANTHROPIC_CUSTOM_HEADERS",
+
 	Limits: &Limits{
 		ToolName:     NameRule{regexp.MustCompile(`^[\w-]{1,128}$`), "1 to 128 ASCII letters, digits, _ or -"},
 		PropertyName: NameRule{regexp.MustCompile(`^[\w.-]{1,64}$`), "1 to 64 ASCII letters, digits, _, . or -"},
@@ -138,9 +149,16 @@ type SDK struct {
 	KeyVar  string // the variable that holds the API key
 	BaseVar string // the variable that holds the base URL
 	Home    string // the base URL when that variable is not set
+
+	TokenVar         string            // the variable that holds a bearer token, if the SDKs take one
+	CustomHeadersVar string            // the variable that holds more headers, one to a line
+	HeaderVars       map[string]string // by header, the variable that holds its value
 }
 
 // SDK returns the settings of p's official clients.
 func (p *Provider) SDK() SDK {
-	return SDK{KeyVar: p.keyVars[0], BaseVar: p.baseVars[0], Home: p.baseURL}
+	return SDK{
+		KeyVar: p.keyVars[0], BaseVar: p.baseVars[0], Home: p.baseURL,
+		TokenVar: cmp.Or(p.tokenVars...), CustomHeadersVar: p.customHeadersVar, HeaderVars: p.headerVars,
+	}
 }

@@ -61,6 +61,8 @@ func wroteCallInText(s *conversation.Step) bool {
 
 // ranOutOfTurns is never true without a plan, because another harness may stop
 // after the first call on purpose.
-func ranOutOfTurns(run *Run, row *Row) bool { return run.Plan != nil && row.Steps.Last().Turn.GoesOn() }
+func ranOutOfTurns(run *Run, row *Row) bool {
+	return run.Plan != nil && run.Plan.Settings.Answerable(row.Steps.Last().Turn).GoesOn()
+}
 
 func hasUnstubbedCall(_ *Run, row *Row) bool { return len(row.Unstubbed) > 0 }

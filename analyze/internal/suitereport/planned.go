@@ -33,7 +33,7 @@ func (run *Run) addPlannedRows() {
 		switch {
 		case len(steps) == 0:
 			row.Status, row.Problem = Missing, "not recorded"
-		case len(steps) < maxTurns && steps.Last().Turn.GoesOn():
+		case len(steps) < maxTurns && run.Plan.Settings.Answerable(steps.Last().Turn).GoesOn():
 			row.Status, row.Problem = Missing, "the recording stops after "+plain.Count(len(steps), "turn")
 		}
 		run.Rows = append(run.Rows, row)

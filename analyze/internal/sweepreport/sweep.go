@@ -55,6 +55,8 @@ type Sweep struct {
 	// These say how many targets and families the graded items have.
 	targets, families int
 
+	prompts usage.PromptSizes
+
 	stale        int            // items that [Options.Catalog] would ask differently
 	staleReasons map[string]int // the stale items, counted by what differs
 	unplanned    int            // exchanges that belong to no planned item
@@ -124,6 +126,7 @@ func (s *Sweep) read(r *cassettes.Recording, planned []sweep.Item, otherCatalog 
 		if e.Superseded {
 			continue
 		}
+		s.prompts.Add(len(e.Request.Body), turn.Usage)
 		i, ok := indexOf[tags{e.Case, e.Rep}]
 		if !ok {
 			s.unplanned++

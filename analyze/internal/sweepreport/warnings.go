@@ -44,6 +44,7 @@ func (a *analysis) warnings() []string {
 		a.warnIfAny(hasOutcome(Error), "item",
 			"%s ended in error (%s), and the rates leave errors out. Run the same sweep again to retry.", mostFrequent(errorReasons)),
 		a.Usage.ModelWarning(a.Settings.Model),
+		a.prompts.CutWarning(),
 		a.warnIfAny(hasOutcome(Truncated), "answer",
 			"%s ran out of tokens before a call, which lowers the call rate. A higher --max-tokens may help."),
 		a.warnIfAny(func(it *Item) bool { return it.CallInText }, "answer",

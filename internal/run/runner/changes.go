@@ -43,6 +43,9 @@ func settingChanges(was, now plan.Settings) (changes []string) {
 			changes = append(changes, change(after.flag, before[i].value, after.value))
 		}
 	}
+	if was.APIVersion != now.APIVersion {
+		changes = append(changes, change("api-version", was.APIVersion, now.APIVersion))
+	}
 	return changes
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exitcode"
@@ -18,9 +19,13 @@ type client struct {
 
 // newRequest returns a request that carries the row's tags.
 func (c client) newRequest(ctx context.Context, r *row, body []byte) (*http.Request, error) {
-	req, err := c.api.Post(ctx, c.base, c.key, body)
+	req, err := c.api.Post(ctx, c.base, "", body)
 	if err != nil {
 		return nil, err
+	}
+	c.addHeaders(req)
+	if r.settings.APIVersion != "" {
+		req.URL.RawQuery = url.Values{"api-version": {r.settings.APIVersion}}.Encode()
 	}
 	req.Header.Set(cassettes.CaseHeader, r.caseTag)
 	req.Header.Set(cassettes.RepHeader, r.rep)

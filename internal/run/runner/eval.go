@@ -13,6 +13,7 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/changes"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
+	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // EvalOptions are the flags that only eval has. A zero value means that the flag
@@ -75,6 +76,7 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 	}
 	j.addSuiteRows(past.Selections, requested)
 	j.noteRevision()
+	j.warnOfLongLists()
 	return nil
 }
 
@@ -190,4 +192,19 @@ func suiteRow(p *plan.Plan, r suite.Row, selected bool) *row {
 			return text
 		},
 	}
+}
+
+// warnOfLongLists warns if a selected row offers more tools than OpenAI's Chat takes.
+func (j *job) warnOfLongLists() {
+	if j.Offline || j.endpoint.api.Dialect != wire.Chat {
+		return
+	}
+	mostTools, seen := 0, map[string]bool{}
+	for _, r := range j.rows {
+		if r.selected && !seen[r.caseTag] { // a case's reps have lists of one length
+			seen[r.caseTag] = true
+			mostTools = max(mostTools, len(r.opening().Tools))
+		}
+	}
+	j.warnAboveChatLimit(mostTools)
 }

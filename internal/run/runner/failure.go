@@ -70,6 +70,8 @@ func (b *batch) reasonToStop(f *failure) error {
 	switch {
 	case f.Kind == modelcall.Unreachable:
 		return stop("cannot reach "+server, "Start the server, or give its address with --upstream.")
+	case badKey && b.key == "" && len(b.header) > 0:
+		return stop(server+" refused the request's credentials", "Check the headers that you gave. No key was sent beside them, because "+b.keySource+" is not set.")
 	case badKey && b.key == "":
 		return stop(server+" requires an API key", "None was sent, because "+b.keySource+" is not set. Set it, or name another with --key-env.")
 	case badKey:
@@ -87,6 +89,9 @@ func (b *batch) reasonToStop(f *failure) error {
 			"Use a model with a larger context window, or raise the server's limit. "+b.howToShorten())
 	case atStart && f.Kind == modelcall.Redirect:
 		return stop(server+" redirected the request", "tooltape does not follow redirects. Give the server's final address with --upstream.")
+	case atStart && f.Kind == modelcall.WrongAPI && b.azure:
+		return stop(server+" does not know the deployment or the API version",
+			"--model is the deployment's name. End --upstream with /openai/v1, or else with ?api-version=VERSION.")
 	case atStart && f.Kind == modelcall.WrongAPI:
 		return stop(fmt.Sprintf("%s does not know the model %s or the %s API", server, row.settings.Model, row.settings.API),
 			"Check --model and --api, and that --upstream is a base URL like "+b.api.Home+".")
@@ -123,8 +128,10 @@ const minKeyLength = 8
 // a private run it does not quote the provider, who may be quoting the catalog.
 func (x *executor) describe(f *failure) string {
 	text := f.Turn.Failure()
-	if len(x.key) >= minKeyLength {
-		text = strings.ReplaceAll(text, x.key, "[key]")
+	for _, secret := range append([]string{x.key}, x.secrets...) {
+		if len(secret) >= minKeyLength {
+			text = strings.ReplaceAll(text, secret, "[key]")
+		}
 	}
 	inExtraBody, _ := scrub.FieldsIn([]byte(x.options.ExtraBody), nil)
 	for _, field := range inExtraBody {

@@ -53,6 +53,10 @@ func newJob(o Options, past history, defaults plan.Settings) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !o.Offline {
+		settings.APIVersion = j.endpoint.apiVersion
+		j.plan.Settings.APIVersion = settings.APIVersion
+	}
 	if continuing {
 		j.settingChanges = settingChanges(past.plan.Settings, settings)
 		j.keepsEarlierRows = past.binding && len(j.settingChanges) == 0

@@ -31,6 +31,7 @@ type Options struct {
 	Budget      *float64
 
 	Upstream, KeyEnv string
+	Headers          []string
 	Parallel         int
 	Timeout          time.Duration
 

@@ -63,14 +63,18 @@ func (r *row) converse(api request.API, ask asker) error {
 			return err
 		}
 		got, err := ask(turn, body)
-		if err != nil || turn >= r.maxTurns || !got.Turn.GoesOn() {
+		if err != nil || turn >= r.maxTurns || !r.settings.Answerable(got.Turn).GoesOn() {
 			return err
 		}
 		var results []request.Result
-		for _, call := range got.Turn.Calls {
+		for _, call := range r.settings.Answerable(got.Turn).Calls {
 			results = append(results, request.Result{CallID: call.ID, Text: r.toolResult(call.Name, calls)})
 			calls++
 		}
-		api.Extend(conversation, got.Body, results)
+		if r.settings.Revision >= plan.Revision2 {
+			api.ExtendMended(conversation, got.Body, got.Turn.Calls, results)
+		} else {
+			api.Extend(conversation, got.Body, results)
+		}
 	}
 }

@@ -186,10 +186,14 @@ func (j *job) addSweepRows(applyFlags func(sweep.Levels) sweep.Levels) error {
 	for _, item := range items {
 		j.rows = append(j.rows, sweepRow(&j.plan, grid, item, selected[item]))
 	}
+	j.warnAboveChatLimit(mostTools)
+	return nil
+}
+
+func (j *job) warnAboveChatLimit(mostTools int) {
 	if mostTools > maxChatTools && !j.Offline {
 		note(j.Notes, "warning: lists of %d tools are too long for some providers; OpenAI's Chat Completions takes %d. The largest request is sent first, to find out early.", mostTools, maxChatTools)
 	}
-	return nil
 }
 
 // sweepRow returns the one-turn conversation for an item of a plan's sweep.

@@ -67,6 +67,10 @@ func (a API) Extend(c *Conversation, answer []byte, results []Result) {
 	for _, entry := range wire.Echo(a.Dialect, answer) {
 		c.history = append(c.history, entry)
 	}
+	c.addResults(a, results)
+}
+
+func (c *Conversation) addResults(a API, results []Result) {
 	if len(results) > 0 {
 		c.history = append(c.history, a.resultEntries(results)...)
 	}
@@ -147,9 +151,12 @@ func (a API) Post(ctx context.Context, base *url.URL, key string, body []byte) (
 	req.Header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"tooltape"}}
 	maps.Copy(req.Header, a.header.Clone())
 	if key != "" {
-		req.Header.Set(a.keyHeader, a.keyPrefix+key)
+		maps.Copy(req.Header, a.KeyHeader(key))
 	}
 	return req, nil
 }
+
+// KeyHeader returns the header that carries an API key.
+func (a API) KeyHeader(key string) http.Header { return http.Header{a.keyHeader: {a.keyPrefix + key}} }
 
 func isDeferred(t wire.Tool) bool { return t.Deferred }
