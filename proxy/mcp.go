@@ -54,6 +54,9 @@ type mcpState struct {
 	repeatable map[*tape.Entry]bool              // the recorded handshakes and lists
 	anyCase    map[tape.RequestID]tape.RequestID // leads from a handshake or list without its case to a recorded one
 
+	committing sync.Mutex // guards placed
+	placed     map[tape.RequestID][]placement
+
 	mu        sync.Mutex // guards the fields below
 	servers   map[mcpServer]*serverUse
 	questions map[questionID]question // those that wait for the client's answer
@@ -64,6 +67,7 @@ func newMCPState() *mcpState {
 	return &mcpState{
 		repeatable: map[*tape.Entry]bool{}, anyCase: map[tape.RequestID]tape.RequestID{},
 		servers: map[mcpServer]*serverUse{}, questions: map[questionID]question{},
+		placed: map[tape.RequestID][]placement{},
 	}
 }
 
