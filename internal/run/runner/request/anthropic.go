@@ -20,6 +20,7 @@ var anthropic = API{
 	keyHeader:     "X-Api-Key",
 	firstRequest:  anthropicFirstRequest,
 	historyField:  "messages",
+	callEntries:   anthropicCalls,
 	resultEntries: anthropicResults,
 }
 
@@ -43,6 +44,9 @@ type anthropicMessage struct {
 type anthropicBlock struct {
 	Type      string          `json:"type"`
 	Text      string          `json:"text,omitempty"`
+	ID        string          `json:"id,omitempty"`
+	Name      string          `json:"name,omitempty"`
+	Input     json.RawMessage `json:"input,omitempty"`
 	ToolUseID string          `json:"tool_use_id,omitempty"`
 	Content   string          `json:"content,omitempty"`
 	Cache     json.RawMessage `json:"cache_control,omitempty"`
@@ -83,6 +87,17 @@ func anthropicFirstRequest(s plan.Settings, c *Conversation) any {
 		r.Tools[len(r.Tools)-1].Cache = cacheUpToHere
 	}
 	return r
+}
+
+func anthropicCalls(text string, calls []wire.Call) []any {
+	var blocks []anthropicBlock
+	if text != "" {
+		blocks = append(blocks, anthropicBlock{Type: "text", Text: text})
+	}
+	for _, call := range calls {
+		blocks = append(blocks, anthropicBlock{Type: "tool_use", ID: call.ID, Name: call.Name, Input: json.RawMessage(call.Arguments)})
+	}
+	return []any{anthropicMessage{"assistant", blocks}}
 }
 
 // anthropicResults puts all of a turn's results in one message, as the API requires.

@@ -18,6 +18,7 @@ var chat = API{
 	keyPrefix:     "Bearer ",
 	firstRequest:  chatFirstRequest,
 	historyField:  "messages",
+	callEntries:   chatCalls,
 	resultEntries: chatResults,
 }
 
@@ -61,6 +62,15 @@ type markedChatRequest struct {
 	openai.ChatCompletionRequest
 	Messages any    `json:"messages"`
 	CacheKey string `json:"prompt_cache_key"`
+}
+
+func chatCalls(text string, calls []wire.Call) []any {
+	message := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: text}
+	for _, call := range calls {
+		function := openai.FunctionCall{Name: call.Name, Arguments: call.Arguments}
+		message.ToolCalls = append(message.ToolCalls, openai.ToolCall{ID: call.ID, Type: openai.ToolTypeFunction, Function: function})
+	}
+	return []any{message}
 }
 
 func chatResults(results []Result) (entries []any) {

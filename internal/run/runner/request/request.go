@@ -22,6 +22,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/tooltape/tooltape/internal/plan"
+	"github.com/tooltape/tooltape/internal/plan/history"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -46,6 +47,8 @@ type API struct {
 	firstRequest func(plan.Settings, *Conversation) any
 	// historyField names the array in that body to which later turns are added.
 	historyField string
+	// callEntries returns the history entries for an earlier turn that made calls.
+	callEntries func(text string, calls []wire.Call) []any
 	// resultEntries returns the history entries that carry one turn's tool results.
 	resultEntries func([]Result) []any
 }
@@ -54,8 +57,10 @@ type API struct {
 type Conversation struct {
 	System, Prompt string
 	Tools          []wire.Tool
+	// History holds the messages that come before the prompt.
+	History []history.Message
 
-	history []any // the entries that follow the prompt
+	turns []any // the entries that follow the prompt
 }
 
 // A Result is a tool's reply to one call.
@@ -65,14 +70,14 @@ type Result struct{ CallID, Text string }
 // and then the results of its calls.
 func (a API) Extend(c *Conversation, answer []byte, results []Result) {
 	for _, entry := range wire.Echo(a.Dialect, answer) {
-		c.history = append(c.history, entry)
+		c.turns = append(c.turns, entry)
 	}
 	c.addResults(a, results)
 }
 
 func (c *Conversation) addResults(a API, results []Result) {
 	if len(results) > 0 {
-		c.history = append(c.history, a.resultEntries(results)...)
+		c.turns = append(c.turns, a.resultEntries(results)...)
 	}
 }
 
@@ -83,7 +88,10 @@ func (a API) Body(s plan.Settings, c *Conversation) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range c.history {
+	if body, err = a.insertEarlier(body, c.History); err != nil {
+		return nil, err
+	}
+	for _, entry := range c.turns {
 		if body, err = sjson.SetBytes(body, a.historyField+".-1", entry); err != nil { // index -1 appends
 			return nil, err
 		}

@@ -19,6 +19,7 @@ var responses = API{
 	keyPrefix:     "Bearer ",
 	firstRequest:  responsesFirstRequest,
 	historyField:  "input",
+	callEntries:   responsesCalls,
 	resultEntries: responsesResults,
 }
 
@@ -56,6 +57,16 @@ func responsesFirstRequest(s plan.Settings, c *Conversation) any {
 		r.Tools = append(r.Tools, openai.ResponseTool{Type: "tool_search", Parameters: map[string]any{"execution": "server"}})
 	}
 	return r
+}
+
+func responsesCalls(text string, calls []wire.Call) (entries []any) {
+	if text != "" {
+		entries = append(entries, textMessage{openai.ChatMessageRoleAssistant, text})
+	}
+	for _, call := range calls {
+		entries = append(entries, map[string]string{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": call.Arguments})
+	}
+	return entries
 }
 
 func responsesResults(results []Result) (entries []any) {

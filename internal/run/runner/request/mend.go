@@ -30,7 +30,7 @@ var menders = map[wire.Dialect]func(entry []byte, calls []wire.Call) []byte{
 // servers accept. A call that is already in such a form keeps every byte.
 func (a API) ExtendMended(c *Conversation, answer []byte, calls []wire.Call, results []Result) {
 	for _, entry := range wire.Echo(a.Dialect, answer) {
-		c.history = append(c.history, json.RawMessage(menders[a.Dialect](entry, calls)))
+		c.turns = append(c.turns, json.RawMessage(menders[a.Dialect](entry, calls)))
 	}
 	c.addResults(a, results)
 }
