@@ -17,18 +17,19 @@ const module = "github.com/tooltape/tooltape/"
 // floors says on which floor each folder stands. A package may import the
 // packages of its own folder, and otherwise only those of lower floors.
 var floors = map[string]int{
-	"cmd/tooltape": 6,
+	"cmd/tooltape": 7,
 
-	"internal/run": 5,
+	"internal/run": 6,
 
-	"proxy":         4,
-	"store":         4,
-	"analyze":       4,
-	"internal/lint": 4,
-	"internal/mcp":  4,
-	"internal/dev":  4,
+	"proxy":         5,
+	"store":         5,
+	"analyze":       5,
+	"internal/lint": 5,
+	"internal/mcp":  5,
+	"internal/dev":  5,
 
-	"internal/plan":      3,
+	"internal/plan": 4,
+
 	"internal/modelcall": 3,
 	"internal/providers": 3,
 	"internal/tape":      3,

@@ -17,10 +17,17 @@ import (
 // checkDefinitions finds the entries of $defs that the parameters never reach.
 func (l *toolLinter) checkDefinitions(tool catalog.Tool, at Position) {
 	names, tokens := unusedDefinitions(tool.Parameters)
-	if len(names) > 0 {
-		l.add(ruleUnusedDefs, Warning, at, "nothing uses %s under $defs, which cost about %s in every request; remove %s",
-			plain.Count(len(names), "definition"), plain.Count(tokens, "token"), withhold.Text(plain.ShortList(names)))
+	if len(names) == 0 {
+		return
 	}
+	// The fix is to remove the definition, so other warnings about it would be noise.
+	l.findings = slices.DeleteFunc(l.findings, func(f Finding) bool {
+		steps := strings.Split(f.Position.Path, ".")
+		isInUnused := len(steps) > 1 && holdsDefinitions(steps[0]) && slices.Contains(names, steps[1])
+		return isInUnused && f.Severity == Warning && f.Position.Tool == at.Tool && f.Position.Server == at.Server
+	})
+	l.add(ruleUnusedDefs, Warning, at, "nothing uses %s under $defs, which cost about %s in every request; remove %s",
+		plain.Count(len(names), "definition"), plain.Count(tokens, "token"), withhold.Text(plain.ShortList(names)))
 }
 
 // unusedDefinitions returns the names of the unused definitions, and their cost.
