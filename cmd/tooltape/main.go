@@ -84,7 +84,7 @@ The manual is in the repository, under docs/.`,
 		&cobra.Group{ID: groupManage, Title: "Manage recordings:"},
 	)
 	root.AddCommand(
-		newDemo(), newRecord(), newReplay(), newMCP(), newSweep(), newInit(), newEval(),
+		newDemo(), newRecord(), newReplay(), newMCP(), newSweep(), newInit(), newEval(), newBlame(),
 		newReport(), newCompare(), newLint(), newShow(),
 		newLs(), newExport(), newRm(),
 	)

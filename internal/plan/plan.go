@@ -13,13 +13,14 @@ import (
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 )
 
-// A Plan describes a sweep or a suite. Only one of Sweep and Suite is set.
+// A Plan describes a sweep, a suite or an inquiry. Only one of Sweep, Suite and Blame is set.
 type Plan struct {
 	Settings Settings `json:"settings"`
 	// Fingerprint is a hash of everything that the requests are built from.
 	Fingerprint string `json:"fingerprint"`
 	Sweep       *Sweep `json:"sweep,omitempty"`
 	Suite       *Suite `json:"suite,omitempty"`
+	Blame       *Blame `json:"blame,omitempty"`
 }
 
 // Settings say which model is called, how, and at what price.

@@ -52,6 +52,9 @@ type Source struct {
 
 // Read reads the conversations of a recording. Its plan p may be nil.
 func Read(r *cassettes.Recording, p *plan.Plan) (*Source, error) {
+	if p != nil && p.Blame != nil {
+		return nil, fmt.Errorf("%s holds an inquiry, which `tooltape blame BASE OTHER --offline` reports on", r.Name)
+	}
 	if p != nil && p.Suite == nil {
 		return nil, fmt.Errorf("the plan in the manifest of %s has no suite", r.Name)
 	}

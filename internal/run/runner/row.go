@@ -32,6 +32,8 @@ type row struct {
 	// toolResult returns the text that answers one of the model's tool calls.
 	// It is nil in a sweep, where a row has only one turn.
 	toolResult func(tool string, earlierCalls int) string
+	// ended, if set, is given the exchanges of a conversation that was answered to its end.
+	ended func([]*cassettes.Exchange)
 }
 
 // tags identify a row's exchanges in a recording.
@@ -42,10 +44,11 @@ type tags struct{ caseTag, rep string }
 type reply struct {
 	cassettes.Response
 	modelcall.Outcome
+	exchange *cassettes.Exchange
 }
 
 func replyOf(e *cassettes.Exchange) reply {
-	return reply{Response: e.Response, Outcome: modelcall.Classify(e)}
+	return reply{Response: e.Response, Outcome: modelcall.Classify(e), exchange: e}
 }
 
 // An asker returns the model's answer to a row's request, or an error if there
@@ -56,6 +59,7 @@ type asker func(turn int, body []byte) (reply, error)
 // it, so they build exactly the same requests.
 func (r *row) converse(api request.API, ask asker) error {
 	conversation := r.opening()
+	var exchanges []*cassettes.Exchange
 	calls := 0
 	for turn := 1; ; turn++ {
 		body, err := api.Body(*r.settings, conversation)
@@ -63,8 +67,12 @@ func (r *row) converse(api request.API, ask asker) error {
 			return err
 		}
 		got, err := ask(turn, body)
-		if err != nil || turn >= r.maxTurns || !r.settings.Answerable(got.Turn).GoesOn() {
+		if err != nil {
 			return err
+		}
+		exchanges = append(exchanges, got.exchange)
+		if turn >= r.maxTurns || !r.settings.Answerable(got.Turn).GoesOn() {
+			break
 		}
 		var results []request.Result
 		for _, call := range r.settings.Answerable(got.Turn).Calls {
@@ -77,4 +85,8 @@ func (r *row) converse(api request.API, ask asker) error {
 			api.Extend(conversation, got.Body, results)
 		}
 	}
+	if r.ended != nil {
+		r.ended(exchanges)
+	}
+	return nil
 }
