@@ -106,6 +106,8 @@ func (c *cassette) readHistory() (history, error) {
 	switch {
 	case err != nil:
 		return history{}, fmt.Errorf("%s: %w", o.Cassette, err)
+	case recorded != nil && recorded.Blame != nil:
+		return history{}, fmt.Errorf("%s holds an inquiry by blame; name another cassette", o.Cassette)
 	case recorded == nil && !hasUpstream && !o.Offline:
 		return history{reused: reused}, nil
 	case recorded == nil || !hasUpstream:
