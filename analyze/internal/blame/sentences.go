@@ -42,7 +42,7 @@ func (r *Report) findings() (blocks []render.Block) {
 			blocks = append(blocks, render.Paragraph{Text: fmt.Sprintf(format, sentenceList(names)), Tone: tone})
 		}
 	}
-	add(render.Neutral, "Unsettled, because the rows that would settle it are not recorded: %s.",
+	add(render.Neutral, "Unsettled, for lack of fresh rows: %s.",
 		func(rec *record) bool { return rec.Verdict == inquiry.Unsettled && rec.CutShort })
 	add(render.Neutral, "Unsettled, because fresh rows neither confirmed nor cleared the fall: %s.",
 		func(rec *record) bool { return rec.Verdict == inquiry.Unsettled && !rec.CutShort })
