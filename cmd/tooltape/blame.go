@@ -36,7 +36,7 @@ Commit that cassette, and --offline replays the inquiry in CI with no key.
 would.`,
 		Example: `  tooltape blame evals/main evals/branch --dry-run
   tooltape blame evals/main evals/branch --gate
-  tooltape blame evals/main evals/branch --gate --offline --accept cancel`,
+  tooltape blame evals/main evals/branch --gate --offline --accept in-stock`,
 		Args: arguments(2, 2),
 	}
 	flags := cmd.Flags()
