@@ -15,6 +15,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/run/runner"
+	"github.com/tooltape/tooltape/internal/run/spending"
 )
 
 // flagsNotForBlame are the flags of a run that would make fresh rows unlike the recorded ones, or not fresh.
@@ -71,7 +72,7 @@ would.`,
 		if err != nil {
 			return err
 		}
-		if out.path != "" && location.Resolve(out.path) == location.Resolve(cassette) || sameFile(out.path, location.Resolve(cassette)) {
+		if path := location.Resolve(cassette); out.path == path || sameFile(out.path, path) {
 			return fmt.Errorf("-o %s: that would overwrite the inquiry's cassette; name another file", out.path)
 		}
 		o, err := options(cassette)
@@ -114,7 +115,7 @@ would.`,
 // the user's own budget exits 1, but a provider's failure keeps its own exit code.
 func withGate(runErr, gateErr error) error {
 	err := errors.Join(gateErr, runErr)
-	if runErr != nil && !errors.Is(runErr, runner.ErrOverBudget) {
+	if runErr != nil && !errors.Is(runErr, spending.ErrOverBudget) {
 		return exitcode.WithCode(exitcode.Code(runErr), err)
 	}
 	return err

@@ -87,6 +87,8 @@ func (s *side) read(r *cassettes.Recording) (err error) {
 		return fmt.Errorf("%s holds an earlier inquiry; name it with --cassette, and give the two recordings that eval made", r.Name)
 	case s.plan == nil || s.plan.Suite == nil || len(r.Manifest.Upstreams) == 0:
 		return fmt.Errorf("%s was not recorded by eval, so it has no suite from which to build more rows; `tooltape compare` compares such recordings", r.Name)
+	case s.plan.Settings.Revision > plan.LatestRevision:
+		return fmt.Errorf("%s was recorded by a later release, whose requests this one cannot build; upgrade tooltape", r.Name)
 	}
 	s.hash, err = contentHash(r)
 	return err

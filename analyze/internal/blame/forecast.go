@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/analyze/internal/inquiry"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -35,7 +36,7 @@ func (r *Report) WriteForecast(w io.Writer) error {
 		_, err := fmt.Fprintln(w, text+"To pay for 0 rows")
 		return err
 	}
-	likely := conversation.Usage(likelySteps, r.settings.Price)
+	likely := conversation.Usage(likelySteps, plan.OnePrice(r.settings.Price))
 	cost := "unknown without --price IN,OUT"
 	if likely.Cost != nil {
 		cost = "about " + plain.Money(*likely.Cost)

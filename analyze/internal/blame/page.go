@@ -63,6 +63,9 @@ func (r *Report) causeSection(group []*record) []render.Block {
 	for _, edit := range edits {
 		blocks = append(blocks, r.patch.Edits[edit].Diff())
 	}
+	if group[0].needs() == needsAll {
+		blocks = append(blocks, r.proofTable(group))
+	}
 	for _, rec := range group[:min(len(group), maxShown)] {
 		reverted := rec.Causes[0].Edits
 		with, without := "With the edit", "Without it"
@@ -70,11 +73,22 @@ func (r *Report) causeSection(group []*record) []render.Block {
 			with, without = "With the edits", "Without them"
 		}
 		if len(reverted) < len(edits) {
-			without = "Without one of them"
+			without = "Reverted: " + r.subjects(reverted)
 		}
 		blocks = append(blocks, r.sideBySide(rec, inquiry.Version{Reverted: reverted}, with, without))
 	}
 	return blocks
+}
+
+// proofTable shows how much it helps to revert each of several edits by itself.
+func (r *Report) proofTable(group []*record) render.Table {
+	t := render.Table{Columns: append(render.Columns("Case", "Edit"), render.Numbers("With it", "Without")...)}
+	for _, rec := range group {
+		for _, cause := range rec.Causes {
+			t.Add(render.Cells(rec.Label(), r.subjects(cause.Edits), ratio(cause.With), ratio(cause.Without))...)
+		}
+	}
+	return t
 }
 
 // sideBySide shows a failing fresh row of the second plan beside a passing row of another version.
@@ -107,6 +121,7 @@ func typicalRow(rows []*suitereport.Row, status suitereport.Status) *suitereport
 // lineLabels has the steps of a conversation that follow its prompt.
 var lineLabels = map[render.Role]string{
 	render.Assistant: "says", render.Call: "calls", render.Search: "searches", render.Result: "gets", render.Failure: "error:",
+	render.Refusal: "refuses:",
 }
 
 // linesOf sums up each step of a row in a short line.
@@ -146,12 +161,13 @@ func (r *Report) suspectTable() render.Table {
 
 // transcripts returns every fresh conversation, for the HTML report.
 func (r *Report) transcripts() render.Transcripts {
-	ts := render.Transcripts{Facets: []string{"version", "outcome"}}
+	ts := render.Transcripts{Base: r.base.Label, Facets: []string{"version", "outcome"}}
 	for _, rec := range r.records {
 		for _, name := range slices.Sorted(maps.Keys(rec.fresh)) {
 			for _, row := range rec.fresh[name] {
 				t := row.Transcript()
-				t.Title, t.Facets = rec.Label(), []string{r.describe(rec.versions[name]), string(row.Status)}
+				t.Title, t.Side = rec.Label(), r.describe(rec.versions[name])
+				t.Facets = []string{t.Side, string(row.Status)}
 				ts.Entries = append(ts.Entries, t)
 			}
 		}
@@ -166,5 +182,9 @@ func (r *Report) describe(v inquiry.Version) string {
 	case len(v.Reverted) == 0:
 		return r.other.Label
 	}
-	return "reverted: " + sentenceList(lists.Map(v.Reverted, func(edit int) string { return r.patch.Edits[edit].Subject.String() }))
+	return "reverted: " + r.subjects(v.Reverted)
+}
+
+func (r *Report) subjects(edits []int) string {
+	return sentenceList(lists.Map(edits, func(edit int) string { return r.patch.Edits[edit].Subject.String() }))
 }

@@ -51,7 +51,7 @@ func (q *Inquiry) Report(recording *cassettes.Recording, showGate bool) (*Report
 	for _, rec := range r.records {
 		r.rows += rec.Finding.Rows
 	}
-	r.usage = conversation.Usage(steps, r.settings.Price)
+	r.usage = conversation.Usage(steps, plan.OnePrice(r.settings.Price))
 	return r, err
 }
 

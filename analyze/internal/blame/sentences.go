@@ -50,7 +50,7 @@ func (r *Report) findings() (blocks []render.Block) {
 	if len(blocks) == 0 {
 		tone = render.Good
 	}
-	add(tone, "The fall of %s did not hold up in fresh rows.", func(rec *record) bool { return rec.Verdict == inquiry.Cleared })
+	add(tone, "Cleared, because with fresh rows the fall is under 30 points: %s.", func(rec *record) bool { return rec.Verdict == inquiry.Cleared })
 	if len(blocks) == 0 {
 		blocks = append(blocks, render.Paragraph{Text: fmt.Sprintf("No case passes less often in %s than in %s.", r.other.Label, r.base.Label), Tone: tone})
 	}
@@ -70,7 +70,7 @@ func (r *Report) causeSentence(group []*record) string {
 	format := "%s broke %s: %s passed with it, %s without."
 	switch group[0].needs() {
 	case needsAll:
-		format = "%s together broke %s: %s passed with them all, %s with any one reverted."
+		format = "%s together broke %s: %s passed with them all, %s with one of them reverted."
 	case needsAny:
 		format = "%s each broke %s: %s passed with them, %s with them all reverted."
 	}
@@ -93,8 +93,14 @@ func (r *Report) unexplainedSentence(rec *record) string {
 	return fell + fmt.Sprintf(" No edit could be proved to be the cause in %s.", plain.Count(rec.Finding.Rows, "row"))
 }
 
+// phrases names one or more edits as the subject of a sentence.
 func (r *Report) phrases(edits []int) string {
-	return sentenceList(lists.Map(edits, func(edit int) string { return phrase(r.patch.Edits[edit].Change) }))
+	changed := lists.Map(edits, func(edit int) changes.Change { return r.patch.Edits[edit].Change })
+	reworded := lists.Filter(changed, func(c changes.Change) bool { return c.Subject.Part == changes.Description && c.Kind == changes.Changed })
+	if len(changed) > 1 && len(reworded) == len(changed) {
+		return "the new descriptions of " + sentenceList(lists.Map(changed, func(c changes.Change) string { return c.Subject.Name }))
+	}
+	return sentenceList(lists.Map(changed, phrase))
 }
 
 // phrase names an edit as the subject of a sentence, such as "the new description of release".

@@ -43,7 +43,7 @@ func (c *Comparison) Falls() (falls []Fall) {
 	for _, p := range c.pairs(other, suite.MetricPass) {
 		f := Fall{Base: p.base.counts[suite.MetricPass], Other: p.other.counts[suite.MetricPass], Rows: p.other.rows}
 		if f.Other.Rate() < f.Base.Rate() {
-			f.Tools = slices.Concat(c.base().toolsOf(p.base), other.toolsOf(p.other))
+			f.Tools = slices.Concat(toolsOf(p.base), toolsOf(p.other))
 			falls = append(falls, f)
 		}
 	}

@@ -83,7 +83,7 @@ func restoreSetting(p, old *plan.Plan, name string) {
 	case "--extra-body":
 		p.Settings.ExtraBody = old.Settings.ExtraBody
 	case revisionSetting:
-		p.Settings.Revision = old.Settings.Revision
+		p.Settings.Revision, p.Settings.CacheMarks = old.Settings.Revision, old.Settings.CacheMarks
 	}
 }
 

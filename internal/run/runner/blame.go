@@ -15,6 +15,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
+	"github.com/tooltape/tooltape/internal/run/spending"
 	"github.com/tooltape/tooltape/proxy"
 )
 
@@ -139,7 +140,7 @@ func (c *cassette) recordInquiry(ctx context.Context, inquiry plan.Inquiry, to e
 		options:  o,
 		rowNoun:  "row",
 		private:  inquiry.Sealed,
-		spending: spending{price: inquiry.Plan.Settings.Price, budget: o.Budget},
+		spending: spending.Meter{Prices: plan.OnePrice(inquiry.Plan.Settings.Price), Budget: o.Budget},
 	}
 	inquiry.Pursue(player.play)
 	player.noteSpending(player.end)
@@ -148,7 +149,7 @@ func (c *cassette) recordInquiry(ctx context.Context, inquiry plan.Inquiry, to e
 	if err := c.close(proxy.Done); err != nil {
 		return nil, errors.Join(err, runErr)
 	}
-	if player.end == stoppedBeforeAnyAnswer && !errors.Is(runErr, ErrOverBudget) {
+	if player.end == stoppedBeforeAnyAnswer && !errors.Is(runErr, spending.ErrOverBudget) {
 		return nil, runErr
 	}
 	return s.Recording(), runErr

@@ -48,7 +48,7 @@ func (p *trialPlayer) play(trials []plan.Trial) [][]*cassettes.Exchange {
 	// A batch is too short for its own lines of progress.
 	if time.Since(p.lastNote) >= logInterval {
 		p.lastNote = time.Now()
-		note(p.options.Notes, "%s so far, %s", plain.Count(len(p.positions), "row"), p.spending.total())
+		note(p.options.Notes, "%s so far, %s", plain.Count(len(p.positions), "row"), p.spending.Total())
 	}
 	return conversations
 }

@@ -2,6 +2,7 @@
 package spending
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
+
+// ErrOverBudget matches the error with which a budget stops a run.
+var ErrOverBudget = errors.New("the next request would go over the --budget")
 
 // A Meter counts one run's requests, tokens and cost. It is safe for concurrent use.
 type Meter struct {
@@ -57,7 +61,7 @@ func (m *Meter) Reserve(model string, requestBytes int) (Reservation, error) {
 	}
 	r.cost, _ = m.Prices.Cost(model, "", r.estimate)
 	if m.cost+m.reserved+r.cost > *m.Budget {
-		return r, exitcode.Unfinished("the next request would go over the --budget of %s", plain.Money(*m.Budget))
+		return r, exitcode.Unfinished("%w of %s", ErrOverBudget, plain.Money(*m.Budget))
 	}
 	m.reserved += r.cost
 	return r, nil
