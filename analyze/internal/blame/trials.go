@@ -10,7 +10,6 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
@@ -87,7 +86,8 @@ func (q *Inquiry) nextTrial(r *record, v inquiry.Version) plan.Trial {
 		p = q.patch.Revert(v.Reverted)
 	}
 	name := q.nameOf(v)
-	row := suite.Row{Case: p.Suite.ByID()[r.Case.ID], Mode: r.Mode, Rep: len(r.fresh[name]) + 1}
+	row := r.Row.Row
+	row.Case, row.Rep = p.Suite.ByID()[r.Case.ID], len(r.fresh[name])+1
 	// Since the tag has the inquiry's id, no row of an earlier inquiry can answer for it.
 	return plan.Trial{Plan: p, Row: row, RepTag: fmt.Sprintf("%.8s-%s-%d", q.id, name, row.Rep)}
 }
