@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/tooltape/tooltape/analyze/internal/leaderboard"
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
@@ -50,7 +51,12 @@ type Options struct {
 type Price struct{ Input, Output, Cached float64 }
 
 // A Report is a graded sweep or suite, or a summary of ungraded traffic.
-type Report struct{ result *result.Report }
+type Report struct {
+	result *result.Report
+	name   string // of the recording
+	// graded is what a [Leaderboard] ranks. It is nil if nothing was graded.
+	graded *leaderboard.Graded
+}
 
 // Grade reads a recording and grades it. It sends nothing and writes nothing.
 func Grade(r *cassettes.Recording, o Options) (*Report, error) {
@@ -85,19 +91,19 @@ func GradeWithPrices(r *cassettes.Recording, o Options, prices plan.Prices) (*Re
 		if err != nil {
 			return nil, err
 		}
-		return &Report{sweep.Report()}, nil
+		return &Report{sweep.Report(), r.Name, &leaderboard.Graded{Sweep: sweep}}, nil
 	case p == nil && o.Suite == "":
 		summary, err := trafficreport.Report(r, prices)
 		if err != nil {
 			return nil, err
 		}
-		return &Report{summary}, nil
+		return &Report{result: summary, name: r.Name}, nil
 	}
 	run, err := suitereport.Grade(r, p, o.Suite)
 	if err != nil {
 		return nil, err
 	}
-	return &Report{run.Report(prices, o.Partial)}, nil
+	return &Report{run.Report(prices, o.Partial), r.Name, &leaderboard.Graded{Suite: run, Prices: prices}}, nil
 }
 
 func gradeSweep(r *cassettes.Recording, p *plan.Plan, o Options, prices plan.Prices) (*sweepreport.Sweep, error) {

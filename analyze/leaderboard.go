@@ -14,11 +14,11 @@ import (
 func Leaderboard(reports ...*Report) (*Report, error) {
 	var entries []*leaderboard.Entry
 	for _, r := range reports {
-		if r.entry == nil {
+		if r.graded == nil {
 			err := fmt.Errorf("%s is neither a sweep nor graded by a suite, so it cannot be ranked", r.name)
 			return nil, exitcode.WithHint(err, "add --suite FILE")
 		}
-		entries = append(entries, r.entry())
+		entries = append(entries, r.graded.Entry(r.result))
 	}
 	if len(entries) > 0 {
 		for i, label := range compare.Labels(lists.Map(reports, func(r *Report) string { return r.name })) {

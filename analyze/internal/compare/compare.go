@@ -146,7 +146,7 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 		}
 	}
 	c := &Comparison{options: o, clusters: map[string]int{}}
-	for _, label := range labels(names) {
+	for _, label := range Labels(names) {
 		c.columns = append(c.columns, &column{label: label, byKey: map[string]*unit{}})
 	}
 	read := c.readSuites
@@ -164,6 +164,7 @@ func New(recordings []*cassettes.Recording, o Options) (*Comparison, error) {
 	}
 	c.warnIfBuiltDifferently(plans)
 	c.judge()
+	c.warnIfRatesAreNotOwn()
 	return c, nil
 }
 

@@ -17,10 +17,10 @@ var (
 	pipeName = regexp.MustCompile(`^(-|/dev/stdin|/dev/fd/\d+|/proc/[^/]+/fd/\d+)$`)
 )
 
-// labels returns a short, unique label for each path. A label is the file's name
+// Labels returns a short, unique label for each path. A label is the file's name
 // without its extension. Folders are added only where that is ambiguous:
 // "a/run.yaml", "b/run.yaml" and "other.har" become "a/run", "b/run" and "other".
-func labels(names []string) []string {
+func Labels(names []string) []string {
 	paths := make([][]string, len(names)) // each path is reversed: the file, its folder, and so on
 	for i, name := range names {
 		if name == "" || pipeName.MatchString(filepath.ToSlash(name)) {

@@ -19,7 +19,7 @@ func TestLabels(t *testing.T) {
 		"my-routing-main my-routing-pr":              "main|pr",
 		"run-1 run-2":                                "run-1|run-2",
 	} {
-		if got := strings.Join(labels(strings.Fields(names)), "|"); got != want {
+		if got := strings.Join(Labels(strings.Fields(names)), "|"); got != want {
 			t.Errorf("%s: got %s, want %s", names, got, want)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/plan"
-	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -19,7 +18,7 @@ import (
 var sweepKind = kind{
 	name: "sweep", caseNoun: "target", trialNoun: "item", clusterPlural: "families of targets",
 	groupings:   [2]string{"Similarity", "Tools"},
-	pairingRule: "items are paired by target, levels, trial and seed",
+	pairingRule: "items are paired by target, levels, trial and seed, and on different catalogs only if their text is the same",
 }
 
 // readSweeps grades each sweep and fills in its column.
@@ -34,7 +33,7 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 	}
 	c.judged = c.metrics
 
-	// The sweeps share one catalog. If any of them is private, treat all as private,
+	// The sweeps share text. If any of them is private, treat all as private,
 	// or the text of a public one would reveal it.
 	private := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Sweep.Private })
 	c.withheld = private && !c.options.Reveal
@@ -47,8 +46,8 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 		}
 		graded[i] = s
 		if s.CatalogSHA256 != graded[0].CatalogSHA256 {
-			return fmt.Errorf("%s and %s were recorded on different catalogs (SHA-256 %.12s and %.12s), so their items cannot be paired; record both on the same catalog",
-				recordings[0].Name, recordings[i].Name, graded[0].CatalogSHA256, s.CatalogSHA256)
+			c.warn("%s and %s were recorded on different catalogs (SHA-256 %.12s and %.12s). Only items with the same tools and query are compared.",
+				c.base().label, c.columns[i].label, graded[0].CatalogSHA256, s.CatalogSHA256)
 		}
 		col := c.columns[i]
 		col.origin = originOfSweep(recordings[i].Manifest, p.Settings, s.Usage.Models)
@@ -61,8 +60,6 @@ func (c *Comparison) readSweeps(recordings []*cassettes.Recording, plans []*plan
 	}
 	return nil
 }
-
-func itemKey(it sweep.Item) string { return it.Case() + "\n" + it.Rep() }
 
 // addItems adds a unit for each item that the headline rates count, and notes
 // how many items have no answer.
@@ -77,7 +74,7 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 			continue
 		}
 		u := &unit{
-			key: itemKey(it.Key), caseID: it.Key.Target, cluster: s.Family(it.Key.Target), name: it.Target, item: it,
+			key: s.PairingKey(it.Key), caseID: it.Key.Target, cluster: s.Family(it.Key.Target), name: it.Target, item: it,
 			groups: [2]string{it.Key.Similarity, strconv.Itoa(it.Key.Count)},
 			counts: map[string]stats.Count{}, reasons: map[string]string{},
 		}
@@ -103,7 +100,7 @@ func (c *column) addItems(s *sweepreport.Sweep) {
 func (c *Comparison) itemTranscripts(s *sweepreport.Sweep) (entries []render.Transcript) {
 	for i := range s.Items {
 		it := &s.Items[i]
-		if c.recordingsDisagree(itemKey(it.Key)) {
+		if c.recordingsDisagree(s.PairingKey(it.Key)) {
 			entries = append(entries, s.Transcript(it))
 		}
 	}

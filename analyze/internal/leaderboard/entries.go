@@ -76,8 +76,22 @@ func (e *Entry) answered(key string) bool {
 	return ok
 }
 
-// OfSweep returns the entry of a graded sweep, which has this report.
-func OfSweep(s *sweepreport.Sweep, report *result.Report) *Entry {
+// Graded is a graded recording. Only one of Sweep and Suite is set.
+type Graded struct {
+	Sweep  *sweepreport.Sweep
+	Suite  *suitereport.Run
+	Prices plan.Prices // for a suite's cost; a sweep has its own
+}
+
+// Entry returns the entry of the recording, which has this report.
+func (g *Graded) Entry(report *result.Report) *Entry {
+	if g.Sweep != nil {
+		return ofSweep(g.Sweep, report)
+	}
+	return ofSuite(g.Suite, report, g.Prices)
+}
+
+func ofSweep(s *sweepreport.Sweep, report *result.Report) *Entry {
 	e := &Entry{
 		Model: s.Settings.Model, Metrics: report.Metrics, Usage: s.Usage, Counts: []point{},
 		kind: sweeps, trials: map[string]trial{}, gaps: report.Gaps,
@@ -99,8 +113,7 @@ func OfSweep(s *sweepreport.Sweep, report *result.Report) *Entry {
 	return e
 }
 
-// OfSuite returns the entry of a graded suite, which has this report.
-func OfSuite(run *suitereport.Run, report *result.Report, prices plan.Prices) *Entry {
+func ofSuite(run *suitereport.Run, report *result.Report, prices plan.Prices) *Entry {
 	models := lists.Map(run.Steps(), func(step *conversation.Step) string { return step.Model })
 	e := &Entry{
 		Model: strings.Join(lists.SortedSet(models), ", "), Metrics: report.Metrics,
