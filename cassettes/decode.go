@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -20,6 +21,10 @@ import (
 // maxText is the most text that is parsed at once. For our cassettes that is one
 // interaction, and for another recorder's it is the whole file.
 const maxText = 1 << 30
+
+// maxUnmeasured is the most text that is held before it is known to be within maxText.
+// A small compressed file can expand to any size.
+const maxUnmeasured = 16 << 20
 
 var errTooLong = errors.New("over the limit of 1 GiB for one interaction, or for a file that another recorder wrote")
 
@@ -35,12 +40,19 @@ type splitter struct {
 	r    *bufio.Reader
 	size int64 // the size of the file on disk
 	line int   // the number of lines read so far
+
+	offset int64 // the number of bytes read so far
+	// reread reads the same text again from its start. It is nil in that second reading.
+	reread func(use func(*splitter) error) (sealed bool, err error)
+	// measured means that every section to come is known to be within the limit.
+	measured bool
 }
 
 // read returns the next section. It takes one line, and then more until stop returns
 // true for the first bytes of the next line, or the file ends.
 func (s *splitter) read(sizeHint int, stop func(start []byte) bool) (section, error) {
 	out := section{line: s.line + 1, text: make([]byte, 0, sizeHint)}
+	begins, onlyMeasuring := s.offset, s.reread == nil
 	for {
 		start, err := s.r.Peek(16)
 		if err != nil && err != io.EOF {
@@ -50,7 +62,7 @@ func (s *splitter) read(sizeHint int, stop func(start []byte) bool) (section, er
 			return out, exitcode.WithHint(fmt.Errorf("line %d: merge-conflict markers are left in the file", s.line+1),
 				"take one side with `git checkout --ours`, then add the other with `tooltape export OURS THEIRS OURS`")
 		}
-		if len(start) == 0 || len(out.text) > 0 && stop(start) {
+		if len(start) == 0 || s.offset > begins && stop(start) {
 			return out, nil
 		}
 		s.line++
@@ -58,16 +70,63 @@ func (s *splitter) read(sizeHint int, stop func(start []byte) bool) (section, er
 		for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
 			var part []byte
 			part, err = s.r.ReadSlice('\n')
-			if len(out.text)+len(part) > maxText {
-				return out, fmt.Errorf("line %d: %w", s.line, errTooLong)
+			s.offset += int64(len(part))
+			if err := s.checkSize(begins, stop); err != nil {
+				return out, err
 			}
-			out.text = append(out.text, part...)
+			if !onlyMeasuring {
+				out.text = appendDoubling(out.text, part)
+			}
 		}
 		if err != nil && err != io.EOF {
 			return out, err
 		}
 	}
 }
+
+// appendDoubling is like append, which leaves five times a large slice's size as garbage.
+func appendDoubling(text, part []byte) []byte {
+	if len(text)+len(part) > cap(text) {
+		text = slices.Grow(text, len(text)+len(part))
+	}
+	return append(text, part...)
+}
+
+// checkSize refuses the section that begins at an offset if it is over the limit. When
+// a section first grows large, the rest of the file is measured without being kept.
+func (s *splitter) checkSize(begins int64, stop func(start []byte) bool) error {
+	size := s.offset - begins
+	if size > maxText {
+		return fmt.Errorf("line %d: %w", s.line, errTooLong)
+	}
+	if size <= maxUnmeasured || s.measured || s.reread == nil {
+		return nil
+	}
+	s.measured = true
+	_, err := s.reread(func(again *splitter) error {
+		again.reread = nil
+		for again.offset < begins && !again.atEOF() { // line by line, to count them
+			if _, err := again.read(0, always); err != nil {
+				return err
+			}
+		}
+		for !again.atEOF() {
+			if _, err := again.read(0, stop); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+// rest returns all that is left of the file.
+func (s *splitter) rest() (section, error) {
+	s.measured = false // its parts may have been measured, but not its whole
+	return s.read(0, never)
+}
+
+func always([]byte) bool { return true }
 
 func never([]byte) bool { return false }
 
@@ -94,7 +153,7 @@ func (s *splitter) head() (head section, canStream bool, err error) {
 	if interactionsFollow && hasTopKey(head.text, "tooltape") && !hasTopKey(head.text, "version") {
 		return head, true, nil
 	}
-	rest, err := s.read(0, never)
+	rest, err := s.rest()
 	head.text = append(head.text, rest.text...)
 	return head, false, err
 }
@@ -128,7 +187,7 @@ func (s *splitter) atEOF() bool {
 // checkEnd checks that only the version follows the last interaction. tail is the
 // part of that text which has already been read.
 func (s *splitter) checkEnd(tail section) error {
-	rest, err := s.read(0, never)
+	rest, err := s.rest()
 	if err != nil {
 		return err
 	}
@@ -149,7 +208,8 @@ func (s *splitter) checkEnd(tail section) error {
 
 // exchanges parses the interactions on all cores, and yields them in order.
 func (s *splitter) exchanges(m *Manifest) iter.Seq2[*Exchange, error] {
-	return parallel.Map(s.items(), func(item section) (*Exchange, error) {
+	size := func(item section) int { return len(item.text) }
+	return parallel.MapSized(s.items(), size, func(item section) (*Exchange, error) {
 		skeleton, request, response := extractBodies(item.text)
 		var list []interaction
 		err := yaml.Unmarshal(skeleton, &list)

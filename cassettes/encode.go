@@ -43,7 +43,8 @@ func encode(w io.Writer, m Manifest, exchanges iter.Seq2[*Exchange, error]) erro
 	if _, err := fmt.Fprintf(w, "%s%sinteractions:\n", banner, fillPlaceholders(head, "\n  plan: ", "    ", m.Plan)); err != nil {
 		return err
 	}
-	for text, err := range parallel.Map(numbered(exchanges), encodeInteraction) {
+	size := func(e numberedExchange) int { return len(e.Request.Body) + len(e.Response.Body) }
+	for text, err := range parallel.MapSized(numbered(exchanges), size, encodeInteraction) {
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -38,10 +39,7 @@ func openFolder(path string) (*Recording, error) {
 // does not have. It skips a file whose content would stay the same, or would differ
 // only in its upstreams, so that a change to one test changes one file.
 func writeFolder(path string, r *Recording) error {
-	if r.Manifest.Sealed {
-		return fmt.Errorf("%s: a sealed recording is one file, since a folder's file names would reveal its cases", path)
-	}
-	cases, err := groupByCase(r)
+	cases, err := groupByCase(path, r)
 	if err != nil {
 		return err
 	}
@@ -49,9 +47,44 @@ func writeFolder(path string, r *Recording) error {
 	if err != nil {
 		return err
 	}
-	var changed []string
+	changed, err := stageCases(path, r.Manifest, cases, old)
+	if err != nil {
+		return err
+	}
+	return location.Publish(path, changed, slices.Sorted(maps.Keys(old)))
+}
+
+// WriteCases saves the cases of r in a folder of cassettes, as [Write] does, but does
+// not read or change the files of any other case.
+func WriteCases(folder string, r *Recording) error {
+	folder = filepath.Clean(folder) + string(filepath.Separator)
+	cases, err := groupByCase(folder, r)
+	if err != nil {
+		return err
+	}
+	var files []string
+	for id := range cases {
+		file := filepath.Join(folder, location.CaseFile(id))
+		if _, err := os.Lstat(file); err == nil {
+			files = append(files, file)
+		}
+	}
+	old, err := openOwnFiles(folder, files)
+	if err != nil {
+		return err
+	}
+	changed, err := stageCases(folder, r.Manifest, cases, old)
+	if err != nil {
+		return err
+	}
+	return location.Publish(folder, changed, nil)
+}
+
+// stageCases stages the cases whose files change, and returns those files. It deletes
+// from old the file of every case that it is given.
+func stageCases(path string, manifest Manifest, cases map[string]packedCase, old map[string]*Recording) (changed []string, err error) {
 	for id, packed := range cases {
-		file, m := filepath.Join(path, location.CaseFile(id)), r.Manifest
+		file, m := filepath.Join(path, location.CaseFile(id)), manifest
 		if id != "" {
 			m.Plan = nil // The plan is saved once, in the file of untagged traffic.
 		}
@@ -62,12 +95,12 @@ func writeFolder(path string, r *Recording) error {
 		}
 		if err := stage(file, m, packed.exchanges); err != nil {
 			location.Discard(changed...)
-			return err
+			return nil, err
 		}
 		changed = append(changed, file)
 	}
 	slices.Sort(changed)
-	return location.Publish(path, changed, slices.Sorted(maps.Keys(old)))
+	return changed, nil
 }
 
 // openCaseFiles opens the files of a folder that is about to be saved, by path. It
@@ -77,7 +110,11 @@ func openCaseFiles(path string) (map[string]*Recording, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	opened := map[string]*Recording{}
+	return openOwnFiles(path, files)
+}
+
+func openOwnFiles(path string, files []string) (opened map[string]*Recording, err error) {
+	opened = map[string]*Recording{}
 	var strays []string
 	for _, file := range files {
 		if !location.IsCaseFile(file) {
@@ -112,7 +149,10 @@ func isNamedAfterItsCase(r *Recording) bool {
 // No file of a folder can be written until the whole recording has been read.
 type packedCase []Exchange
 
-func groupByCase(r *Recording) (map[string]packedCase, error) {
+func groupByCase(path string, r *Recording) (map[string]packedCase, error) {
+	if r.Manifest.Sealed {
+		return nil, fmt.Errorf("%s: a sealed recording is one file, since a folder's file names would reveal its cases", path)
+	}
 	cases := map[string]packedCase{}
 	if len(r.Manifest.Plan) > 0 {
 		cases[""] = nil // The plan needs this file even if no traffic is untagged.

@@ -204,7 +204,7 @@ func (f *file) read(use func(*splitter) error) (sealed bool, err error) {
 		raw = decoder
 	}
 	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
-	err = use(&splitter{r: bufio.NewReaderSize(text, 64<<10), size: f.size})
+	err = use(&splitter{r: bufio.NewReaderSize(text, 64<<10), size: f.size, reread: f.read})
 	if !sealed && errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errTruncated
 	}

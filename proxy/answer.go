@@ -109,7 +109,7 @@ func (p *Proxy) replayOrMiss(r *request, nth int) (*http.Response, error) {
 func (p *Proxy) miss(r *request, nth int) (*http.Response, error) {
 	group := p.recorded[r.id]
 	message, err := miss.Miss{
-		Tape: p.tape, Rules: p.rules, RecordCommand: p.options.RecordCommand,
+		Tape: p.tape, Index: &p.missIndex, Rules: p.rules, RecordCommand: p.options.RecordCommand,
 		Request: r.scrubbed, ID: r.id, Size: r.keys.Size,
 		Nth: nth, Answers: len(group.Answers) + len(group.Stale), Superseded: group.Superseded,
 		LacksRedact: p.manifest.Redacted && len(p.redact) == 0,

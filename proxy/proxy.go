@@ -30,6 +30,7 @@ import (
 	"github.com/tooltape/tooltape/internal/tape"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/proxy/internal/keep"
+	"github.com/tooltape/tooltape/proxy/internal/miss"
 )
 
 // A Proxy stands between clients and providers. It is safe for concurrent use.
@@ -52,6 +53,8 @@ type Proxy struct {
 	gate modelcall.Gate // nil unless SetGate was called
 	// recordedNames holds the upstream of each exchange in the tape.
 	recordedNames map[string]bool
+
+	missIndex miss.Index
 
 	closing  context.Context // done once Close is called
 	close    context.CancelFunc

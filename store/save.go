@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/exitcode"
 	"github.com/tooltape/tooltape/internal/tape"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -23,13 +26,6 @@ func (t *Take) Save(final *tape.Tape) error {
 	if location.IsFolder(t.cassette) {
 		sortByFile(final.Entries)
 	}
-	if err := cassettes.Write(t.cassette, final.Recording()); err != nil {
-		return exitcode.Unfinished("%s cannot be written: %w; it is unchanged, and the store keeps what was recorded until the next run saves it", t.cassette, err)
-	}
-	hash, err := location.Hash(t.cassette)
-	if err != nil {
-		return err
-	}
 	grows := t.onlyAdds(final)
 	var kept map[int64]savedRow
 	var dictionary []byte
@@ -37,6 +33,13 @@ func (t *Take) Save(final *tape.Tape) error {
 		kept, dictionary = t.saved, t.row.dictionary
 	}
 	content, err := prepare(final, kept, dictionary)
+	if err != nil {
+		return err
+	}
+	if err := t.writeFile(content); err != nil {
+		return exitcode.Unfinished("%s cannot be written: %w; it is unchanged, and the store keeps what was recorded until the next run saves it", t.cassette, err)
+	}
+	hash, err := location.Hash(t.cassette)
 	if err != nil {
 		return err
 	}
@@ -58,6 +61,36 @@ func (t *Take) Save(final *tape.Tape) error {
 			AND NOT EXISTS (SELECT 1 FROM exchange WHERE exchange.take = take.id AND position IS NULL)`, t.name, row.id, hash)
 		return err
 	}))
+}
+
+// writeFile writes the cassette. In a folder that only gains exchanges, it writes just
+// their cases, so that the time does not grow with the folder.
+func (t *Take) writeFile(content savedContent) error {
+	if !location.IsFolder(t.cassette) || len(content.kept) == 0 || !t.hasManifest(content.Manifest) {
+		return cassettes.Write(t.cassette, content.Recording())
+	}
+	grown := map[string]bool{}
+	for _, e := range content.Entries {
+		if _, isKept := content.kept[e.Row]; !isKept {
+			grown[e.Summary.Case] = true
+		}
+	}
+	if len(content.Manifest.Plan) > 0 {
+		grown[""] = true // the file of untagged traffic also holds the plan
+	}
+	part := *content.Tape
+	part.Entries = lists.Filter(content.Entries, func(e *tape.Entry) bool { return grown[e.Summary.Case] })
+	return cassettes.WriteCases(t.cassette, part.Recording())
+}
+
+// hasManifest reports whether the cassette's manifest is m. It ignores the upstreams,
+// because a case's file is not rewritten for those alone.
+func (t *Take) hasManifest(m cassettes.Manifest) bool {
+	stored, err := decodeManifest(t.row.manifest)
+	stored.Upstreams, m.Upstreams = nil, nil
+	before, beforeErr := encodeManifest(stored, nil)
+	after, afterErr := encodeManifest(m, nil)
+	return errors.Join(err, beforeErr, afterErr) == nil && bytes.Equal(before, after)
 }
 
 // sortByFile puts entries in the order in which a folder of cassettes is read,

@@ -3,6 +3,7 @@ package conversation
 import (
 	"net/url"
 	"slices"
+	"strings"
 	"unique"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -51,7 +52,7 @@ func (j *joiner) add(e *cassettes.Exchange, index int, prompt wire.Prompt, outco
 		Case:     e.Case,
 		Rep:      e.Rep,
 		Dialect:  outcome.Dialect,
-		Model:    prompt.Model,
+		Model:    strings.Clone(prompt.Model),
 		System:   unique.Make(prompt.System).Value(), // Steps share one copy of a long system prompt.
 		Tools:    j.toolset(prompt.Tools),
 		Turn:     outcome.Turn,
@@ -98,9 +99,9 @@ func (j *joiner) attach(s *Step, r request) {
 	keys, added := r.parentKeys()
 	s.parent = j.find(keys...)
 	if s.parent == nil {
-		s.Input, s.Orphan = r.prompt.Messages, r.prompt.PreviousID != ""
+		s.Input, s.Orphan = detachMessages(r.prompt.Messages), r.prompt.PreviousID != ""
 	} else {
-		s.Input = slices.Clone(added) // A copy lets the earlier messages be garbage collected.
+		s.Input = detachMessages(added)
 		if !s.parent.continued {
 			s.parent.continued, s.conversation = true, s.parent.conversation
 			return
@@ -133,8 +134,10 @@ func (j *joiner) toolset(tools []wire.Tool) *Toolset {
 	hash := hashTools(tools)
 	if j.toolsets[hash] == nil {
 		byName := make(map[string]*wire.Tool, len(tools))
-		for i, tool := range tools {
-			byName[tool.Name] = &tools[i]
+		for i := range tools {
+			tool := &tools[i]
+			detach(&tool.Name, &tool.Description)
+			byName[tool.Name] = tool
 		}
 		j.toolsets[hash] = &Toolset{List: tools, byName: byName, hash: hash}
 	}

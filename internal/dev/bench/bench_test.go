@@ -35,7 +35,7 @@ func TestRows(t *testing.T) {
 	want := `| Replay throughput ÷ bare server | 800/s | 1,000/s (bare) | 0.800 | 0.450 (go-vcr v4.0.6) | at least 0.75 | met |
 | Replay start-up from the store, times faster | 0.500 s | 6.00 s (go-vcr v4.0.8) | 12.0 | 1.00 (go-vcr v4.0.8) | at least 15 | **missed** |
 | Replay start-up from the cassette alone, times faster | 2.00 s | 6.00 s (go-vcr v4.0.8) | 3.00 | 1.00 (go-vcr v4.0.8) | at least 1.5 | met |
-| Peak memory recording ÷ go-vcr's | 50.0 MB | 1,000 MB (go-vcr v4.0.6) | 0.0500 | 0.0400 (mitmdump) | at most 0.05 | met |
+| Peak memory recording ÷ go-vcr's | 50.0 MB | 1,000 MB (go-vcr v4.0.6) | 0.0500 | 0.0400 (mitmdump) | at most 0.03 | **missed** |
 | 'report' of a sweep ÷ go-vcr's time to load it | 1.00 s |  |  |  | at most 0.5 | needs go-vcr |
 | Explaining a miss unlike any recording | 0.600 s |  |  |  | at most 0.5 s | **missed** |
 | 'report' of a sweep | 1.00 s | 12.5 s | 12.5 | at most 12 | **missed** |

@@ -37,10 +37,24 @@ var (
 	nearMissTime  = quantity{"Explaining a miss, one word changed", " s", 1, false}
 	farMissTime   = quantity{"Explaining a miss unlike any recording", " s", 1, false}
 
+	recordCPU         = quantity{"CPU time, recording with the final write", " s", 1, false}
+	replayCPU         = quantity{"CPU time, replaying", " s", 1, false}
+	imageRecordMemory = quantity{"Peak memory, recording images", " MB", 1e6, false}
+	imageReplayMemory = quantity{"Peak memory, replaying images", " MB", 1e6, false}
+	imageReportMemory = quantity{"Peak memory, `report` of images", " MB", 1e6, false}
+	turnsStoreSize    = quantity{"Store of one conversation", " MB", 1e6, false}
+	turnsFileSize     = quantity{"`.yaml.zst` of one conversation", " MB", 1e6, false}
+	turnsReportCPU    = quantity{"CPU time, `report` of one conversation", " s", 1, false}
+	newCaseTime       = quantity{"One new case in a folder", " s", 1, false}
+	manyMissesTime    = quantity{"Many misses", " s", 1, false}
+	oversizedMemory   = quantity{"Peak memory, refusing a `.zst` that expands past the limit", " MB", 1e6, false}
+
 	quantities = []quantity{
 		replayRate, replayCount, interceptRate, launchTime, launchDelay,
 		recordRate, recordTime, startupTime, recordMemory, replayMemory,
-		storeSize, sweepSize, fileSize, reportTime, nearMissTime, farMissTime,
+		storeSize, sweepSize, fileSize, reportTime, nearMissTime, farMissTime, recordCPU, replayCPU,
+		imageRecordMemory, imageReplayMemory, imageReportMemory, turnsStoreSize, turnsFileSize, turnsReportCPU,
+		newCaseTime, manyMissesTime, oversizedMemory,
 	}
 )
 

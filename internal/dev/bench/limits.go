@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
 	"io"
@@ -17,16 +16,18 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/tooltape/tooltape/internal/dev/bench/workload"
 )
 
 // An answerMap maps the hash of a request to its answer.
-type answerMap map[[sha256.Size]byte][]byte
+type answerMap map[uint64][]byte
 
 func writeAnswers(path string, exchanges []workload.Exchange) error {
 	answers := answerMap{}
 	for _, e := range exchanges {
-		answers[sha256.Sum256(e.Request)] = e.Answer
+		answers[xxh3.Hash(e.Request)] = e.Answer
 	}
 	var file bytes.Buffer
 	if err := gob.NewEncoder(&file).Encode(answers); err != nil {
@@ -57,7 +58,7 @@ func bareHandler(path string) (http.HandlerFunc, error) {
 	}
 	return func(w http.ResponseWriter, r *http.Request) {
 		workload.WithBody(r, func(body []byte) {
-			answer := answers[sha256.Sum256(body)]
+			answer := answers[xxh3.Hash(body)]
 			w.Header().Set("Content-Type", workload.EventStream)
 			w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
 			_, _ = w.Write(answer) // the client checks it

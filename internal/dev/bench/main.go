@@ -61,6 +61,7 @@ type bench struct {
 	scale           bool
 	sample          time.Duration
 	work, self      string
+	first           string // the first release's program, or ""
 	log             io.Writer
 
 	recorders       []recorder
@@ -120,6 +121,7 @@ func (b *bench) parse(args []string) error {
 	flags.BoolVar(&b.scale, "scale", false, "instead, compare tooltape with itself at n and at 10n")
 	flags.DurationVar(&b.sample, "sample", 20*time.Second, "the longest that a peer is sent requests to replay")
 	flags.StringVar(&b.work, "work", "", "keep programs and recordings in this `folder`, and use them again")
+	flags.StringVar(&b.first, "first", "", "the first release's `program`, with which the conversation's report is compared")
 	chosen := flags.String("measures", strings.Join(measureNames, ","), "what to measure")
 	peers := flags.String("peers", goVCR+","+mitmdump, "the peers; also go-vcr@v4.0.6, go-vcr@v4.0.8 or none")
 	if err := flags.Parse(args); err != nil {

@@ -14,12 +14,14 @@ import (
 )
 
 var (
-	measureNames = []string{"record", "replay", "intercept", "startup", "launch", "size", "miss", "report"}
-	scaled       = []string{"record", "startup", "report"}
+	measureNames = []string{"record", "replay", "intercept", "startup", "launch", "size", "miss", "report", "images", "conversation", "folder", "misses", "oversized"}
+	scaled       = []string{"record", "startup", "report", "images"}
 
 	measures = map[string]func(*trial, context.Context) error{
 		"record": (*trial).record, "replay": (*trial).replay, "startup": (*trial).startup,
 		"size": (*trial).size, "miss": (*trial).miss, "report": (*trial).report,
+		"images": (*trial).images, "conversation": (*trial).conversation, "folder": (*trial).folder,
+		"misses": (*trial).misses, "oversized": (*trial).oversized,
 		"intercept": (*trial).intercept, "launch": (*trial).launch,
 	}
 )
@@ -68,6 +70,7 @@ func (t *trial) record(ctx context.Context) error {
 			return err
 		}
 		t.figures.add(recordRate, bare, l.rate())
+		t.figures.add(recordCPU, bare, l.CPU.Seconds())
 	}
 	for _, r := range t.recorders {
 		var l load
@@ -80,6 +83,7 @@ func (t *trial) record(ctx context.Context) error {
 		}
 		t.figures.add(recordRate, r.name, l.rate())
 		t.figures.add(recordTime, r.name, l.End.Sub(l.first).Seconds())
+		t.figures.add(recordCPU, r.name, l.CPU.Seconds())
 		t.figures.add(recordMemory, r.name, float64(l.PeakBytes))
 	}
 	return nil
@@ -120,6 +124,7 @@ func (t *trial) replay(ctx context.Context) error {
 			t.note("%s replayed a random sample against its full recording: as many of the shuffled requests as it began in %v.", name, limit)
 		}
 		t.figures.add(replayRate, name, l.rate())
+		t.figures.add(replayCPU, name, l.CPU.Seconds())
 		t.figures.add(replayCount, name, float64(l.checked))
 		t.figures.add(replayMemory, name, float64(l.PeakBytes))
 		return nil

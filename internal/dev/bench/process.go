@@ -26,6 +26,7 @@ const maxRunTime = time.Hour
 // usage is the time and memory that a process used.
 type usage struct {
 	Start, End time.Time
+	CPU        time.Duration
 	PeakBytes  int64
 }
 
@@ -56,6 +57,7 @@ func watch(command []string) error {
 		return err
 	}
 	u.End = time.Now()
+	u.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	u.PeakBytes = int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it is an int32 on some systems
 	if runtime.GOOS != "darwin" {
 		u.PeakBytes <<= 10

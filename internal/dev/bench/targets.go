@@ -48,7 +48,7 @@ var targets = []target{
 	{"Recording with the final write, times faster", recordTime, tooltape, goVCR, atLeast(1.5)},
 	{"Replay start-up from the store, times faster", startupTime, tooltape, goVCR, atLeast(15)},
 	{"Replay start-up from the cassette alone, times faster", startupTime, cassetteOnly, goVCR, atLeast(1.5)},
-	{"Peak memory recording ÷ go-vcr's", recordMemory, tooltape, goVCR, atMost(0.05)},
+	{"Peak memory recording ÷ go-vcr's", recordMemory, tooltape, goVCR, atMost(0.03)},
 	{"Peak memory replaying from the store ÷ go-vcr's", replayMemory, tooltape, goVCR, atMost(0.15)},
 	{"Peak memory replaying from the cassette alone ÷ go-vcr's", replayMemory, cassetteOnly, goVCR, atMost(0.15)},
 	{"Store ÷ raw bytes", storeSize, tooltape, raw, atMost(0.1)},
@@ -57,6 +57,15 @@ var targets = []target{
 	{"`report` of a sweep ÷ go-vcr's time to load it", reportTime, tooltape, goVCR, atMost(0.5)},
 	{nearMissTime.name, nearMissTime, tooltape, "", atMost(0.5)},
 	{farMissTime.name, farMissTime, tooltape, "", atMost(0.5)},
+	{imageRecordMemory.name, imageRecordMemory, tooltape, "", atMost(200)},
+	{imageReplayMemory.name, imageReplayMemory, tooltape, "", atMost(200)},
+	{imageReportMemory.name, imageReportMemory, tooltape, "", atMost(200)},
+	{"Store of one conversation ÷ raw bytes", turnsStoreSize, tooltape, raw, atMost(0.01)},
+	{"`.yaml.zst` of one conversation ÷ raw bytes", turnsFileSize, tooltape, raw, atMost(0.01)},
+	{"CPU time, `report` of one conversation ÷ the first release's", turnsReportCPU, tooltape, firstRelease, atMost(0.333)},
+	{"One new case in a folder ÷ a run with nothing new", newCaseTime, tooltape, nothingNew, atMost(3)},
+	{"Many misses ÷ the same against a tenth of the exchanges", manyMissesTime, tooltape, smallerTape, atMost(1.5)},
+	{oversizedMemory.name, oversizedMemory, tooltape, "", atMost(300)},
 }
 
 // ratio returns value ÷ baseline. For a target of the form "at least N times faster",
@@ -77,7 +86,7 @@ func (t target) row(f figures) []string {
 		return nil
 	}
 	if t.baseline == "" {
-		return []string{t.label, t.format(value), "", "", "", t.String() + t.unit, t.verdict(value)}
+		return []string{t.label, t.format(value), "", "", "", t.String() + t.unit, t.verdict(value / t.per)}
 	}
 	name, baseline := f.best(t.quantity, named(t.baseline))
 	if name == "" {
@@ -91,13 +100,17 @@ func (t target) row(f figures) []string {
 	return []string{t.label, t.format(value), fmt.Sprintf("%s (%s)", t.format(baseline), name), number(ratio), peer, t.String(), t.verdict(ratio)}
 }
 
-// scaleTargets limit how many times longer a step may take with ten times the
+// scaleTargets limit how many times the time or memory a step may take with ten times the
 // exchanges.
 var scaleTargets = []target{
 	{"Recording with the final write", recordTime, tooltape, "", atMost(12)},
 	{"Replay start-up from the store", startupTime, tooltape, "", atMost(12)},
 	{"Replay start-up from the cassette alone", startupTime, cassetteOnly, "", atMost(12)},
 	{"`report` of a sweep", reportTime, tooltape, "", atMost(12)},
+	{recordMemory.name, recordMemory, tooltape, "", atMost(2)},
+	{imageRecordMemory.name, imageRecordMemory, tooltape, "", atMost(1.5)},
+	{imageReplayMemory.name, imageReplayMemory, tooltape, "", atMost(1.5)},
+	{imageReportMemory.name, imageReportMemory, tooltape, "", atMost(1.5)},
 }
 
 func (t target) scaleRow(small, large figures) []string {

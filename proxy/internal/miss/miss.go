@@ -17,6 +17,8 @@ import (
 type Miss struct {
 	Tape  *tape.Tape
 	Rules match.Rules
+	// Index, if set, is shared by the misses of one tape.
+	Index *Index
 	// RecordCommand is the command that would record the request.
 	RecordCommand string
 

@@ -65,6 +65,25 @@ func TestNearest(t *testing.T) {
 	}
 }
 
+func TestNearestAmongManyThatShareALongPrompt(t *testing.T) {
+	prompt := strings.Repeat("Answer briefly, and use a tool. ", 200)
+	ask := func(stamp, order int) *cassettes.Exchange {
+		return chat(fmt.Sprintf(`{"at":%d,"system":%q,"q":"where is order %d"}`, stamp, prompt, 100_000+order*7919%900_000))
+	}
+	var recorded []*cassettes.Exchange
+	for order := range 500 {
+		recorded = append(recorded, ask(1111, order))
+	}
+	index := new(Index)
+	m := missOf(t, recorded[0], recorded...)
+	for _, want := range []int{0, 321, 499} {
+		m.Request, m.Index = tape.ForMatching(ask(2222, want).Request), index
+		if got, err := m.nearest(); got != want || err != nil {
+			t.Errorf("got entry %d, %v; want %d", got, err, want)
+		}
+	}
+}
+
 func TestExplain(t *testing.T) {
 	changed := func() Miss {
 		return missOf(t, inCase("refund", chat(`{"q":"secret two"}`)), inCase("refund", chat(`{"q":"secret one"}`)))

@@ -5,6 +5,9 @@ import (
 	"math"
 	"net/url"
 	"slices"
+	"sort"
+
+	"github.com/tooltape/tooltape/internal/tape"
 )
 
 // The distance between two requests is the length in bytes of the words that
@@ -15,11 +18,11 @@ const (
 	smallPenalty    = 10 // another query, rep or upstream
 )
 
-// The search tries the likeliest entries first. So that a miss stays quick in a
-// large recording, it stops once it has unpacked or compared this many bytes.
+// The search compares words with only the likeliest entries, so that a miss stays
+// quick in a large recording. It compares at most this many entries and bytes.
 const (
-	unpackBudget  = 320 << 20
-	compareBudget = 8 << 20
+	shortlistLength = 32
+	compareBudget   = 8 << 20
 )
 
 // A candidate is an entry of the tape that may be the nearest.
@@ -29,49 +32,31 @@ type candidate struct {
 	// minDistance is the penalty plus the difference in the bodies' sizes. The
 	// real distance cannot be less.
 	minDistance int
-	// unshared is the length of both bodies without their common beginning and end.
-	unshared int
+	// estimate is the penalty plus the distance between the bodies' sketches.
+	estimate int
 }
 
 // nearest returns the index of the entry that is most like the request, or -1.
-//
-// It works in two passes. The first cuts off the beginning and end that two bodies
-// share, which is cheap and finds a single edit among thousands of requests. The
-// second compares the words of the most promising candidates.
 func (m Miss) nearest() (best int, err error) {
-	buffer := make([]byte, 0, 2*len(m.Request.Body)+1024)
-	var shortlist []candidate
-	maxDistance, unpacked := math.MaxInt, 0 // the nearest entry is no further than maxDistance
-	for _, c := range m.candidates() {
-		if c.minDistance > maxDistance || unpacked > unpackBudget {
-			break
-		}
-		recorded, err := m.Tape.Entries[c.index].Request(buffer)
-		if err != nil {
-			return 0, err
-		}
-		a, b := trimShared(recorded.Body, m.Request.Body)
-		c.unshared = len(a) + len(b)
-		unpacked += len(recorded.Body)
-		maxDistance = min(maxDistance, max(c.minDistance, c.penalty+c.unshared))
-		shortlist = append(shortlist, c)
+	shortlist, err := m.shortlist()
+	if err != nil {
+		return 0, err
 	}
-	// Two small edits far apart leave much unshared, so that length gets little weight.
-	slices.SortStableFunc(shortlist, func(a, b candidate) int {
-		return cmp.Compare(a.minDistance+a.unshared/16, b.minDistance+b.unshared/16)
-	})
-
+	buffer := make([]byte, 0, 2*len(m.Request.Body)+1024)
 	best, bestDistance, compared := -1, math.MaxInt, 0
 	for _, c := range shortlist {
-		if c.minDistance >= bestDistance || compared > compareBudget {
+		// A sketch counts a changed byte up to eight times, and punctuation as well.
+		isFarOff := (c.estimate-shortlist[0].estimate)/8 > bestDistance
+		if c.minDistance >= bestDistance || isFarOff || compared > compareBudget {
 			continue
 		}
 		recorded, err := m.Tape.Entries[c.index].Request(buffer)
 		if err != nil {
 			return 0, err
 		}
-		compared += c.unshared + len(recorded.Body)/16 // unpacking costs far less than comparing
-		distance := max(c.minDistance, c.penalty+changedWords(trimShared(recorded.Body, m.Request.Body)))
+		a, b := trimShared(recorded.Body, m.Request.Body)
+		compared += len(a) + len(b) + len(recorded.Body)/16 // unpacking costs far less than comparing
+		distance := max(c.minDistance, c.penalty+changedWords(a, b))
 		if distance < bestDistance {
 			best, bestDistance = c.index, distance
 		}
@@ -79,33 +64,50 @@ func (m Miss) nearest() (best int, err error) {
 	return best, nil
 }
 
-// candidates returns the entries that are not superseded, lowest minDistance first.
-func (m Miss) candidates() []candidate {
+// shortlist returns the likeliest entries that are not superseded, lowest estimate first.
+func (m Miss) shortlist() (list []candidate, err error) {
+	sketches, err := cmp.Or(m.Index, new(Index)).of(m.Tape)
+	if err != nil {
+		return nil, err
+	}
+	own := sketchOf(m.Request.Body)
 	urlPenalties := map[string]int{} // most entries share a few URLs
-	var all []candidate
+	limit := math.MaxInt             // an entry must have a lower estimate to get on the list
 	for i, e := range m.Tape.Entries {
 		s := &e.Summary
-		if s.Superseded {
+		if _, known := urlPenalties[s.Request.URL]; !known {
+			urlPenalties[s.Request.URL] = m.urlPenalty(s.Request.URL)
+		}
+		penalty := urlPenalties[s.Request.URL] + m.tagPenalty(s)
+		c := candidate{index: i, penalty: penalty, minDistance: penalty + abs(e.Size-m.Size)}
+		if s.Superseded || c.minDistance >= limit {
 			continue
 		}
-		penalty, known := urlPenalties[s.Request.URL]
-		if !known {
-			penalty = m.urlPenalty(s.Request.URL)
-			urlPenalties[s.Request.URL] = penalty
+		c.estimate = max(c.minDistance, penalty+own.distance(&sketches[i], limit-penalty))
+		if c.estimate >= limit {
+			continue
 		}
-		if s.Request.Method != m.Request.Method {
-			penalty += endpointPenalty
+		place := sort.Search(len(list), func(j int) bool { return list[j].estimate > c.estimate })
+		list = slices.Insert(list, place, c)
+		if len(list) >= shortlistLength {
+			list = list[:shortlistLength]
+			limit = list[shortlistLength-1].estimate
 		}
-		if s.Case != m.ID.Case {
-			penalty += casePenalty
-		}
-		if s.Rep != m.ID.Rep || s.Upstream != m.ID.Upstream {
-			penalty += smallPenalty
-		}
-		all = append(all, candidate{index: i, penalty: penalty, minDistance: penalty + abs(e.Size-m.Size)})
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(a.minDistance, b.minDistance) })
-	return all
+	return list, nil
+}
+
+func (m Miss) tagPenalty(s *tape.Summary) (penalty int) {
+	if s.Request.Method != m.Request.Method {
+		penalty += endpointPenalty
+	}
+	if s.Case != m.ID.Case {
+		penalty += casePenalty
+	}
+	if s.Rep != m.ID.Rep || s.Upstream != m.ID.Upstream {
+		penalty += smallPenalty
+	}
+	return penalty
 }
 
 func (m Miss) urlPenalty(recordedURL string) int {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tooltape/tooltape/cassettes"
 )
 
 // exchangeTimeout is how long one exchange may take before the run fails.
@@ -39,6 +41,11 @@ func newClient(conn net.Conn, address string) *Client {
 	head := append(make([]byte, 0, 1<<10), "POST "+Path+" HTTP/1.1\r\nHost: "+address+"\r\nUser-Agent: benchmark\r\nAccept: application/json\r\n"+
 		"Accept-Encoding: gzip\r\nAuthorization: Bearer "+Key+"\r\nContent-Type: application/json\r\nContent-Length: "...)
 	return &Client{conn: conn, reader: bufio.NewReaderSize(conn, 32<<10), head: head}
+}
+
+// Tag makes the client's requests belong to a test case.
+func (c *Client) Tag(caseID string) {
+	c.head = bytes.Replace(c.head, []byte("\r\n"), []byte("\r\n"+cassettes.CaseHeader+": "+caseID+"\r\n"), 1)
 }
 
 // Close hangs up.
