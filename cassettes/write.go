@@ -73,7 +73,8 @@ func writeLayers(w io.Writer, compress bool, m Manifest, exchanges iter.Seq2[*Ex
 	}
 	// Git cannot compress encrypted data, so a sealed cassette is always compressed first.
 	if compress || m.Sealed {
-		compressed, err := zstd.NewWriter(w)
+		// The default level loses track of a conversation's history, and stores it many times.
+		compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedBetterCompression))
 		if err != nil {
 			return err
 		}

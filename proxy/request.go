@@ -61,7 +61,7 @@ func (p *Proxy) receive(route route, incoming *http.Request, buffer *bytes.Buffe
 		}
 	}
 	s := scrub.New(r.address, header, p.redact)
-	if !providers.IsHost(r.address.Hostname()) && wire.Detect(r.Method, r.address.Path, body) == "" {
+	if wire.Detect(r.Method, r.address.Path, body) == "" && !providers.IsHost(r.address.Hostname()) {
 		s.KeepShortKey()
 	}
 	r.scrubber = s

@@ -90,7 +90,8 @@ func makePrivate(path string) {
 // migrate turns on the write-ahead log and updates the schema from version to the latest.
 func migrate(db *sql.DB, version int) error {
 	// A row is a few kilobytes, so pages of the default size would be half empty.
-	if _, err := db.Exec("PRAGMA page_size = 32768"); err != nil {
+	// A new store's cache would keep the number of pages that suits the default size.
+	if _, err := db.Exec("PRAGMA page_size = 32768; PRAGMA cache_size = 48"); err != nil {
 		return err
 	}
 	var mode string

@@ -42,9 +42,12 @@ func Of(e *cassettes.Exchange) (wire.Dialect, wire.Turn) {
 }
 
 // PromptOf returns what e asked of the model. It is empty if e is not a model call.
-func PromptOf(e *cassettes.Exchange) wire.Prompt {
+func PromptOf(e *cassettes.Exchange) wire.Prompt { return ReadPrompt(new(wire.PromptReader), e) }
+
+// ReadPrompt is [PromptOf] for the exchanges of a recording, which share a reader.
+func ReadPrompt(reader *wire.PromptReader, e *cassettes.Exchange) wire.Prompt {
 	dialect := dialectOf(e)
-	prompt := wire.DecodePrompt(dialect, e.Request.URL, e.Request.Body)
+	prompt := reader.Read(dialect, e.Request.URL, e.Request.Body)
 	// If the request's body was not recorded, only the response shows whether it streamed.
 	if prompt.Messages == nil {
 		prompt.Stream = prompt.Stream || wire.IsStream(dialect, e.Response.Body)

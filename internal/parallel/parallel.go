@@ -17,7 +17,7 @@ func Map[In, Out any](in iter.Seq2[In, error], f func(In) (Out, error)) iter.Seq
 }
 
 // maxBytesAhead limits the total size of the values that MapSized works on at once.
-const maxBytesAhead = 8 << 20
+const maxBytesAhead = 4 << 20
 
 // MapSized is like [Map] for values that may be large. Given each one's size in
 // bytes, it reads fewer ahead when they are, down to one at a time.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
@@ -36,6 +37,8 @@ const maxMessage = 1 << 30
 type Codec struct {
 	spool   spool
 	decoder *zstd.Decoder // nil if the recording has no dictionary
+	// shortcut is a turn that was unpacked lately. A later turn need not walk back past it.
+	shortcut atomic.Pointer[unpackedTurn]
 
 	mu       sync.Mutex
 	previous Summary // that of the latest entry
@@ -108,7 +111,7 @@ func (c *Codec) message(x extent, base *Entry, buffer []byte) (message []byte, e
 	case bytes.HasPrefix(packed, []byte{zstdForm}):
 		return c.decompress(packed, buffer)
 	}
-	return c.unpackDelta(packed, base, buffer)
+	return c.unpackDelta(x, packed, base, buffer)
 }
 
 func unpackQuick(packed, buffer []byte) ([]byte, error) {

@@ -2,6 +2,7 @@ package tape
 
 import (
 	"iter"
+	"runtime"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -45,6 +46,12 @@ func Compact(entries []*Entry, dictionary []byte) (c *Compacted, err error) {
 			return nil, err
 		}
 		c.packed = append(c.packed, packed)
+	}
+	// The encoders are most of the heap. Left to itself, the collector would count them
+	// as live, and let the writing of a large cassette grow the heap to twice that.
+	c.requests, c.responses = nil, nil
+	if len(entries) >= 1000 {
+		runtime.GC()
 	}
 	return c, nil
 }

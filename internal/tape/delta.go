@@ -56,9 +56,18 @@ type gap struct {
 	offset int
 }
 
+// An unpackedTurn is the whole message of the request at an extent.
+type unpackedTurn struct {
+	extent
+	message []byte
+}
+
+// longWalk is how many turns make it worth keeping a message as the codec's shortcut.
+const longWalk = 8
+
 // unpackDelta walks back through the turns, and copies from each the bytes that it
 // added. So every byte is copied once, however long the conversation is.
-func (c *Codec) unpackDelta(packed []byte, base *Entry, buffer []byte) ([]byte, error) {
+func (c *Codec) unpackDelta(x extent, packed []byte, base *Entry, buffer []byte) ([]byte, error) {
 	d, ok := parseDelta(packed)
 	if !ok {
 		return nil, errDamaged
@@ -66,7 +75,8 @@ func (c *Codec) unpackDelta(packed []byte, base *Entry, buffer []byte) ([]byte, 
 	message := slices.Grow(buffer[:0], d.size())[:d.size()]
 	gaps := []gap{{bytes: message}}
 	var middle, packedBase []byte
-	for {
+	shortcut := c.shortcut.Load()
+	for walked := 1; ; walked++ {
 		var err error
 		middle, err = c.decompress(d.frame, middle)
 		if err != nil || len(middle) != d.middle {
@@ -75,29 +85,31 @@ func (c *Codec) unpackDelta(packed []byte, base *Entry, buffer []byte) ([]byte, 
 		if gaps, ok = d.fill(gaps, middle); !ok {
 			return nil, errDamaged
 		}
-		if len(gaps) == 0 {
-			return message, nil
+		var whole []byte // the base's message, once the walk ends
+		switch {
+		case len(gaps) == 0:
+		case base == nil:
+			return nil, errDamaged
+		case shortcut != nil && shortcut.extent == base.request:
+			whole = shortcut.message
+		default:
+			if packedBase, err = c.spool.get(base.request, packedBase); err != nil {
+				return nil, err
+			}
+			if d, ok = parseDelta(packedBase); ok {
+				base = base.Base
+				continue
+			}
+			whole, err = c.decompress(packedBase, middle)
 		}
-		if base == nil {
+		if _, ok := (delta{middle: len(whole)}).fill(gaps, whole); err != nil || !ok {
 			return nil, errDamaged
 		}
-		if packedBase, err = c.spool.get(base.request, packedBase); err != nil {
-			return nil, err
+		if walked >= longWalk {
+			c.shortcut.Store(&unpackedTurn{x, bytes.Clone(message)})
 		}
-		if d, ok = parseDelta(packedBase); !ok {
-			return message, c.fillFromFirstTurn(gaps, packedBase, middle)
-		}
-		base = base.Base
+		return message, nil
 	}
-}
-
-// fillFromFirstTurn fills the last gaps, from a request that has no base.
-func (c *Codec) fillFromFirstTurn(gaps []gap, frame, buffer []byte) error {
-	whole, err := c.decompress(frame, buffer)
-	if _, ok := (delta{middle: len(whole)}).fill(gaps, whole); err != nil || !ok {
-		return errDamaged
-	}
-	return nil
 }
 
 // fill copies into the gaps what the delta's middle holds of them. It returns the

@@ -76,6 +76,9 @@ func (s *spool) flush() (err error) {
 	}
 	s.written += int64(len(s.buffer))
 	s.buffer = s.buffer[:0]
+	if cap(s.buffer) > 2*spoolBuffer { // one large value should not take memory for good
+		s.buffer = nil
+	}
 	return nil
 }
 

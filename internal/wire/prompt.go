@@ -2,6 +2,7 @@ package wire
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -43,22 +44,34 @@ const (
 // DecodePrompt reads a request. It needs the URL because some dialects name the
 // model there, or ask for a stream there. The empty Dialect gives an empty Prompt.
 func DecodePrompt(d Dialect, url string, body []byte) Prompt {
-	dialect := d.descriptor()
-	if dialect == nil {
-		return Prompt{}
-	}
-	b := promptBuilder{Prompt: Prompt{Stream: dialect.streamsByDefault}}
+	return new(PromptReader).Read(d, url, body)
+}
+
+// readMembers reads a request's members. It returns a checkpoint at the end of the
+// messages, and how many bytes follow that. The checkpoint is zero if there is none.
+func (b *promptBuilder) readMembers(dialect *descriptor, text string) (c checkpoint, following int) {
 	// Tool lists are long, so this reads the body once and does not search it for each key.
-	for key, value := range members(gjson.Parse(trimStart(body))) {
+	for key, value := range members(gjson.Parse(text)) {
+		messages := len(b.Messages)
 		switch key {
 		case "model":
 			b.Model = value.Str
 		case "stream":
 			b.Stream = value.Bool()
 		default:
-			dialect.readPrompt(&b, key, value)
+			dialect.readPrompt(b, key, value)
+		}
+		end := value.Index + len(value.Raw)
+		isHistory := len(b.Messages) > messages && value.IsArray() && end < len(text)
+		if isHistory && b.current == nil {
+			c, following = checkpoint{key: strconv.Quote(key), builder: b.snapshot()}, len(text)-end+len("]")
 		}
 	}
+	return c, following
+}
+
+// finish completes the prompt with what the URL says.
+func (b *promptBuilder) finish(dialect *descriptor, url string) Prompt {
 	b.endAssistant()
 	b.System = strings.Join(b.system, "\n\n")
 

@@ -16,6 +16,7 @@ import (
 // in previous_response_id.
 func Read(r *cassettes.Recording) (*Log, error) {
 	j := newJoiner()
+	var prompts wire.PromptReader
 	for e, err := range r.Exchanges {
 		if err != nil {
 			return nil, err
@@ -24,7 +25,7 @@ func Read(r *cassettes.Recording) (*Log, error) {
 			j.log.addOther(e)
 		} else {
 			index := len(j.log.Steps) + j.log.Other
-			j.add(e, index, modelcall.PromptOf(e), outcome)
+			j.add(e, index, modelcall.ReadPrompt(&prompts, e), outcome)
 		}
 	}
 	return j.finish(), nil
@@ -37,12 +38,13 @@ type joiner struct {
 	lastSteps []*Step
 	// byKey holds the steps that a request with a given key may continue or
 	// retry, oldest first.
-	byKey    map[key][]*Step
-	toolsets map[uint64]*Toolset // by hash
+	byKey     map[key][]*Step
+	toolsets  map[uint64]*Toolset // by hash
+	spellings spellings
 }
 
 func newJoiner() *joiner {
-	return &joiner{byKey: map[key][]*Step{}, toolsets: map[uint64]*Toolset{}}
+	return &joiner{byKey: map[key][]*Step{}, toolsets: map[uint64]*Toolset{}, spellings: spellings{}}
 }
 
 // add makes a step of an exchange and puts it in its conversation.
@@ -69,7 +71,7 @@ func (j *joiner) add(e *cassettes.Exchange, index int, prompt wire.Prompt, outco
 		return
 	}
 
-	r := request{caseTag: e.Case, repTag: e.Rep, prompt: prompt, toolsHash: s.Tools.hash}
+	r := request{caseTag: e.Case, repTag: e.Rep, prompt: prompt, toolsHash: s.Tools.hash, spellings: j.spellings}
 	retryKey := r.retryKey()
 	if failed := j.find(retryKey); failed != nil && !failed.continued {
 		// This request repeats one that failed, so it takes that one's place.

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -16,12 +17,15 @@ import (
 type key = xxh3.Uint128
 
 // A digest hashes a sequence of strings.
-type digest struct{ hasher xxh3.Hasher }
+type digest struct {
+	hasher xxh3.Hasher
+	length [binary.MaxVarintLen64]byte // room to write one
+}
 
 // add writes each field after its length, so that "ab", "c" differs from "a", "bc".
 func (d *digest) add(fields ...string) *digest {
 	for _, field := range fields {
-		_, _ = d.hasher.WriteString(strconv.Itoa(len(field)) + ":")
+		_, _ = d.hasher.Write(binary.AppendUvarint(d.length[:0], uint64(len(field))))
 		_, _ = d.hasher.WriteString(field)
 	}
 	return d
@@ -34,6 +38,7 @@ type request struct {
 	caseTag, repTag string
 	prompt          wire.Prompt
 	toolsHash       uint64
+	spellings       spellings
 }
 
 // digest starts a key of one kind. It includes the tags, so that requests of
@@ -115,13 +120,13 @@ func (r request) messageKeys(messages []wire.Message) []key {
 	if answer.Calls[0].ID != "" {
 		callIDs := r.digest("ids").add(messages[0].Text)
 		for _, call := range answer.Calls {
-			callIDs.add(call.ID, call.Name, canonicalJSON(call.Arguments))
+			callIDs.add(call.ID, call.Name, r.spellings.of(call.Arguments))
 		}
 		keys = append(keys, callIDs.key())
 	}
 	withoutArguments := outline.key()
 	for _, call := range answer.Calls {
-		outline.add(canonicalJSON(call.Arguments))
+		outline.add(r.spellings.of(call.Arguments))
 	}
 	return append(keys, outline.key(), withoutArguments)
 }
@@ -132,7 +137,7 @@ func (r request) exactKey(d *digest, messages []wire.Message) key {
 	for _, m := range messages {
 		d.add(string(m.Role), strings.TrimSpace(m.Text), m.CallID, strconv.Itoa(len(m.Calls)))
 		for _, call := range m.Calls {
-			d.add(call.ID, call.Name, canonicalJSON(call.Arguments))
+			d.add(call.ID, call.Name, r.spellings.of(call.Arguments))
 		}
 	}
 	return d.key()
@@ -142,7 +147,7 @@ func (r request) exactKey(d *digest, messages []wire.Message) key {
 // harness may send one answer back as several messages, and an answer that the
 // provider paused continues in the next message.
 func mergeAssistantMessages(messages []wire.Message) []wire.Message {
-	var merged []wire.Message
+	merged := make([]wire.Message, 0, len(messages))
 	for len(messages) > 0 {
 		m := messages[0]
 		messages = messages[1:]
@@ -158,6 +163,19 @@ func mergeAssistantMessages(messages []wire.Message) []wire.Message {
 		merged = append(merged, m)
 	}
 	return merged
+}
+
+// spellings remembers the canonicalJSON of arguments, which every later turn repeats.
+type spellings map[string]string
+
+func (s spellings) of(arguments string) string {
+	canonical, known := s[arguments]
+	if !known {
+		arguments = strings.Clone(arguments) // see detach
+		canonical = canonicalJSON(arguments)
+		s[arguments] = canonical
+	}
+	return canonical
 }
 
 // canonicalJSON gives arguments one spelling, because a harness that parses them

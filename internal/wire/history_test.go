@@ -1,0 +1,42 @@
+package wire_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tooltape/tooltape/internal/wire"
+)
+
+func TestAPromptReaderAgreesWithDecodePrompt(t *testing.T) {
+	entries := []string{
+		`{"role":"user","content":"hi \"there\"]"}`,
+		`{"role":"system","content":"be brief"}`,
+		`{"role":"assistant","content":"ok","tool_calls":[{"id":"1","function":{"name":"f","arguments":"{}"}}]}`,
+		`{"role":"assistant","content":[{"type":"text","text":"so"}]}`,
+		`{"role":"tool","tool_call_id":"1","content":"done"}`,
+		`{"type":"function_call","call_id":"2","name":"g","arguments":"{}"}`,
+		`{"type":"function_call_output","call_id":"2","output":"x"}`,
+	}
+	layouts := []string{
+		`{"model":"m","messages":[%s],"tools":[{"name":"f"}],"stream":true}`,
+		"\ufeff {\"tools\":[{\"name\":\"f\"}], \"system\":\"s\", \"messages\": [%s ]}\n",
+		`{"input":[%s],"instructions":"first"}`,
+		`{"messages":[%s`,
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	var reader wire.PromptReader
+	histories := make([][]string, 12)
+	for range 600 {
+		i := random.IntN(len(histories))
+		histories[i] = append(histories[i], entries[random.IntN(len(entries))])
+		dialect := []wire.Dialect{wire.Chat, wire.Anthropic, wire.Responses}[i%3]
+		body := fmt.Appendf(nil, layouts[i%4], strings.Join(histories[i], ","))
+		if diff := cmp.Diff(wire.DecodePrompt(dialect, "", body), reader.Read(dialect, "", body)); diff != "" {
+			t.Fatalf("%s as %s:\n%s", body, dialect, diff)
+		}
+	}
+}
