@@ -24,11 +24,16 @@ Nothing is paid for twice. Run the command again to resume, or to add cases and
 reps. A setting that you leave out is taken from the cassette, except for
 --upstream and --suite.
 
+With --with or --with-mcp, each case also runs among other servers' tools, and
+the report says which of them take your cases.
+
 With --offline it is a CI check: it exits 1, and shows the edit, if the server
 or the suite has changed since the recording.`,
 		Example: `  tooltape eval evals/main --suite suite.yaml --model gpt-4.1-mini
   tooltape eval evals/branch --suite suite.yaml --model gpt-4.1-mini \
       --root ../branch --reuse evals/main
+  tooltape eval evals/crowd --suite suite.yaml --model gpt-4.1-mini \
+      --with notion.json --with builtin --counts 32,64,128
   tooltape eval evals/main --suite suite.yaml --offline --min pass=0.9`,
 		Args: arguments(1, 1),
 	}
@@ -40,6 +45,7 @@ or the suite has changed since the recording.`,
 	modes := flags.String("modes", "", "a `LIST` of modes: eager, deferred (default eager)")
 	flags.IntVar(&eval.Reps, "reps", 0, fmt.Sprintf("run each case `N` times (default %d)", runner.DefaultReps))
 	flags.IntVar(&eval.MaxTurns, "max-turns", 0, fmt.Sprintf("end a conversation after `N` requests (default %d)", runner.DefaultMaxTurns))
+	readCrowd := addCrowdFlags(cmd)
 	readThresholds := addThresholdFlags(cmd)
 	options := addRunFlags(cmd)
 	out := addOutputFlags(cmd)
@@ -50,6 +56,9 @@ or the suite has changed since the recording.`,
 			return err
 		}
 		if err := loadEvalOptions(cmd, &eval, *path, *modes); err != nil {
+			return err
+		}
+		if err := readCrowd(&eval); err != nil {
 			return err
 		}
 		minimums, err := readThresholds()

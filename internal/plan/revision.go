@@ -87,7 +87,7 @@ func (p *Plan) BuiltUnlike(other Settings) bool {
 func (p *Plan) tools() []catalog.Tool {
 	switch {
 	case p.Suite != nil:
-		return p.Suite.AllTools()
+		return append(p.Suite.AllTools(), p.Suite.Crowd.Definitions()...)
 	case p.Sweep != nil && p.Sweep.Catalog != nil:
 		return sweep.New(p.Sweep.Catalog).AllTools()
 	}

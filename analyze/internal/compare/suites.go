@@ -62,6 +62,9 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 			c.warn("In %s, %s", label, warning)
 		}
 		c.addRun(c.columns[i], runs[i])
+		if err := c.checkSameCrowd(c.columns[i]); err != nil {
+			return err
+		}
 		c.columns[i].changes = suiteChanges(runs[0], runs[i])
 	}
 	rules.noteMissingTools(c.base(), runs[0])
@@ -80,7 +83,8 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 }
 
 // skippedCases describes the cases of col's suite that the base answered and col
-// did not run, or did not run in the same mode. It returns "" if there are none.
+// did not run, or did not run in the same mode and at the same count.
+// It returns "" if there are none.
 // Without it, leaving a broken case out of a run would get it through the gate.
 func (c *Comparison) skippedCases(col *column, cases []suite.Case) string {
 	inSuite := map[string]bool{}

@@ -17,7 +17,8 @@ func (tools mustNot) grade(r *row) (reason string, applies bool) {
 }
 
 // called returns the forbidden tools that the row called, sorted and without repeats.
+// No glob matches a foreign tool, but a lone "*" says that the model should call nothing at all.
 func (tools mustNot) called(r *row) []string {
-	called := slices.DeleteFunc(r.Names(), func(name string) bool { return !r.suite.MatchAny(tools, name) })
-	return lists.SortedSet(called)
+	isForbidden := func(name string) bool { return slices.Contains(tools, "*") || r.suite.MatchAny(tools, name) }
+	return lists.SortedSet(lists.Filter(r.Names(), isForbidden))
 }

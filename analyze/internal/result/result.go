@@ -17,6 +17,9 @@ import (
 type Report struct {
 	// Metrics are the rates that a threshold may name.
 	Metrics map[string]Metric
+	// Parts, if there are any, must each meet a threshold in place of Metrics, in
+	// which a good part could hide a bad one.
+	Parts []Part
 	// ByCase counts a metric for each case that must meet a threshold on it.
 	ByCase func(metric string) []CaseCount
 	// Gaps describes the planned work that has no grade, as in "3 rows are in

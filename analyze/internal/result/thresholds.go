@@ -19,6 +19,13 @@ type CaseCount struct {
 	stats.Count
 }
 
+// A Part holds the metrics of some of a report's trials, such as those at one count of a crowd.
+type Part struct {
+	// Name follows a rate in a sentence, as "among 32 tools" does.
+	Name    string
+	Metrics map[string]Metric
+}
+
 // Check compares metrics with their lowest allowed rates. It returns an
 // [exitcode.Check] error if a rate is too low or the report has gaps, and an
 // ordinary error if a threshold is NaN or names a metric that the report does not have.
@@ -68,11 +75,22 @@ func (r *Report) check(thresholds map[string]float64, shortfall func(metric stri
 }
 
 func (r *Report) overallShortfall(metric string, least float64) string {
-	m := r.Metrics[metric]
-	if m.Rate() >= least {
+	parts := r.Parts
+	if len(parts) == 0 {
+		parts = []Part{{Metrics: r.Metrics}}
+	}
+	var below []string
+	for _, part := range parts {
+		// A check whose "when" is never true in a part has nothing to fail there.
+		if m := part.Metrics[metric]; m.N > 0 && m.Rate() < least {
+			rate := fmt.Sprintf("%s (%s) %s", render.Percent(m.Rate()), render.Ratio(m.K, m.N), part.Name)
+			below = append(below, strings.TrimSpace(rate))
+		}
+	}
+	if len(below) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s is %s (%s), below %g", metric, render.Percent(m.Rate()), render.Ratio(m.K, m.N), least)
+	return fmt.Sprintf("%s is %s, below %g", metric, plain.List(below, "and"), least)
 }
 
 func (r *Report) caseShortfall(metric string, least float64) string {

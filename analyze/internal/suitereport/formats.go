@@ -14,6 +14,7 @@ type rowJSON struct {
 	Case       string            `json:"case"`
 	Category   string            `json:"category,omitempty"`
 	Mode       suite.Mode        `json:"mode"`
+	Count      int               `json:"count,omitempty"` // only if the suite ran in a crowd
 	Rep        int               `json:"rep"`
 	Outcome    Status            `json:"outcome"`
 	Reason     string            `json:"reason,omitempty"`
@@ -37,6 +38,7 @@ func (s *summary) json() any {
 			Case:       r.Case.ID,
 			Category:   r.Case.Category,
 			Mode:       r.Mode,
+			Count:      s.toolCount(r),
 			Rep:        r.Rep,
 			Outcome:    r.Status,
 			Reason:     r.Reason(),
@@ -54,16 +56,30 @@ func (s *summary) json() any {
 	}{s, rows}
 }
 
+// toolCount returns a row's count as the curve gives it, or 0 if there is no curve.
+func (s *summary) toolCount(r *Row) int {
+	if s.Counts == nil {
+		return 0
+	}
+	return s.run.Plan.Suite.Size(r.Count)
+}
+
 // csv returns a header and a line for each row. Each metric has a column that
 // holds 1 for a pass, 0 for a failure, and nothing if the metric does not apply.
 func (s *summary) csv() [][]string {
 	metrics := s.run.Suite.Metrics()
 	header := []string{"case", "category", "mode", "rep", "outcome", "reason", "flags", "trajectory", "turns", "prompt_tokens", "completion_tokens"}
+	if s.Counts != nil {
+		header = append(header, "count")
+	}
 	table := [][]string{append(header, metrics...)}
 	for _, r := range s.run.Rows {
 		fields := []string{
 			r.Case.ID, r.Case.Category, string(r.Mode), strconv.Itoa(r.Rep), string(r.Status), r.Reason(), strings.Join(r.Flags, " "),
 			r.Steps.Trajectory(), strconv.Itoa(len(r.Steps)), strconv.Itoa(r.Trace.Usage.Prompt), strconv.Itoa(r.Trace.Usage.Completion),
+		}
+		if s.Counts != nil {
+			fields = append(fields, strconv.Itoa(s.toolCount(r)))
 		}
 		for _, name := range metrics {
 			fields = append(fields, metricField(r, name))

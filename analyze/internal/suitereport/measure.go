@@ -21,18 +21,22 @@ func (m measurer) measure(rows []*Row) map[string]result.Metric {
 	cases := lists.GroupBy(rows, caseID)
 	// Sorting keeps the intervals the same when a suite's cases are reordered.
 	slices.SortFunc(cases, func(a, b []*Row) int { return strings.Compare(a[0].Case.ID, b[0].Case.ID) })
-	if m.bootstraps[len(cases)] == nil {
-		m.bootstraps[len(cases)] = stats.NewBootstrap(len(cases))
-	}
 	metrics := map[string]result.Metric{}
 	for _, name := range m.metrics {
 		counts := make([]stats.Count, len(cases))
 		for i, rows := range cases {
 			counts[i] = Count(rows, name)
 		}
-		metrics[name] = result.Measure(m.bootstraps[len(cases)], counts)
+		metrics[name] = result.Measure(m.bootstrap(len(cases)), counts)
 	}
 	return metrics
+}
+
+func (m measurer) bootstrap(clusters int) *stats.Bootstrap {
+	if m.bootstraps[clusters] == nil {
+		m.bootstraps[clusters] = stats.NewBootstrap(clusters)
+	}
+	return m.bootstraps[clusters]
 }
 
 // A group holds the metrics of the rows in one category or one mode.

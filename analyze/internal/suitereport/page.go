@@ -22,10 +22,12 @@ func (s *summary) page() *render.Document {
 	for _, name := range s.shownMetrics() {
 		headline = append(headline, s.Metrics[name].Figure(name))
 	}
-	d.Add(render.Paragraph{Text: s.finding()}, headline)
+	finding := strings.Join(lists.NonEmpty(s.crowdFinding(), s.finding()), " ")
+	d.Add(render.Paragraph{Text: finding}, headline)
 	d.Warn(s.Warnings)
 	d.Add(slices.Concat(
 		s.changeList(),
+		s.crowdBlocks(),
 		s.groupTables("Category", s.Categories),
 		s.groupTables("Mode", s.Modes),
 		[]render.Block{s.caseGrid()},
@@ -110,18 +112,30 @@ func metricTable(kind string, groups []group, metrics []string) render.Table {
 	return table
 }
 
-// caseGrid shows how many rows passed, with a line for each case and a column for each mode.
+// caseGrid shows how many rows passed, with a line for each case and a column
+// for each mode at each count.
 func (s *summary) caseGrid() render.Grid {
 	grid := render.Grid{Caption: "Rows passed, by case"}
-	for _, mode := range s.Modes {
-		grid.Columns = append(grid.Columns, render.Column{Name: mode.Name})
+	type column struct {
+		mode  string
+		count suite.Count
+	}
+	columns := lists.Map(s.Modes, func(mode group) column { return column{mode.Name, suite.Alone} })
+	grid.Columns = lists.Map(columns, func(c column) render.Column { return render.Column{Name: c.mode} })
+	for _, rows := range s.run.byCount() {
+		for _, mode := range s.Modes {
+			if count := rows[0].Count; count != suite.Alone {
+				columns = append(columns, column{mode.Name, count})
+				grid.Columns = append(grid.Columns, render.Column{Name: mode.Name, Group: count.String()})
+			}
+		}
 	}
 	for _, category := range lists.GroupBy(s.run.Rows, Category) {
 		for _, rows := range lists.GroupBy(category, caseID) {
 			var scores []stats.Count
-			for _, mode := range s.Modes {
-				inMode := lists.Filter(rows, func(r *Row) bool { return string(r.Mode) == mode.Name })
-				scores = append(scores, Count(inMode, suite.MetricPass))
+			for _, c := range columns {
+				inColumn := lists.Filter(rows, func(r *Row) bool { return modeName(r) == c.mode && r.Count == c.count })
+				scores = append(scores, Count(inColumn, suite.MetricPass))
 			}
 			grid.Rows = append(grid.Rows, render.GridRow{Group: rows[0].Case.Category, Label: rows[0].Case.ID, Scores: scores})
 		}
@@ -131,7 +145,7 @@ func (s *summary) caseGrid() render.Grid {
 
 // facts says how the recording was made and what it used.
 func (s *summary) facts() render.Facts {
-	facts := append(render.Facts{s.origin()}, result.UsageFacts(s.Usage)...)
+	facts := slices.Concat(render.Facts{s.origin()}, s.crowdFacts(), result.UsageFacts(s.Usage))
 	if s.run.Log.Other > 0 {
 		facts = append(facts, render.Fact{Name: "Not model calls", Value: plain.Count(s.run.Log.Other, "request")})
 	}

@@ -23,6 +23,7 @@ type gradeChange struct {
 	Case   string     `json:"case"`
 	Mode   suite.Mode `json:"mode"`
 	Rep    int        `json:"rep"`
+	Count  int        `json:"count,omitempty"` // only for a row in a crowd
 	Before Status     `json:"before"`
 	After  Status     `json:"after"`
 	Why    string     `json:"why"`
@@ -55,9 +56,11 @@ func (src *Source) regrade(file *suite.File) (*Run, error) {
 		if why := whyStale(old.Suite, run.Suite, oldRow.Row, row); why != "" {
 			*row = Row{Row: row.Row, Steps: row.Steps, Trace: row.Trace, Expected: row.Expected, Status: Stale, Problem: why}
 		} else if why := whyChanged(oldRow, row); why != "" {
-			run.regrading.Changes = append(run.regrading.Changes, gradeChange{
-				Case: row.Case.ID, Mode: row.Mode, Rep: row.Rep, Before: oldRow.Status, After: row.Status, Why: why, row: row,
-			})
+			change := gradeChange{Case: row.Case.ID, Mode: row.Mode, Rep: row.Rep, Before: oldRow.Status, After: row.Status, Why: why, row: row}
+			if row.inCrowd() {
+				change.Count = src.Plan.Suite.Size(row.Count)
+			}
+			run.regrading.Changes = append(run.regrading.Changes, change)
 		}
 	}
 	run.addNewCases(old.Suite.ByID())

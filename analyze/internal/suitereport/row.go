@@ -66,12 +66,20 @@ func (r *Row) ReasonFor(metric string) string {
 	return ""
 }
 
-// Label returns the case's id, followed by the mode unless that is eager.
+// Label returns the case's id, followed by the mode unless that is eager, and
+// by the count if the row ran in a crowd.
 func (r *Row) Label() string {
-	if r.Mode == suite.Eager {
+	var setting []string
+	if r.Mode != suite.Eager {
+		setting = append(setting, string(r.Mode))
+	}
+	if r.inCrowd() {
+		setting = append(setting, r.Count.String())
+	}
+	if len(setting) == 0 {
 		return r.Case.ID
 	}
-	return fmt.Sprintf("%s (%s)", r.Case.ID, r.Mode)
+	return fmt.Sprintf("%s (%s)", r.Case.ID, strings.Join(setting, ", "))
 }
 
 // Name returns the label and the rep, which together identify the row in its run.
@@ -79,5 +87,7 @@ func (r *Row) Name() string { return fmt.Sprintf("%s, rep %d", r.Label(), r.Rep)
 
 // Category returns the row's category as reports show it.
 func Category(r *Row) string { return cmp.Or(r.Case.Category, "(none)") }
+
+func modeName(r *Row) string { return string(r.Mode) }
 
 func caseID(r *Row) string { return r.Case.ID }

@@ -17,7 +17,7 @@ type Run struct {
 	*Source
 	// Suite is the suite that graded the rows, with the source's tools in it.
 	Suite *suite.Suite
-	// Rows are sorted in the order of the suite's cases, then by mode and rep.
+	// Rows are sorted in the order of the suite's cases, then by mode, count and rep.
 	Rows     []*Row
 	Unplaced Unplaced
 	// regrading is set if a newer suite graded the rows in place of the recorded one.
@@ -33,6 +33,8 @@ func (src *Source) Grade(s suite.Suite) (*Run, error) {
 		s.Tools = slices.DeleteFunc(s.Tools, func(t catalog.Tool) bool {
 			return slices.ContainsFunc(s.HostTools, func(host suite.HostTool) bool { return host.Name == t.Name })
 		})
+	} else {
+		s.Crowd = src.Plan.Suite.Crowd
 	}
 	set, err := graders.New(&s)
 	if err != nil {
@@ -98,7 +100,7 @@ func (run *Run) sortRows() {
 	})
 }
 
-// Cases returns the rows in groups, one for each case in each mode.
+// Cases returns the rows in groups, one for each case in each mode and at each count.
 func (run *Run) Cases() [][]*Row { return lists.GroupBy(run.Rows, (*Row).CaseTag) }
 
 // Steps returns the steps of all the rows. That leaves out retried requests, and

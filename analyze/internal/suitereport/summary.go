@@ -22,6 +22,9 @@ type summary struct {
 	Outcomes   map[Status]int           `json:"outcomes"`
 	Categories []group                  `json:"categories"`
 	Modes      []group                  `json:"modes"`
+	// Counts and TakenBy are nil unless the suite ran in a crowd.
+	Counts  []curvePoint `json:"counts,omitzero"`
+	TakenBy []taking     `json:"taken_by,omitzero"`
 	// Flags and Forbidden count rows, and Unstubbed counts calls.
 	Flags     map[string]int `json:"flags"`
 	Forbidden map[string]int `json:"forbidden_tools"`
@@ -41,7 +44,7 @@ type summary struct {
 func (run *Run) Report(prices plan.Prices, partial bool) *result.Report {
 	s := run.summarize(prices)
 	report := &result.Report{
-		Metrics: s.Metrics, ByCase: run.byCase, Gaps: Gaps(run.Rows),
+		Metrics: s.Metrics, Parts: s.countParts(), ByCase: run.byCase, Gaps: Gaps(run.Rows),
 		Page: s.page, JSON: s.json, CSV: s.csv, JUnit: s.junit,
 	}
 	if len(s.Unrecorded) > 0 && !partial {
@@ -58,7 +61,8 @@ func (run *Run) summarize(prices plan.Prices) *summary {
 		Metrics:    m.measure(run.Rows),
 		Outcomes:   map[Status]int{Pass: 0, Fail: 0, Error: 0, Missing: 0, Stale: 0},
 		Categories: m.measureGroups(run.Rows, Category),
-		Modes:      m.measureGroups(run.Rows, func(r *Row) string { return string(r.Mode) }),
+		Modes:      m.measureGroups(run.Rows, modeName),
+		Counts:     run.curve(m),
 		Flags:      map[string]int{},
 		Forbidden:  map[string]int{},
 		Unstubbed:  map[string]int{},
@@ -70,6 +74,9 @@ func (run *Run) summarize(prices plan.Prices) *summary {
 		s.Settings = &run.Plan.Settings
 	} else {
 		s.Unplaced = &run.Unplaced
+	}
+	if s.Counts != nil {
+		s.TakenBy = run.takings()
 	}
 	for _, row := range run.Rows {
 		s.Outcomes[row.Status]++

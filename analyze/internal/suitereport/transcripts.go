@@ -44,6 +44,9 @@ func (r *Row) Identity() render.Transcript {
 // Transcript presents the row's conversation on a page, with a value for each of [Facets].
 func (r *Row) Transcript() render.Transcript {
 	note := fmt.Sprintf("Rep %d.", r.Rep)
+	if r.inCrowd() {
+		note += fmt.Sprintf(" Among %s.", r.Count)
+	}
 	if len(r.Flags) > 0 {
 		note += fmt.Sprintf(" Flagged %s.", strings.Join(r.Flags, ", "))
 	}

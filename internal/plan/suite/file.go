@@ -22,6 +22,8 @@ type File struct {
 	Defaults Defaults
 	// Server is nil if the suite is only used to grade existing recordings.
 	Server *Server
+	// Others are the sources of the suite's crowd.
+	Others []Other
 	// Sources has one entry for each of Suite.Append, in the same order.
 	Sources []Source
 	// Mentions holds every use of a tool name, in the order of the file.

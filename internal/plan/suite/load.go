@@ -66,6 +66,7 @@ func (l *loader) readSuite(v value) {
 		"defaults":    l.readDefaults,
 		"root":        yamlfile.Into(&l.Root, l.readPath),
 		"server":      l.readServer,
+		"others":      l.readOthers,
 		"system":      yamlfile.Into(&s.System, l.readSystem),
 		"host_tools":  l.readHostTools,
 		"stubs":       yamlfile.Into(&s.Stubs, l.readStubs),
@@ -134,16 +135,25 @@ func readModes(v value) (chosen []Mode) {
 }
 
 func (l *loader) readServer(v value) {
+	s := readServerFields(v, &l.Suite.Server, "command or url or file or name")
+	// A suite that only grades recordings may give just a name, so that it can write server/tool.
+	if v.Has("command") || v.Has("url") || v.Has("file") {
+		l.Server = s
+	}
+}
+
+// readServerFields reads where a server's tools come from, and puts its name in name.
+func readServerFields(v value, name *string, required string) *Server {
 	s := &Server{Position: v.At}
 	v.ReadFields(fields{
-		"name":    yamlfile.Into(&l.Suite.Server, value.NonBlank),
+		"name":    yamlfile.Into(name, value.NonBlank),
 		"command": yamlfile.Into(&s.Command, readCommand),
 		"url":     yamlfile.Into(&s.URL, readURL),
 		"file":    yamlfile.Into(&s.File, value.NonBlank),
 		"env":     yamlfile.Into(&s.Env, readSettings),
 		"headers": yamlfile.Into(&s.Headers, readSettings),
 		"timeout": yamlfile.Into(&s.Timeout, readDuration),
-	}, "command or url or file or name")
+	}, required)
 	v.AtMostOne("command", "url", "file")
 	if v.Has("env") && (v.Has("url") || v.Has("file")) {
 		v.Fail("env goes with a command; a url takes headers")
@@ -151,10 +161,7 @@ func (l *loader) readServer(v value) {
 	if v.Has("headers") && (v.Has("command") || v.Has("file")) {
 		v.Fail("headers go with a url; a command takes env")
 	}
-	// A suite that only grades recordings may give just a name, so that it can write server/tool.
-	if v.Has("command") || v.Has("url") || v.Has("file") {
-		l.Server = s
-	}
+	return s
 }
 
 // Variable matches a ${VAR} in a value of [Server.Env] or [Server.Headers].

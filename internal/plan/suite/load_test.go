@@ -198,7 +198,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		_, _ = file.CheckNames([]string{"cook"})
 		ids, _ := s.SelectCases(nil)
-		for _, row := range s.Rows(Selection{modes, 1, ids}) {
+		for _, row := range s.Rows(Selection{Modes: modes, Reps: 1, Cases: ids}) {
 			if id, mode := ParseCaseTag(row.CaseTag()); id == "" || s.ByID()[id] != row.Case || mode != row.Mode {
 				t.Fatalf("the tag %q does not lead back to its row", row.CaseTag())
 			}

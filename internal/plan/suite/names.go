@@ -12,10 +12,10 @@ import (
 )
 
 // Match reports whether a name or glob from the suite matches a tool. A tool of
-// the server matches both as "tool" and as "server/tool".
+// the server matches both as "tool" and as "server/tool". A foreign tool never matches.
 func (s *Suite) Match(pattern, tool string) bool {
 	if glob(pattern, tool) {
-		return true
+		return s.Foreign(tool) == nil
 	}
 	return s.Server != "" && glob(pattern, s.Server+"/"+tool) && s.isServerTool(tool)
 }

@@ -26,10 +26,10 @@ func (s *Suite) SystemPrompt(r Row) string {
 	return joinParagraphs(strings.ReplaceAll(s.System[r.Mode], hostToolsPlaceholder, hostTools), s.Instructions)
 }
 
-// Offers returns the server tools and host tools that a row's requests list, sorted by name.
+// Offers returns the server, host and foreign tools that a row's requests list, sorted by name.
 func (s *Suite) Offers(r Row) []wire.Tool {
 	var offers []wire.Tool
-	for _, tool := range s.Tools {
+	for _, tool := range slices.Concat(s.Tools, s.foreignTools(r)) {
 		offers = append(offers, wire.Tool{Definition: tool, Deferred: r.Mode == Deferred})
 	}
 	for _, tool := range s.hostTools(r.Case) {
@@ -73,8 +73,11 @@ func (s *Suite) Result(c *Case, tool string, earlierCalls int) (text string, stu
 
 // Stub returns the canned result of a tool. It looks in the case's stubs first,
 // and then in the suite's. In each, an exact name wins over a glob, and a longer
-// glob wins over a shorter one.
+// glob wins over a shorter one. A foreign tool's result is always empty.
 func (s *Suite) Stub(c *Case, tool string) (text string, ok bool) {
+	if s.Foreign(tool) != nil {
+		return "", true
+	}
 	for _, stubs := range []map[string]string{c.Stubs, s.Stubs} {
 		for _, name := range []string{tool, s.qualifiedName(tool)} {
 			if text, ok := stubs[name]; ok {

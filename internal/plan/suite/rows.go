@@ -40,13 +40,16 @@ type Selection struct {
 	Modes []Mode   `json:"modes"`
 	Reps  int      `json:"reps"`
 	Cases []string `json:"cases"` // ids, from [Suite.SelectCases]
+	// Counts is empty if the suite ran only alone.
+	Counts []Count `json:"counts,omitempty"`
 }
 
-// A Row is one conversation: one repetition of a case in one mode.
+// A Row is one conversation: one repetition of a case in one mode, at one count.
 type Row struct {
-	Case *Case
-	Mode Mode
-	Rep  int // from 1
+	Case  *Case
+	Mode  Mode
+	Rep   int // from 1
+	Count Count
 }
 
 const deferredSuffix = "@" + string(Deferred)
@@ -54,15 +57,15 @@ const deferredSuffix = "@" + string(Deferred)
 // CaseTag returns the value of the row's X-Tooltape-Case header.
 func (r Row) CaseTag() string {
 	if r.Mode == Deferred {
-		return r.Case.ID + deferredSuffix
+		return r.Case.ID + deferredSuffix + r.Count.tagSuffix()
 	}
-	return r.Case.ID
+	return r.Case.ID + r.Count.tagSuffix()
 }
 
 // RepTag returns the value of the row's X-Tooltape-Rep header.
 func (r Row) RepTag() string { return strconv.Itoa(r.Rep) }
 
-// ParseCaseTag is the inverse of [Row.CaseTag].
+// ParseCaseTag is the inverse of [Row.CaseTag] for a row without a crowd.
 func ParseCaseTag(tag string) (id string, mode Mode) {
 	if id, ok := strings.CutSuffix(tag, deferredSuffix); ok {
 		return id, Deferred
@@ -71,26 +74,29 @@ func ParseCaseTag(tag string) (id string, mode Mode) {
 }
 
 // Rows returns each row that any of the selections asks for. It orders them by
-// mode, case and rep, so that rows with the same tool list run together. It skips
+// mode, count, case and rep, so that rows with the same tool list run together. It skips
 // case ids that s does not have.
 func (s *Suite) Rows(selections ...Selection) []Row {
 	var rows []Row
 	for _, mode := range modes {
-		reps := repsByCase(mode, selections)
-		for i := range s.Cases {
-			for rep := range reps[s.Cases[i].ID] {
-				rows = append(rows, Row{&s.Cases[i], mode, rep + 1})
+		for _, count := range CountsOf(selections...) {
+			reps := repsByCase(mode, count, selections)
+			for i := range s.Cases {
+				for rep := range reps[s.Cases[i].ID] {
+					rows = append(rows, Row{Case: &s.Cases[i], Mode: mode, Rep: rep + 1, Count: count})
+				}
 			}
 		}
 	}
 	return rows
 }
 
-// repsByCase returns, for each case id, the most reps that a selection asks for in the mode.
-func repsByCase(mode Mode, selections []Selection) map[string]int {
+// repsByCase returns, for each case id, the most reps that a selection asks for in
+// the mode and at the count.
+func repsByCase(mode Mode, count Count, selections []Selection) map[string]int {
 	reps := map[string]int{}
 	for _, selection := range selections {
-		if slices.Contains(selection.Modes, mode) {
+		if slices.Contains(selection.Modes, mode) && slices.Contains(CountsOf(selection), count) {
 			for _, id := range selection.Cases {
 				reps[id] = max(reps[id], min(selection.Reps, MaxReps))
 			}
@@ -104,9 +110,11 @@ func repsByCase(mode Mode, selections []Selection) map[string]int {
 func (s *Suite) CheckSize(selections ...Selection) error {
 	rows := 0
 	for _, mode := range modes {
-		reps := repsByCase(mode, selections)
-		for _, c := range s.Cases {
-			rows += reps[c.ID]
+		for _, count := range CountsOf(selections...) {
+			reps := repsByCase(mode, count, selections)
+			for _, c := range s.Cases {
+				rows += reps[c.ID]
+			}
 		}
 	}
 	if rows > maxRows {

@@ -24,6 +24,8 @@ type Suite struct {
 	Instructions string `json:"instructions,omitempty"`
 	// Tools are the server's tools, sorted by name.
 	Tools []catalog.Tool `json:"tools,omitempty"`
+	// Crowd has the tools of other servers. No name or glob of the suite matches them.
+	Crowd Crowd `json:"crowd,omitzero"`
 
 	System    map[Mode]string `json:"system,omitempty"`
 	HostTools []HostTool      `json:"host_tools,omitempty"`

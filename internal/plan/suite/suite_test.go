@@ -79,7 +79,9 @@ func TestOneAlternativeIsEnough(t *testing.T) {
 func TestRows(t *testing.T) {
 	s := pantry(t)
 	var got []string
-	for _, row := range s.Rows(Selection{[]Mode{Deferred, Eager}, 1, []string{"bread", "gone"}}, Selection{[]Mode{Eager}, 2, []string{"bread", "soup"}}) {
+	first := Selection{Modes: []Mode{Deferred, Eager}, Reps: 1, Cases: []string{"bread", "gone"}}
+	second := Selection{Modes: []Mode{Eager}, Reps: 2, Cases: []string{"bread", "soup"}}
+	for _, row := range s.Rows(first, second) {
 		got = append(got, row.CaseTag()+" "+row.RepTag())
 	}
 	if want := []string{"soup 1", "soup 2", "bread 1", "bread 2", "bread@deferred 1"}; !slices.Equal(got, want) {
@@ -112,8 +114,8 @@ func TestRowsAreLimited(t *testing.T) {
 func TestRequests(t *testing.T) {
 	s := pantry(t)
 	for row, want := range map[Row]string{
-		{s.ByID()["soup"], Eager, 1}:     "You cook. You also have timer, email.\n\nMind the salt. cook email find_recipe find_wine shop timer",
-		{s.ByID()["bread"], Deferred, 1}: "You cook.\nSearch for tools first.\n\nMind the salt. (cook) (find_recipe) (find_wine) (shop) timer",
+		{s.ByID()["soup"], Eager, 1, Alone}:     "You cook. You also have timer, email.\n\nMind the salt. cook email find_recipe find_wine shop timer",
+		{s.ByID()["bread"], Deferred, 1, Alone}: "You cook.\nSearch for tools first.\n\nMind the salt. (cook) (find_recipe) (find_wine) (shop) timer",
 	} {
 		got := s.SystemPrompt(row)
 		for _, offer := range s.Offers(row) {

@@ -24,6 +24,10 @@ type EvalOptions struct {
 	Cases          []string
 	Modes          []suite.Mode
 	Reps, MaxTurns int
+	// Others, Counts and Seed describe a crowd.
+	Others []suite.Other
+	Counts []suite.Count
+	Seed   *int
 }
 
 // These apply if the flags, the cassette and the suite all leave them unset.
@@ -62,11 +66,18 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 	for _, warning := range warnings {
 		note(j.Notes, "warning: %s", warning)
 	}
+	current.Crowd, err = j.crowd(ctx, eo, current, past.Crowd)
+	if err != nil {
+		return err
+	}
+	if err := checkCounts(current, eo.Counts); err != nil {
+		return err
+	}
 
 	maxTurns := cmp.Or(eo.MaxTurns, past.MaxTurns, eo.Suite.Defaults.MaxTurns, DefaultMaxTurns)
 	j.rowNoun, j.plan.Suite = "row", &plan.Suite{Suite: *current, MaxTurns: maxTurns}
 	if j.past.plan.Suite != nil {
-		for _, c := range changes.Suites(&past.Suite, current) {
+		for _, c := range slices.Concat(changes.Suites(&past.Suite, current), changes.Crowds(past.Crowd, current.Crowd)) {
 			j.contentChanges = append(j.contentChanges, c.String())
 		}
 	}
@@ -74,7 +85,7 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 	if maxTurns < past.MaxTurns {
 		j.contentChanges = append(j.contentChanges, change("--max-turns", fmt.Sprint(past.MaxTurns), fmt.Sprint(maxTurns)))
 	}
-	j.addSuiteRows(past.Selections, requested)
+	j.addSuiteRows(fitCounts(current, past.Selections), fitCounts(current, requested))
 	j.noteRevision()
 	j.warnOfLongLists()
 	return nil
@@ -89,8 +100,8 @@ func withoutGrading(s suite.Suite) suite.Suite {
 	return s
 }
 
-// requestedRows returns the rows that the flags select. Without --cases, --modes
-// or --reps, these are all the rows of earlier runs, plus the suite's other cases.
+// requestedRows returns the rows that the flags select. Without --cases, --modes,
+// --counts or --reps, these are all the rows of earlier runs, plus the suite's other cases.
 func (j *job) requestedRows(eo EvalOptions, past *plan.Suite) ([]suite.Selection, error) {
 	s := &eo.Suite.Suite
 	usual := usualSelection(eo.Suite, past)
@@ -107,11 +118,14 @@ func (j *job) requestedRows(eo EvalOptions, past *plan.Suite) ([]suite.Selection
 		}
 		ids = slices.DeleteFunc(ids, func(id string) bool { return skipped[id] != nil })
 	}
-	requested := []suite.Selection{{Modes: usual.Modes, Reps: cmp.Or(eo.Reps, usual.Reps), Cases: ids}}
+	requested := []suite.Selection{{Modes: usual.Modes, Reps: cmp.Or(eo.Reps, usual.Reps), Cases: ids, Counts: usualCounts(eo, past, usual)}}
 	if len(eo.Modes) > 0 {
 		requested[0].Modes = eo.Modes
 	}
-	if len(eo.Modes) == 0 && len(eo.Cases) == 0 && eo.Reps == 0 {
+	if len(eo.Counts) > 0 {
+		requested[0].Counts = append([]suite.Count{suite.Alone}, eo.Counts...)
+	}
+	if len(eo.Modes) == 0 && len(eo.Cases) == 0 && len(eo.Counts) == 0 && eo.Reps == 0 {
 		requested = slices.Concat(past.Selections, requested)
 	}
 
@@ -175,9 +189,14 @@ func suiteRow(p *plan.Plan, r suite.Row, selected bool) *row {
 	if r.Mode == suite.Deferred {
 		advice = "If the model has no tool search, use --modes eager."
 	}
+	setting := string(r.Mode)
+	if r.Count != suite.Alone {
+		setting += ", " + r.Count.String()
+		advice = "If the list is too long for the model, lower --counts. `tooltape lint` on the other servers finds tools that providers reject."
+	}
 	return &row{
 		tags:       tags{r.CaseTag(), r.RepTag()},
-		label:      fmt.Sprintf("%s (%s, rep %d)", r.Case.ID, r.Mode, r.Rep),
+		label:      fmt.Sprintf("%s (%s, rep %d)", r.Case.ID, setting, r.Rep),
 		subject:    r.Case.ID,
 		advice:     advice,
 		selected:   selected,
