@@ -14,8 +14,8 @@ func TestDemoSuiteRecordingsFitTheExample(t *testing.T) {
 		cassette, root, want string
 		code                 int
 	}{
-		{"before", "before", "15/48", 0},
-		{"after", "after", "5/48", 0},
+		{"before", "before", "28/48", 0},
+		{"after", "after", "27/48", 0},
 		{"before", "after", "description of lookup changed", 1},
 	} {
 		stdout, stderr, code := tooltape("eval", "demo/"+c.cassette, "--offline", "--suite", example+"suite.yaml", "--root", example+c.root)
