@@ -44,7 +44,10 @@ func TestGateFailsOnCasesThatWereNotRun(t *testing.T) {
 
 // timed gives each answer a time to its first byte, as the proxy does.
 func timed(r *cassettes.Recording, firstByte time.Duration) *cassettes.Recording {
-	for e := range r.Exchanges {
+	for e, err := range r.Exchanges {
+		if err != nil {
+			panic(err)
+		}
 		e.Response.FirstByte = firstByte
 	}
 	return r

@@ -49,7 +49,7 @@ type demoStep struct {
 }
 
 func runDemo(cmd *cobra.Command, args []string) error {
-	dir := optionalArgument(args, "tooltape-demo")
+	dir := cmp.Or(cmd.Flags().Arg(0), "tooltape-demo")
 	if err := unpackDemo(dir); err != nil {
 		return fmt.Errorf("%w; to use another folder, run `tooltape demo DIR`", err)
 	}
@@ -72,14 +72,14 @@ func runDemo(cmd *cobra.Command, args []string) error {
 		paragraphs:   1,
 		page:         inDir("granite.html"),
 	}, {
-		introduction: "Given several sweeps, report ranks their models:",
+		introduction: "Given several sweeps, report ranks them. The second is of SmolLM2-360M-Instruct:",
 		args:         []string{"report", granite, smol},
 		paragraphs:   2,
 		page:         inDir("leaderboard.html"),
 	}}
 
 	out := cmd.OutOrStdout()
-	fmt.Fprintln(out, "These are real recordings of two very small models. Nothing is sent now.")
+	fmt.Fprintln(out, "These are real recordings of granite-4.0-350m and one other very small model.\nNothing is sent now.")
 	for _, step := range steps {
 		if err := step.run(out, cmd.ErrOrStderr()); err != nil {
 			return err

@@ -3,7 +3,7 @@ package scrub
 import (
 	"bytes"
 
-	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
+	"github.com/aws/smithy-go/eventstream"
 )
 
 // readFrames splits one of AWS's binary event streams, such as Bedrock's. rest

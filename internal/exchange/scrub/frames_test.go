@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
+	"github.com/aws/smithy-go/eventstream"
 )
 
 func encodeFrames(t *testing.T, payloads ...string) []byte {

@@ -45,7 +45,8 @@ func (in *Interceptor) handshakeFailed(origin *url.URL, hungUp bool) {
 	in.note(origin, func(h *hostLog) {
 		// Some clients refuse by hanging up. But one that has been sending requests
 		// hangs up only because it has no more need of the connection.
-		isNews = !h.refusedCertificate && !(hungUp && h.connected)
+		isDoneWithIt := hungUp && h.connected
+		isNews = !h.refusedCertificate && !isDoneWithIt
 		h.refusedCertificate = h.refusedCertificate || isNews
 	})
 	if !isNews {
