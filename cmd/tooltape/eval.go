@@ -29,10 +29,10 @@ the report says which of them take your cases.
 
 With --offline it is a CI check: it exits 1, and shows the edit, if the server
 or the suite has changed since the recording.`,
-		Example: `  tooltape eval evals/main --suite suite.yaml --model gpt-4.1-mini
-  tooltape eval evals/branch --suite suite.yaml --model gpt-4.1-mini \
+		Example: `  tooltape eval evals/main --suite suite.yaml --model gpt-5.4-mini
+  tooltape eval evals/branch --suite suite.yaml --model gpt-5.4-mini \
       --root ../branch --reuse evals/main
-  tooltape eval evals/crowd --suite suite.yaml --model gpt-4.1-mini \
+  tooltape eval evals/crowd --suite suite.yaml --model gpt-5.4-mini \
       --with notion.json --with builtin --counts 32,64,128
   tooltape eval evals/main --suite suite.yaml --offline --min pass=0.9`,
 		Args: arguments(1, 1),

@@ -16,7 +16,7 @@ import (
 func (q *Inquiry) grade(t plan.Trial, v inquiry.Version, steps []*conversation.Step) (*suitereport.Row, error) {
 	id := t.Row.Case.ID
 	rules, newNames := q.rulesFor(id, v)
-	selection := suite.Selection{Modes: []suite.Mode{t.Row.Mode}, Reps: 1, Cases: []string{id}}
+	selection := suite.Selection{Modes: []suite.Mode{t.Row.Mode}, Reps: 1, Cases: []string{id}, Counts: []suite.Count{t.Row.Count}}
 	oneRow := *t.Plan
 	oneRow.Suite = &plan.Suite{Selections: []suite.Selection{selection}, MaxTurns: t.Plan.Suite.MaxTurns, Suite: rules}
 
