@@ -32,8 +32,7 @@ var onlyParsed = []exception{
 type exception struct{ page, text, why string }
 
 // TestManualExamples runs each block of examples in a new copy of the project
-// in testdata/manual.txtar. A command must exit 0, unless its comment begins
-// with "exits N".
+// in testdata/manual.txtar.
 func TestManualExamples(t *testing.T) {
 	project := newProject(t)
 	for _, b := range append(manualBlocks(t, "sh"), helpExamples()...) {
@@ -152,7 +151,7 @@ func (p project) copyFor(t *testing.T, lines []string) project {
 		case words[1] == "init":
 			c.must(os.RemoveAll(c.path("suite.yaml")))
 		case words[1] == "record" || slices.Contains(words, "--model"):
-			c.must(os.RemoveAll(c.path(words[2] + ".yaml")))
+			c.must(os.RemoveAll(c.path(strings.TrimSuffix(words[2], ".yaml.zst") + ".yaml")))
 		}
 	}
 	return c
@@ -160,20 +159,28 @@ func (p project) copyFor(t *testing.T, lines []string) project {
 
 func (p project) run(lines []string) {
 	for _, line := range lines {
-		want := 0
-		if stated := statedExit.FindStringSubmatch(line); stated != nil {
-			want, _ = strconv.Atoi(stated[1])
-		}
-		line, _, _ = strings.Cut(line, " # ")
 		line = anyOrigin.ReplaceAllString(upstreamFlag.ReplaceAllString(line, "${1}"+p.origin+"/v1"), p.origin)
 		if strings.HasPrefix(line, "tooltape sweep") && strings.Contains(line, "--model") {
-			line += " --limit 1" // later runs take this from the cassette
+			command, comment, _ := strings.Cut(line, " # ")
+			line = command + " --limit 1 # " + comment // later runs take the limit from the cassette
 		}
-		cmd := p.command("sh", "-c", line)
-		if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != want {
-			p.t.Fatalf("%s: %v, want exit code %d\n%s", line, err, want, output)
-		}
+		p.runExample(line)
 	}
+}
+
+// runExample runs a line of the manual in a shell. It must exit 0, unless its
+// comment begins with "exits N".
+func (s *sandbox) runExample(line string) string {
+	want := 0
+	if stated := statedExit.FindStringSubmatch(line); stated != nil {
+		want, _ = strconv.Atoi(stated[1])
+	}
+	cmd := s.command("sh", "-c", line)
+	output, err := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != want {
+		s.t.Fatalf("%s: %v, want exit code %d\n%s", line, err, want, output)
+	}
+	return string(output)
 }
 
 // harness is a program to record. It sends each argument as a prompt, with some

@@ -130,26 +130,20 @@ func TestManualHelpFits(t *testing.T) {
 	check(newRoot())
 }
 
-// Every YAML sample is a workflow, part of a catalog or part of a suite.
+// Every YAML sample is a workflow, an action, part of a catalog or part of a suite.
 func TestManualYAML(t *testing.T) {
 	for _, b := range manualBlocks(t, "yaml") {
-		var sample struct {
-			Domains, Cases any
-			Jobs           map[string]struct{ Steps []struct{ Run string } }
-		}
+		var sample struct{ Domains, Cases, Jobs, Runs any }
 		if err := yaml.Unmarshal([]byte(b.text), &sample); err != nil {
 			t.Errorf("%s: %v", b, err)
 			continue
 		}
 		s := newSandbox(t)
 		switch {
+		case sample.Runs != nil: // An action only installs tooltape.
 		case sample.Jobs != nil:
-			for _, job := range sample.Jobs {
-				for _, step := range job.Steps {
-					for _, line := range commandLines(step.Run) {
-						checkParses(t, b, line)
-					}
-				}
+			for _, line := range commandLines(strings.Join(workflowScripts(t, b.text), "\n")) {
+				checkParses(t, b, line)
 			}
 		case sample.Domains != nil:
 			// One variant is too few for a domain, a family and a catalog, and nothing else may be wrong.
@@ -170,8 +164,28 @@ func TestManualYAML(t *testing.T) {
 	}
 }
 
+// workflowScripts returns what the steps of a GitHub workflow run.
+func workflowScripts(t *testing.T, text string) (scripts []string) {
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	if err := yaml.Unmarshal([]byte(text), &workflow); err != nil {
+		t.Fatal(err)
+	}
+	for _, job := range workflow.Jobs {
+		for _, step := range job.Steps {
+			if step.Run != "" {
+				scripts = append(scripts, step.Run)
+			}
+		}
+	}
+	return scripts
+}
+
+// squeeze replaces each run of white space with one space.
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 func TestManualGoIsCompiled(t *testing.T) {
-	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	var examples string
 	for _, pattern := range []string{"/*/example_test.go", "/*/*/example_test.go"} {
 		names, _ := filepath.Glob(testenv.Root(t) + pattern)
