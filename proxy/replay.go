@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -32,12 +33,18 @@ func (p *Proxy) play(r *request, recordedURL string, recorded cassettes.Response
 	response := respond(r.Request, "replayed", recorded)
 	// With a 5xx status, the body is the proxy's own complete account of the cut.
 	broken := (recorded.Cut == cassettes.CutByProvider || recorded.Cut == cassettes.CutByClient) && recorded.Status < 500
+	if recorded.Status >= 500 {
+		p.stallIfTimedOut(r, recorded)
+	}
 	if !broken && p.options.Speed <= 0 {
 		return response
 	}
-	body := &pacedBody{ctx: r.Context(), rest: recorded.Body, end: io.EOF}
+	body := &pacedBody{ctx: r.Context(), rest: recorded.Body, beforeEnd: func() {}, end: io.EOF}
 	if broken {
 		body.end = fmt.Errorf("tooltape: the recorded answer was cut short by the %s: %w", recorded.Cut, io.ErrUnexpectedEOF)
+	}
+	if broken && r.mcp == nil { // an [mcpPlayback] does its own waiting
+		body.beforeEnd = sync.OnceFunc(func() { p.stallIfTimedOut(r, recorded) })
 	}
 	if p.options.Speed > 0 {
 		body.due, body.gap = schedule(recorded, p.options.Speed)
@@ -91,12 +98,14 @@ type pacedBody struct {
 	event, rest []byte    // what is left of the current event, and the events after it
 	due         time.Time // when the next event may be read
 	gap         time.Duration
-	end         error // what Read returns after the last event
+	beforeEnd   func() // runs after the last event
+	end         error  // what Read returns after the last event
 }
 
 func (b *pacedBody) Read(p []byte) (int, error) {
 	if len(b.event) == 0 {
 		if len(b.rest) == 0 {
+			b.beforeEnd()
 			return 0, b.end
 		}
 		select {

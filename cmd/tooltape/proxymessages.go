@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -54,6 +55,12 @@ func (r *proxyRun) recordCommand(cmd *cobra.Command, name string, m cassettes.Ma
 	}
 	if cmd.Flag("store").Changed {
 		addFlag("--store", r.session.Store)
+	}
+	if cmd.Flag("listen").Changed {
+		addFlag("--listen", r.listen)
+	}
+	if cmd.Flag("max-request").Changed {
+		addFlag("--max-request", strconv.FormatInt(r.proxy.MaxRequest>>20, 10))
 	}
 	if len(command) > 0 {
 		words = append(words, "--", child.Spell(command))

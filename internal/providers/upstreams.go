@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/weburl"
 )
 
@@ -176,13 +177,15 @@ func parseBaseURL(text string) (*url.URL, error) {
 }
 
 // Flags returns the --upstream values that record from the same addresses again.
-// It returns nil if every upstream is a known provider, as no flag is needed then.
+// It leaves out the providers that a run would reach at those addresses anyway.
 func Flags(recorded []cassettes.Upstream) (values []string) {
-	isCustom := func(u cassettes.Upstream) bool { return Named(u.Name) == nil && u != ollamaAtHome }
-	if !slices.ContainsFunc(recorded, isCustom) {
-		return nil
+	recorded = lists.Filter(recorded, func(u cassettes.Upstream) bool { return u != ollamaAtHome })
+	needed := lists.Filter(recorded, func(u cassettes.Upstream) bool { return !isDefault(u) })
+	// A flag that does more than name a variable turns the defaults off, so they need flags too.
+	if slices.ContainsFunc(needed, func(u cassettes.Upstream) bool { return !namesVariable(u) }) {
+		needed = recorded
 	}
-	for _, u := range recorded {
+	for _, u := range needed {
 		if u.Name == defaultName || !simpleName.MatchString(u.Name) {
 			values = append(values, u.URL)
 		} else {
@@ -190,4 +193,13 @@ func Flags(recorded []cassettes.Upstream) (values []string) {
 		}
 	}
 	return values
+}
+
+// isDefault reports whether u is a provider at its own address, or where its variable points.
+func isDefault(u cassettes.Upstream) bool {
+	if p := Named(u.Name); p != nil && p.baseURL == u.URL {
+		return true
+	}
+	defaults, _ := defaultUpstreams() // with a bad variable, every other address needs its flag
+	return slices.ContainsFunc(defaults, func(d requestedUpstream) bool { return d.Upstream == u })
 }

@@ -44,16 +44,15 @@ func (m Miss) Explain() (string, error) {
 		return m.explainUsedUp(), nil
 	}
 	headline := fmt.Sprintf("replay miss: %s has no answer for %s.\n\n", m.Tape.Name, m.requestName())
-	index, err := m.nearest()
+	index, differences, err := m.compareWithNearest()
 	if index < 0 || err != nil {
 		return headline + m.howToRecord("It is empty. Record it:"), err
 	}
-	differences, err := m.differencesFrom(m.Tape.Entries[index])
 	headline += fmt.Sprintf("The nearest is exchange %d, which differs in %s", index, plain.Count(len(differences), "place"))
 	if m.Tape.Manifest.Sealed {
-		return headline + "; the recording is sealed, so they are not shown.", err
+		return headline + "; the recording is sealed, so they are not shown.", nil
 	}
-	return headline + ":\n\n" + m.explainDifferences(differences), err
+	return headline + ":\n\n" + m.explainDifferences(differences), nil
 }
 
 // requestName names the request. It leaves out the case if the recording is sealed.

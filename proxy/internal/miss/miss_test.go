@@ -99,7 +99,7 @@ func TestExplain(t *testing.T) {
 		want, absent []string
 	}{
 		{"an empty tape", missOf(t, chat(`{}`)), []string{"no answer for POST /chat.", "It is empty", "tooltape record run.yaml -- COMMAND"}, nil},
-		{"a changed value", changed(), []string{"(case refund)", "exchange 0, which differs in 1 place", `recorded  "secret one"`, `now       "secret two"`, "--ignore '$.q'"}, []string{"--redact"}},
+		{"a changed value", changed(), []string{"(case refund)", "exchange 0, which differs in 1 place", `recorded  "secret one"`, `now       "secret two"`}, []string{"--redact", "--ignore"}},
 		{"the caller's command", with(func(m *Miss) { m.RecordCommand = "make record" }), []string{"\n  make record"}, []string{"COMMAND"}},
 		{"a sealed tape", with(func(m *Miss) { m.Tape.Manifest.Sealed = true }), []string{"is sealed"}, []string{"secret", "refund", "$.q"}},
 		{"another recorder's cassette", with(func(m *Miss) { m.Tape.Foreign = true }), []string{"tooltape export run.yaml NEW.yaml"}, nil},
@@ -126,13 +126,19 @@ func TestExplain(t *testing.T) {
 	}
 }
 
-func TestFlagFor(t *testing.T) {
+func TestFlagsFor(t *testing.T) {
 	for _, c := range []struct {
 		path          string
 		recorded, now any
 		want          string
 	}{
-		{"$.q", "on 2026-03-01", "on 2026-03-02", `--mask '\d{4}-\d\d-\d\d([T ][\d:.]+)?'`},
+		{"$.q", "on 2026-03-01", "on 2026-03-02", `--mask 'on \d+-\d+-\d+'`},
+		{"$.q", "Today is Saturday, December 26, 2026.", "Today is Monday, January 4, 2027.", `--mask 'Today is \w+, \w+ \d+, \d+'`},
+		{"$.q", "Answer briefly and politely.", "Answer briefly and rudely.", ""},
+		{"$.messages[2].tool_call_id", "a", "b", `--ignore '$.messages[*].tool_call_id'`},
+		{"$.messages[2].refusal", match.Absent{}, nil, `--ignore '$.messages[*].refusal'`},
+		{"$.messages[2].content", match.Absent{}, nil, `--ignore '$.messages[2].content'`},
+		{"$.contents[2].parts[0].functionResponse.response.rows[1].id", "a", "b", `--ignore '$.contents[2].parts[0].functionResponse.response.rows[1].id'`},
 		{"$.q", "go nonce=36ex", "go nonce=36fy", `--mask 'nonce=[\w.-]+'`},
 		{"$.q", "Oslo on 2026-03-01", "Rome on 2026-03-02", `--ignore '$.q'`},
 		{"$.seed", match.Absent{}, 7.0, `--ignore '$.seed'`},
@@ -140,7 +146,7 @@ func TestFlagFor(t *testing.T) {
 		{"$.tools[2]", match.Absent{}, map[string]any{}, ""},
 		{cassettes.CaseHeader, "run 2026-03-01", "run 2026-03-02", ""},
 	} {
-		if got := flagFor(match.Difference{Path: c.path, Recorded: c.recorded, Now: c.now}); got != c.want {
+		if got := strings.Join(flagsFor(match.Difference{Path: c.path, Recorded: c.recorded, Now: c.now}), " "); got != c.want {
 			t.Errorf("%s from %v to %v: got %q, want %q", c.path, c.recorded, c.now, got, c.want)
 		}
 	}

@@ -6,79 +6,89 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/internal/exchange/match"
-	"github.com/tooltape/tooltape/internal/text/overlap"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// volatile matches text that often changes from run to run: UUIDs, dates, times,
-// temporary files, local ports and hex ids. The most specific pattern is first.
-var volatile = []*regexp.Regexp{
-	regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
-	regexp.MustCompile(`\d{4}-\d\d-\d\d([T ][\d:.]+)?`),
-	regexp.MustCompile(`\d\d?:\d\d(:\d\d(\.\d+)?)?`),
-	regexp.MustCompile(`(/tmp|/var/folders)/[\w./-]+`),
-	regexp.MustCompile(`(127\.0\.0\.1|localhost):\d+`),
-	regexp.MustCompile(`\b[0-9a-f]{8,}\b`),
-}
-
-// labelled matches a text that ends inside a labelled value, such as "nonce=36e".
-// Its first group is the label, "nonce=".
-var labelled = regexp.MustCompile(`(\w+(=|: ?))[\w.-]*$`)
-
-// maxFlags is the most flags to suggest. A request that needs more has probably
-// changed on purpose.
-const maxFlags = 3
+// A request that needs more flags than these has probably changed on purpose. Top-level
+// fields that were added or dropped have their own limit, as a new SDK may bring many.
+const (
+	maxValueFlags = 4
+	maxFieldFlags = 12
+)
 
 // suggestFlags returns the --mask and --ignore flags that would make the request
-// match, or "" if a few flags cannot do that.
+// match, or "" if a few flags cannot do that without hiding more than what changed.
 func suggestFlags(differences []match.Difference) string {
-	var flags []string
+	var forValues, forFields []string
 	for _, d := range differences {
-		flag := flagFor(d)
-		if !slices.Contains(flags, flag) {
-			flags = append(flags, flag)
+		flags := flagsFor(d)
+		if addsOrDropsField(d) {
+			forFields = lists.Union(forFields, flags)
+		} else {
+			forValues = lists.Union(forValues, flags)
 		}
-		if flag == "" || len(flags) > maxFlags {
+		if len(flags) == 0 || len(forValues) > maxValueFlags || len(forFields) > maxFieldFlags {
 			return ""
 		}
 	}
-	return plain.Text(strings.Join(flags, " "))
+	return plain.Text(strings.Join(slices.Concat(forValues, forFields), " "))
 }
 
-// flagFor returns the flag that would hide one difference, or "".
-func flagFor(d match.Difference) string {
-	if pattern := maskFor(d); pattern != "" {
-		return "--mask " + plain.Quote(pattern)
+// flagsFor returns the flags that would hide one difference, or nil.
+func flagsFor(d match.Difference) (flags []string) {
+	if recursInEveryTurn(d) {
+		return []string{"--ignore " + plain.Quote(arrayIndex.ReplaceAllLiteralString(d.Path, "[*]"))}
 	}
-	// Nobody means to ignore the whole body, the model, or an MCP method or tool.
-	isField := strings.HasPrefix(d.Path, "$") && !slices.Contains([]string{"$", "$.model", "$.method", "$.params.name"}, d.Path)
+	for _, pattern := range masksFor(d) {
+		flags = append(flags, "--mask "+plain.Quote(pattern))
+	}
+	if flags == nil && canIgnore(d) {
+		return []string{"--ignore " + plain.Quote(d.Path)}
+	}
+	return flags
+}
+
+var (
+	arrayIndex = regexp.MustCompile(`\[\d+\]`)
+	// callID matches the places where the providers' APIs keep the id of a tool call.
+	callID = regexp.MustCompile(`(\]|\.function_?([cC]all|[rR]esponse))\.id$|\.(tool_call_id|call_id|tool_use_id|toolUseId)$`)
+	// conversationField matches a field of a message, however deep.
+	conversationField = regexp.MustCompile(`^\$\.(messages|contents|input)\[\d+\].*\.\w+$`)
+	// toolData matches a place inside a call's arguments or a tool's result.
+	toolData = regexp.MustCompile(`\]\.(\w+\.)?(args|arguments|input|response|result|json)\b`)
+)
+
+// recursInEveryTurn reports whether later messages will differ in the same way, so
+// that a flag must not name a position. That holds for a call id that the client
+// invents, and for a field that only one SDK version spells out as null.
+func recursInEveryTurn(d match.Difference) bool {
+	if !conversationField.MatchString(d.Path) || toolData.MatchString(d.Path) {
+		return false
+	}
+	// Other messages have their text under "content", so that is never ignored in all.
+	nullOrAbsent := isOneSided(d) && (d.Recorded == nil || d.Now == nil) && !carriesMeaning.MatchString(d.Path)
+	return nullOrAbsent || callID.MatchString(d.Path)
+}
+
+var carriesMeaning = regexp.MustCompile(`\.(content|text|tool_calls|function_call)$`)
+
+// essential lists what nobody means to ignore.
+var essential = []string{"$", "$.model", "$.messages", "$.contents", "$.tools", "$.method", "$.params.name"}
+
+// canIgnore reports whether --ignore would hide the difference, and little else.
+func canIgnore(d match.Difference) bool {
+	isField := strings.HasPrefix(d.Path, "$") && !slices.Contains(essential, d.Path)
 	// Ignoring an element of an array does not help if only one side has it.
 	isElement := strings.HasSuffix(d.Path, "]") && !strings.HasSuffix(d.Path, `"]`)
-	oneSided := d.Recorded == match.Absent{} || d.Now == match.Absent{}
-	if !isField || isElement && oneSided {
-		return ""
-	}
-	return "--ignore " + plain.Quote(d.Path)
+	cannotHelp := isElement && isOneSided(d)
+	return isField && !cannotHelp && !isEditedText(d)
 }
 
-// maskFor returns a pattern that makes the two values equal when it is masked
-// out of both, or "" if it knows of none.
-func maskFor(d match.Difference) string {
+// isEditedText reports whether both values are prose, and most of it is unchanged.
+func isEditedText(d match.Difference) bool {
 	recorded, _ := d.Recorded.(string)
 	now, _ := d.Now.(string)
-	masksApply := strings.HasPrefix(d.Path, "$") || slices.Contains([]string{"path", "query", "body"}, d.Path)
-	if recorded == "" || now == "" || !masksApply {
-		return ""
-	}
-	patterns := volatile
-	shared := overlap.Prefix(recorded, now)
-	if label := labelled.FindStringSubmatch(recorded[max(0, shared-200):shared]); label != nil {
-		patterns = append(slices.Clip(patterns), regexp.MustCompile(label[1]+`[\w.-]+`))
-	}
-	for _, re := range patterns {
-		if re.ReplaceAllLiteralString(recorded, "*") == re.ReplaceAllLiteralString(now, "*") {
-			return re.String()
-		}
-	}
-	return ""
+	isProse := strings.ContainsAny(recorded, " \n") && strings.ContainsAny(now, " \n")
+	return isProse && 2*changedWords([]byte(recorded), []byte(now)) < changedWords([]byte(recorded+" "+now), nil)
 }
