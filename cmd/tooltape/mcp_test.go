@@ -15,26 +15,45 @@ import (
 	"github.com/tooltape/tooltape/internal/dev/testenv"
 )
 
+// The protocol's eras, by their last revisions: with a handshake and sessions, and without.
+const (
+	handshakeEra = "2025-11-25"
+	statelessEra = "2026-07-28"
+)
+
 func TestMCPWithPythonSDK(t *testing.T) {
-	t.Parallel()
-	testMCPAgent(newSandbox(t), 10, testenv.Python(t), "agent.py")
+	testMCPAgent(t, "agent.py", "server.py", map[string]int{handshakeEra: 6, statelessEra: 4})
 }
 
 func TestMCPWithTypeScriptSDK(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t)
-	s.must(os.Symlink(testenv.NodeModules(t), s.path("node_modules")))
-	testMCPAgent(s, 4, "node", "agent.mjs")
+	testMCPAgent(t, "agent.mjs", "server.mjs", map[string]int{handshakeEra: 4, statelessEra: 4})
+}
+
+func TestMCPWithOlderTypeScriptClientAndPythonServer(t *testing.T) {
+	testMCPAgent(t, "agent_v1.mjs", "server.py", map[string]int{handshakeEra: 4})
+}
+
+// interpreterOf returns the program that runs a script, and installs what the script imports.
+func (s *sandbox) interpreterOf(script string) string {
+	if filepath.Ext(script) == ".py" {
+		return testenv.Python(s.t)
+	}
+	if err := os.Symlink(testenv.NodeModules(s.t), s.path("node_modules")); !os.IsExist(err) {
+		s.must(err)
+	}
+	return "node"
 }
 
 // testMCPAgent records an agent that opens tickets on a stdio and an HTTP server,
-// and replays it with both servers gone.
-func testMCPAgent(s *sandbox, tickets int, interpreter, agent string) {
+// and replays it with both servers gone. It expects a number of tickets in each era.
+func testMCPAgent(t *testing.T, agent, serverScript string, tickets map[string]int) {
+	t.Parallel()
 	const canary = "canary-0123456789abcdef"
-	python := testenv.Python(s.t)
-	s = s.with("PYTHON="+python, "BEARER=Bearer "+canary)
+	s := newSandbox(t)
+	interpreter := s.interpreterOf(agent)
+	s = s.with("INTERPRETER="+s.interpreterOf(serverScript), "SERVER="+serverScript, "BEARER=Bearer "+canary)
 	s.must(os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(s.t), "testdata/sdk/mcp"))))
-	server := s.command(python, "server.py", "http")
+	server := s.command(s.interpreterOf(serverScript), serverScript, "http")
 	output, err := server.StdoutPipe()
 	s.must(err)
 	s.must(server.Start())
@@ -44,15 +63,23 @@ func testMCPAgent(s *sandbox, tickets int, interpreter, agent string) {
 	recorded, _ := s.exits(0, "record", "run", "--upstream", "TICKETS_URL="+strings.TrimSpace(address), "--", interpreter, agent, "1")
 	s.must(server.Process.Kill())
 	_ = server.Wait() // it reports the kill
-	s.must(os.Remove(s.path("server.py")))
+	s.must(os.Remove(s.path(serverScript)))
+	opened := s.files("opened")["opened"]
 	replayed, _ := s.exits(0, "replay", "run", "--strict", "--", interpreter, agent, "3")
 
 	// Concurrent calls print in any order.
 	if !slices.Equal(slices.Sorted(strings.Lines(recorded)), slices.Sorted(strings.Lines(replayed))) {
 		s.t.Errorf("recorded:\n%sreplayed:\n%s", recorded, replayed)
 	}
-	if opened := strings.Count(s.files("opened")["opened"], "\n"); opened != tickets {
-		s.t.Errorf("%d tickets were opened, want %d", opened, tickets)
+	total := 0
+	for era, want := range tickets {
+		total += want
+		if strings.Count(replayed, era) != want {
+			t.Errorf("want %d tickets under %s in:\n%s", want, era, replayed)
+		}
+	}
+	if now := s.files("opened")["opened"]; now != opened || strings.Count(now, "\n") != total {
+		t.Errorf("the servers wrote %q, and it is %q after the replay; want %d lines in both", opened, now, total)
 	}
 	files := s.files("run.yaml")
 	maps.Copy(files, s.files(".tooltape/*"))

@@ -29,7 +29,7 @@ async def use(server, mode, titles):
 
 
 async def main():
-    stdio = StdioServerParameters(command="tooltape", args=["mcp", "tickets", "--", os.environ["PYTHON"], "server.py"])
+    stdio = StdioServerParameters(command="tooltape", args=["mcp", "tickets", "--", os.environ["INTERPRETER"], os.environ["SERVER"]])
     for mode, titles in ("legacy", ["a", "b", "ask"]), ("auto", ["a", "b"]):
         http = httpx2.AsyncClient(headers={"Authorization": os.environ["BEARER"]}, timeout=60)
         await use(stdio, mode, titles)
