@@ -21,6 +21,7 @@ const (
 	Initialize = "initialize"
 	Listen     = "subscriptions/listen"
 	ListTools  = "tools/list"
+	CallTool   = "tools/call"
 	Cancelled  = "notifications/cancelled"
 	Progress   = "notifications/progress"
 )

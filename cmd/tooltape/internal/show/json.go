@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exchange/rpc"
 	"github.com/tooltape/tooltape/internal/text/plain"
 	"github.com/tooltape/tooltape/internal/wire"
 )
@@ -29,6 +30,14 @@ type jsonLine struct {
 	Rep        string        `json:"rep,omitempty"`
 	Cut        cassettes.Cut `json:"cut,omitempty"`
 	Superseded bool          `json:"superseded,omitempty"`
+	MCP        *mcpRequest   `json:"mcp,omitempty"`
+}
+
+// An mcpRequest says what was asked of an MCP server.
+type mcpRequest struct {
+	Server string  `json:"server"`
+	Method *string `json:"method"` // null for the client's answer to the server
+	Tool   *string `json:"tool"`
 }
 
 type call struct {
@@ -60,7 +69,7 @@ func jsonLineOf(v *view) jsonLine {
 		Index: v.index, Dialect: orNull(v.dialect), Stream: v.prompt.Stream, Status: v.Response.Status,
 		Model: orNull(v.turn.Model), Calls: []call{}, ServerCalls: wire.CallNames(v.turn.ServerCalls), Text: v.turn.Text,
 		InputTokens: v.turn.Usage.Input, OutputTokens: v.turn.Usage.Output, Error: v.problem() != "",
-		Case: v.Case, Rep: v.Rep, Cut: v.cut(), Superseded: v.Superseded,
+		Case: v.Case, Rep: v.Rep, Cut: v.cut(), Superseded: v.Superseded, MCP: mcpRequestOf(v.Request),
 	}
 	for _, c := range v.turn.Calls {
 		var arguments any = c.Arguments
@@ -70,6 +79,19 @@ func jsonLineOf(v *view) jsonLine {
 		l.Calls = append(l.Calls, call{c.Name, arguments})
 	}
 	return l
+}
+
+// mcpRequestOf returns nil for a request that did not go to an MCP server.
+func mcpRequestOf(r cassettes.Request) *mcpRequest {
+	message, ok := rpc.ParseMCP(r.Body)
+	if !ok {
+		return nil
+	}
+	request := &mcpRequest{Server: rpc.ServerName(r.URL), Method: orNull(message.Method)}
+	if message.Method == rpc.CallTool {
+		request.Tool = orNull(message.Target())
+	}
+	return request
 }
 
 // orNull returns nil for an empty string, so that JSON shows it as null.
