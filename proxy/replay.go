@@ -3,7 +3,6 @@ package proxy
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -39,12 +38,9 @@ func (p *Proxy) play(r *request, recordedURL string, recorded cassettes.Response
 	if !broken && p.options.Speed <= 0 {
 		return response
 	}
-	body := &pacedBody{ctx: r.Context(), rest: recorded.Body, beforeEnd: func() {}, end: io.EOF}
+	body := &pacedBody{ctx: r.Context(), rest: recorded.Body, end: func() error { return io.EOF }}
 	if broken {
-		body.end = fmt.Errorf("tooltape: the recorded answer was cut short by the %s: %w", recorded.Cut, io.ErrUnexpectedEOF)
-	}
-	if broken && r.mcp == nil { // an [mcpPlayback] does its own waiting
-		body.beforeEnd = sync.OnceFunc(func() { p.stallIfTimedOut(r, recorded) })
+		body.end = sync.OnceValue(func() error { return p.breakOff(r, recorded) })
 	}
 	if p.options.Speed > 0 {
 		body.due, body.gap = schedule(recorded, p.options.Speed)
@@ -98,15 +94,13 @@ type pacedBody struct {
 	event, rest []byte    // what is left of the current event, and the events after it
 	due         time.Time // when the next event may be read
 	gap         time.Duration
-	beforeEnd   func() // runs after the last event
-	end         error  // what Read returns after the last event
+	end         func() error // gives what Read returns after the last event
 }
 
 func (b *pacedBody) Read(p []byte) (int, error) {
 	if len(b.event) == 0 {
 		if len(b.rest) == 0 {
-			b.beforeEnd()
-			return 0, b.end
+			return 0, b.end()
 		}
 		select {
 		case <-time.After(time.Until(b.due)):

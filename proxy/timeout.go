@@ -1,7 +1,9 @@
 package proxy
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -13,6 +15,15 @@ const (
 	// stallMargin lets a client on a slower machine reach its timeout.
 	stallMargin = 2 * time.Second
 )
+
+// breakOff returns the error that ends a body which was cut short while it was recorded.
+func (p *Proxy) breakOff(r *request, recorded cassettes.Response) error {
+	if r.mcp == nil { // an [mcpPlayback] does its own waiting
+		p.stallIfTimedOut(r, recorded)
+	}
+	cut := fmt.Errorf("tooltape: the recorded answer was cut short by the %s: %w", recorded.Cut, io.ErrUnexpectedEOF)
+	return cmp.Or(r.Context().Err(), cut)
+}
 
 // stallIfTimedOut says nothing for as long as the provider did, if the client gave up
 // on a recorded response. The client then times out again, and raises what it raised then.

@@ -38,7 +38,7 @@ func keyIn(variable string) []string { return []string{variable + "=" + canaryKe
 
 // Some clients make up a random id for a call, if the model gives none or even if it does.
 var (
-	ignoreGeminiIDs = []string{"--ignore", "$..functionCall.id", "--ignore", "$..functionResponse.id"}
+	ignoreGeminiIDs = []string{"--ignore", "$.contents[*].parts[*].functionCall.id", "--ignore", "$.contents[*].parts[*].functionResponse.id"}
 	maskUUIDs       = []string{"--mask", "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"}
 )
 

@@ -9,14 +9,13 @@ import (
 	"github.com/tooltape/tooltape/internal/text/overlap"
 )
 
-// volatile matches text that often changes from run to run: UUIDs, timestamps, times,
+// volatile matches text that often changes from run to run: UUIDs, timestamps,
 // temporary files, local ports and hex ids. The most specific pattern is first.
 var volatile = []*regexp.Regexp{
 	regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
 	regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]*\d`),
 	regexp.MustCompile(`(/tmp|/var/folders)/[\w./-]+`),
 	regexp.MustCompile(`(127\.0\.0\.1|localhost):\d+`),
-	regexp.MustCompile(`\d\d?:\d\d(:\d\d(\.\d+)?)?(\pZ?[AaPp][Mm]\b)?`),
 	regexp.MustCompile(`\b[0-9a-f]{8,}\b`),
 }
 
@@ -28,13 +27,19 @@ const (
 	inDigits   = `\d{4}[-/]\d\d[-/]\d\d|\d\d?[./]\d\d?[./]\d{4}`
 )
 
-// date matches a day as programs write it, such as "Saturday, December 26, 2026",
-// "26 Dec 2026" or "2026-12-26".
-var date = regexp.MustCompile(`\b(` + weekday + `,? )?(` + inWords + `|` + inDigits + `)\b`)
+// These values may be noise in one place and matter in another, as today's date and
+// a booking's do. So a mask for one includes the words before it.
+var (
+	// date matches a day as programs write it, such as "Saturday, December 26, 2026",
+	// "26 Dec 2026" or "2026-12-26".
+	date      = regexp.MustCompile(`\b(` + weekday + `,? )?(` + inWords + `|` + inDigits + `)\b`)
+	timeOfDay = regexp.MustCompile(`\b\d\d?:\d\d(:\d\d(\.\d+)?)?(\pZ?[AaPp][Mm])?\b`)
+	number    = regexp.MustCompile(`\b\d+(\.\d+)?\b`)
+)
 
 var (
 	// lastWords matches the one or two words that end a text, such as "Today is ".
-	lastWords = regexp.MustCompile(`(\pL+ )?\pL+[ :=,"(*>]{1,4}$`)
+	lastWords = regexp.MustCompile(`(\pL+ )?\pL+[ :=,."(\[*>#-]{1,4}$`)
 	// labelled matches a text that ends inside a labelled value, such as "nonce=36e".
 	// Its first group is the label, "nonce=".
 	labelled = regexp.MustCompile(`(\w+(=|: ?|": ?"?))[\w.-]*$`)
@@ -66,7 +71,7 @@ func masksFor(d match.Difference) []string {
 	for _, re := range volatile {
 		m.applyIfChanged(re)
 	}
-	for _, find := range []func() string{m.changedDate, m.changedLabelledValue} {
+	for _, find := range []func() string{m.changedDate, m.changedTime, m.changedLabelledValue, m.changedNumber} {
 		for pattern := find(); pattern != "" && len(m.patterns) <= maxValueFlags; pattern = find() {
 			if !m.applyIfChanged(regexp.MustCompile(pattern)) {
 				break
@@ -91,20 +96,37 @@ func (m *masking) applyIfChanged(re *regexp.Regexp) bool {
 	return true
 }
 
-// changedDate returns a pattern for the first date that differs, or "". Other dates,
-// such as a booking's, must still count, so it includes the words before the date.
+// Each of the following returns a pattern for the first such value that differs, or "".
+
 func (m *masking) changedDate() string {
-	now := date.FindAllString(m.now, -1)
-	for i, at := range date.FindAllStringIndex(m.recorded, len(now)) {
-		text := m.recorded[at[0]:at[1]]
-		if text == now[i] {
-			continue
-		}
-		shape := word.ReplaceAllStringFunc(regexp.QuoteMeta(text), anyLike)
-		leadIn := lastWords.FindString(m.recorded[max(0, at[0]-maxLeadIn):at[0]])
-		return regexp.QuoteMeta(leadIn) + shape
+	leadIn, shape := m.firstChanged(date)
+	return leadIn + shape
+}
+
+func (m *masking) changedTime() string {
+	leadIn, shape := m.firstChanged(timeOfDay)
+	return leadIn + shape
+}
+
+func (m *masking) changedNumber() string {
+	leadIn, shape := m.firstChanged(number)
+	if leadIn == "" { // the mask would hide every number
+		return ""
 	}
-	return ""
+	return leadIn + shape
+}
+
+// firstChanged finds the first match of re that differs between the texts. It returns
+// patterns for the words that introduce it, and for any value that is written like it.
+func (m *masking) firstChanged(re *regexp.Regexp) (leadIn, shape string) {
+	now := re.FindAllString(m.now, -1)
+	for i, at := range re.FindAllStringIndex(m.recorded, len(now)) {
+		before, text := m.recorded[max(0, at[0]-maxLeadIn):at[0]], m.recorded[at[0]:at[1]]
+		if text != now[i] {
+			return regexp.QuoteMeta(lastWords.FindString(before)), word.ReplaceAllStringFunc(regexp.QuoteMeta(text), anyLike)
+		}
+	}
+	return "", ""
 }
 
 // anyLike returns a pattern for any number if text is a number, and else for any word.
