@@ -41,12 +41,12 @@ func TestAFailureOfTheProxyIsCountedAndPrinted(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c.spoil(recorded.Entries[0])
 			warnings := make(chan string, 10)
 			p, err := proxy.New(source{recorded}, proxy.Options{Warn: func(message string) { warnings <- message }})
 			if err != nil {
 				t.Fatal(err)
 			}
+			c.spoil(recorded.Entries[0]) // after New, which reads one request for each URL
 			server := httptest.NewServer(p)
 			defer server.Close()
 

@@ -266,11 +266,11 @@ func TestOnlyTheUpstreamsAreReached(t *testing.T) {
 
 func TestRedactedPatternsAreNeverSavedAndAMissAsksForThem(t *testing.T) {
 	b := newBench(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, said("card 4111")) })
-	redact := proxy.Options{Redact: []string{`41+`}}
+	redact := proxy.Options{Redact: []string{`\b41{3}\b`}} // it must not match a port
 	r := b.record(redact)
 	r.expect(said("card 4111"), ask("pay with 4111"))
 	r.finish()
-	if saved, _ := os.ReadFile(b.cassette); strings.Contains(string(saved), "with 4") || strings.Contains(string(saved), "41+") {
+	if saved, _ := os.ReadFile(b.cassette); strings.Contains(string(saved), "with 4") || strings.Contains(string(saved), "41{3}") {
 		t.Errorf("saved %s", saved)
 	}
 	contains(t, b.replay(proxy.Options{}).expectMiss(ask("pay with 4111")), "--redact")
