@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/internal/dev/fakenet"
+	"github.com/tooltape/tooltape/internal/dev/testenv"
 	"github.com/tooltape/tooltape/internal/exchange/scrub"
 )
 
@@ -100,5 +103,15 @@ func TestStrictReplayRefusesAnotherHost(t *testing.T) {
 	s.mentions(p.post("https://mail.test/mcp", toolCall(2, "send")), "Forbidden")
 	s.mentions(p.post("http://chat.test/mcp", toolCall(3, "send")), "403")
 	s.mentions(p.exits(1), "mail.test", "chat.test")
+	s.asked()
+}
+
+func TestTheSampleOfAnInterceptedMCPCallReplays(t *testing.T) {
+	t.Parallel()
+	s := newMCPNetSandbox(t)
+	s.must(os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(t), "testdata/formats/v1-mcp"))))
+	p := s.start("tooltape", "replay", "traffic")
+	s.mentions(p.post(ticketsURL, toolCall(9, "open")), ticket(9, 1))
+	s.mentions(p.exits(1), "1 replayed", "notes never connected") // the stdio server has a script of its own
 	s.asked()
 }
