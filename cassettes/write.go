@@ -73,8 +73,9 @@ func writeLayers(w io.Writer, compress bool, m Manifest, exchanges iter.Seq2[*Ex
 	}
 	// Git cannot compress encrypted data, so a sealed cassette is always compressed first.
 	if compress || m.Sealed {
-		// The default level loses track of a conversation's history, and stores it many times.
-		compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedBetterCompression))
+		// A conversation's history is stored again about once in each window. With the
+		// default window and level, a long one takes twice the room.
+		compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithWindowSize(16<<20))
 		if err != nil {
 			return err
 		}

@@ -333,3 +333,20 @@ func TestAStoreThatCannotBeWritten(t *testing.T) {
 		})
 	}
 }
+
+func TestAFolderThatGainsACaseKeepsTheOthers(t *testing.T) {
+	f := newFixture(t)
+	f.cassette = filepath.Join(t.TempDir(), "cases") + "/"
+	for _, id := range []string{"b", "c", "a", "b"} {
+		take := f.begin(Extend)
+		e := pack(take, id)
+		e.Summary.Case = id
+		f.check(take.Append(&manifest, e))
+		f.save(take, append(take.Tape().Entries, e))
+	}
+	folder, err := cassettes.Open(f.cassette)
+	f.check(err)
+	f.wantAnswers(folder, "a b b c")
+	f.wantStored("@1", "a b b c")
+	f.wantTakes("@1 current 4+0")
+}
