@@ -18,9 +18,6 @@ import (
 	"github.com/tooltape/tooltape/internal/run/spending"
 )
 
-// flagsNotForBlame are the flags of a run that would make fresh rows unlike the recorded ones, or not fresh.
-var flagsNotForBlame = []string{"model", "api", "temperature", "max-tokens", "extra-body", "approve", "fresh", "reuse"}
-
 func newBlame() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "blame BASE OTHER",
@@ -28,7 +25,8 @@ func newBlame() *cobra.Command {
 		Short:   "Confirm the cases that got worse, and name the edit that did it",
 		Long: `Take two recordings that eval made, and run each case that fell again on both
 sides until its fall is confirmed or cleared. Then revert edits until one is
-proved to be the cause. It needs no server and no checkout.
+proved to be the cause. It needs no server and no checkout: the model and its
+settings are those of the recordings.
 
 The fresh rows go into a cassette of their own. Run the command again to resume.
 Commit that cassette, and --offline replays the inquiry in CI with no key.
@@ -44,18 +42,10 @@ would.`,
 	name := flags.String("cassette", "", "record the inquiry in `CASSETTE` (default OTHER.blame.yaml.zst)")
 	gate := flags.Bool("gate", false, "exit 1 on a regression")
 	accepted := flags.StringSlice("accept", nil, "let the loss of a `CASE` through the gate; an id, category or glob; repeatable")
-	options := addRunFlags(cmd)
-	for _, flag := range flagsNotForBlame {
-		flags.Lookup(flag).Hidden = true
-	}
+	options := addSendFlags(cmd, new(runner.Options))
 	out := addOutputFlags(cmd, "text", "markdown", "html", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		for _, flag := range flagsNotForBlame {
-			if flags.Changed(flag) {
-				return fmt.Errorf("blame has no --%s: it builds fresh rows as the two recordings were built", flag)
-			}
-		}
 		base, baseErr := openRecording(cmd, args[0])
 		other, otherErr := openRecording(cmd, args[1])
 		if err := cmp.Or(baseErr, otherErr); err != nil {
