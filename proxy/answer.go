@@ -80,6 +80,10 @@ func (p *Proxy) countRequest(r *request) (nth int) {
 	use := p.requests[r.id]
 	use.Asked++
 	p.requests[r.id] = use
+	if p.options.Record {
+		r.ask = len(p.asks)
+		p.asks = append(p.asks, keep.Ask{ID: r.id})
+	}
 	return use.Asked - 1
 }
 

@@ -67,7 +67,7 @@ func (p *Proxy) Close(outcome Outcome) (Summary, error) {
 
 	result := keep.Apply(p.tape, keep.Run{
 		Policy: p.options.policy(), Manifest: p.manifest, Order: p.options.Order,
-		Requests: p.requests, Added: p.added, Succeeded: outcome == Done,
+		Requests: p.requests, Asks: p.asks, Added: p.added, Succeeded: outcome == Done,
 	})
 	if result.Save && err == nil {
 		err = p.journal.Save(result.Tape)

@@ -78,6 +78,7 @@ func (p *Proxy) commit(r *request, e *cassettes.Exchange, earlier attempt, began
 	}
 	if isNew {
 		p.added = append(p.added, latest.entry)
+		p.asks[r.ask].Added = latest.entry
 	}
 	latest.ended = p.tick()
 	p.attempts[r.id] = append(p.attempts[r.id], latest)

@@ -54,9 +54,6 @@ type mcpState struct {
 	repeatable map[*tape.Entry]bool              // the recorded handshakes and lists
 	anyCase    map[tape.RequestID]tape.RequestID // leads from a handshake or list without its case to a recorded one
 
-	committing sync.Mutex // guards placed
-	placed     map[tape.RequestID][]placement
-
 	mu        sync.Mutex // guards the fields below
 	servers   map[mcpServer]*serverUse
 	questions map[questionID]question // those that wait for the client's answer
@@ -67,7 +64,6 @@ func newMCPState() *mcpState {
 	return &mcpState{
 		repeatable: map[*tape.Entry]bool{}, anyCase: map[tape.RequestID]tape.RequestID{},
 		servers: map[mcpServer]*serverUse{}, questions: map[questionID]question{},
-		placed: map[tape.RequestID][]placement{},
 	}
 }
 

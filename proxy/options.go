@@ -55,6 +55,7 @@ type Options struct {
 	// Sealed encrypts the recording. A recording that is sealed stays sealed.
 	Sealed bool
 	// Order, if set, ranks each case and rep. Exchanges are saved lowest rank first.
+	// Without it, they are saved in the order of their requests.
 	Order func(caseID, rep string) int
 
 	// RecordCommand is the command that a miss suggests for recording the request.

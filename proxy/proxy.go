@@ -65,6 +65,7 @@ type Proxy struct {
 	mu       sync.Mutex // guards the fields below
 	requests map[tape.RequestID]keep.Use
 	attempts map[tape.RequestID][]attempt // this run's exchanges that a retry may still supersede
+	asks     []keep.Ask                   // empty unless recording
 	added    []*tape.Entry
 	summary  Summary
 	err      error

@@ -29,6 +29,7 @@ type request struct {
 	scrubbed match.Request
 	keys     tape.Keys
 	id       tape.RequestID
+	ask      int      // the request's index in Proxy.asks, once it has been counted
 	mcp      *mcpCall // nil unless the request is for an MCP server
 }
 

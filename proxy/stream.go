@@ -179,11 +179,7 @@ func (s *stream) commit(response cassettes.Response, end error) bool {
 	}
 	exchange := s.request.exchange(response)
 	s.ended(exchange)
-	commit := s.proxy.commit
-	if s.request.mcp != nil {
-		commit = s.proxy.commitInOrder
-	}
-	err := commit(s.request, exchange, s.earlier, s.began, &s.proxy.summary.Recorded)
+	err := s.proxy.commit(s.request, exchange, s.earlier, s.began, &s.proxy.summary.Recorded)
 	s.end = cmp.Or(err, end)
 	return err == nil
 }

@@ -8,7 +8,6 @@ package keep
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -74,12 +73,15 @@ type Run struct {
 	Manifest cassettes.Manifest
 	// Requests holds every request that the run made or recalled.
 	Requests map[tape.RequestID]Use
+	// Asks lists the requests that the run made, in the order in which they came.
+	Asks []Ask
 	// Added are the exchanges that the run paid for or copied with --reuse, in
 	// the order in which they ended.
 	Added []*tape.Entry
 	// Succeeded is false if the run failed or was interrupted.
 	Succeeded bool
 	// Order, if set, gives each case and rep its position in the cassette.
+	// Otherwise the cassette follows Asks.
 	Order func(caseID, rep string) int
 }
 
@@ -117,16 +119,15 @@ func Apply(old *tape.Tape, run Run) Result {
 		nextIsKept[e.ID()] = keep
 		if keep {
 			hasUnsaved = hasUnsaved || added[e] || old.Unsaved[e]
-			kept = append(kept, withSuperseded(e, superseded))
+			kept = append(kept, e)
 		} else if !old.Replacements[e] {
 			result.Removed++
 		}
 	}
 	slices.Reverse(kept)
-	if run.Order != nil {
-		slices.SortStableFunc(kept, func(a, b *tape.Entry) int {
-			return cmp.Compare(run.Order(a.Summary.Case, a.Summary.Rep), run.Order(b.Summary.Case, b.Summary.Rep))
-		})
+	sortEntries(kept, old, run)
+	for i, e := range kept {
+		kept[i] = withSuperseded(e, e.Summary.Superseded || retried[e])
 	}
 	result.Tape.Entries = kept
 	result.Tape.DropUnusedUpstreams()

@@ -15,7 +15,7 @@ import (
 // case a. A "~" at the end marks a superseded failure.
 func entry(word string) *tape.Entry {
 	name, superseded := strings.CutSuffix(word, "~")
-	e := &tape.Entry{Summary: tape.Summary{Upstream: "openai", Case: name[:1], Superseded: superseded}}
+	e := &tape.Entry{Summary: tape.Summary{Upstream: "openai", Case: strings.Trim(name[:1], "_"), Superseded: superseded}}
 	e.Summary.Request.URL = name
 	e.Key[0] = name[1]
 	return e
