@@ -43,6 +43,7 @@ func (t *Take) Save(final *tape.Tape) error {
 	if err != nil {
 		return err
 	}
+	defer t.suggestCompression()
 	defer shrink(t.db)
 	return writeError(t.store, transact(t.db, func(tx *sql.Tx) (err error) {
 		row := t.row

@@ -28,7 +28,8 @@ type Store struct {
 	// Path is the SQLite file. The default is .tooltape/store.db beside each cassette.
 	Path string
 	// Warn, if set, is told about exchanges that were recorded but are missing
-	// from their cassette, and about a store that cannot be read.
+	// from their cassette, about a store that cannot be read, and once about a
+	// saved cassette that is worth compressing.
 	Warn func(message string)
 }
 

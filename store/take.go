@@ -35,6 +35,7 @@ type Take struct {
 	lock   *flock.Flock
 	hash   string // the hash of the cassette's file when the run began
 	intent Intent
+	warn   func(format string, args ...any)
 
 	tape     *tape.Tape
 	previous takeRow            // the take that holds what the file held when the run began
@@ -53,7 +54,7 @@ func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Take{paths: p, intent: intent}
+	t := &Take{paths: p, intent: intent, warn: s.warn}
 	if t.lock, err = p.lock(); err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 		var aside string
 		if aside, err = rebuildStore(p.store); err == nil {
 			s.warn("the store %s was damaged (%v), and has been rebuilt; the damaged file is kept as %s", p.store, cause, aside)
-			t = &Take{paths: p, intent: intent, lock: t.lock}
+			t = &Take{paths: p, intent: intent, warn: s.warn, lock: t.lock}
 			err = t.open(s)
 		}
 	}

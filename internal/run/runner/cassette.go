@@ -20,7 +20,7 @@ type cassette struct {
 	options Options
 	session *session.Session // nil when closed
 	access  access           // how the session was opened
-	// notes passes on the session's messages, and lets save silence them.
+	// notes passes on the session's messages, and lets restorePlan silence them.
 	notes struct{ io.Writer }
 }
 
@@ -161,7 +161,7 @@ func saveOrder(rows []*row) func(caseTag, rep string) int {
 // new recording replaces the old one only if trying again would add nothing.
 func (c *cassette) save(past history, end ending) error {
 	if past.onlyFailures {
-		c.notes.Writer = io.Discard // the user need not hear that failures were removed
+		c.session.HideRemovals() // the user need not hear that failures were removed
 	}
 	if past.onlyFailures || end == allAnswered || end == restRefused {
 		return c.close(proxy.Done)

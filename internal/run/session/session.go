@@ -59,6 +59,7 @@ type Session struct {
 	take      *store.Take // nil unless recording
 	proxy     *proxy.Proxy
 	replacing bool // the run may drop exchanges from the cassette
+	quiet     bool // the user is not told what was dropped
 	revisited int  // how many earlier takes the run copies answers from
 	summary   proxy.Summary
 	notes     sync.Mutex // guards options.Notes
@@ -156,6 +157,9 @@ func (s *Session) Start(o proxy.Options) (_ *proxy.Proxy, err error) {
 	return s.proxy, nil
 }
 
+// HideRemovals keeps Close from saying what the run dropped.
+func (s *Session) HideRemovals() { s.quiet = true }
+
 // Close saves the cassette if the run changed it, and unlocks it.
 func (s *Session) Close(outcome proxy.Outcome) (err error) {
 	if s.proxy != nil {
@@ -164,7 +168,7 @@ func (s *Session) Close(outcome proxy.Outcome) (err error) {
 	if s.take == nil {
 		return err
 	}
-	if err == nil && s.replacing {
+	if err == nil && s.replacing && !s.quiet {
 		err = s.endReplacingRun(outcome)
 	}
 	return errors.Join(err, s.take.Close())
