@@ -1,17 +1,21 @@
 package analyze
 
 import (
+	"errors"
 	"io"
 
 	"github.com/tooltape/tooltape/analyze/internal/compare"
+	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan"
 )
 
 // CompareOptions change how recordings are compared. The zero value grades
 // them all by the last one's suite, or by the catalog that they share.
 type CompareOptions struct {
 	// Suite is the path of a suite to grade by, in place of the recorded one.
-	// It is required for recordings that were not made by eval or sweep.
+	// Without it, recordings that were not made by eval or sweep are not graded.
 	Suite string
 	// Metrics names the metrics that get a verdict. The default is pass for
 	// suites, and both headline rates for sweeps.
@@ -27,28 +31,50 @@ type CompareOptions struct {
 
 // A Comparison says how each of several recordings did against a base recording.
 type Comparison struct {
-	comparison *compare.Comparison
+	report     *result.Report
+	comparison *compare.Comparison // nil for plain traffic
 	strict     bool
 }
 
 // Compare compares each recording after the first with the first, which is the
 // base. It sends nothing and writes nothing.
+//
+// Two recordings of plain traffic, with no suite, get no verdicts. Their comparison
+// lists the conversations that differ, and the edits to prompts and tools.
 func Compare(recordings []*cassettes.Recording, o CompareOptions) (*Comparison, error) {
+	return CompareWithPrices(recordings, o, plan.Prices{})
+}
+
+// CompareWithPrices is [Compare] with the tooltape command's prices for plain traffic.
+func CompareWithPrices(recordings []*cassettes.Recording, o CompareOptions, prices plan.Prices) (*Comparison, error) {
+	if isPlainTraffic(recordings, o) {
+		return compareTraffic(recordings, o, prices)
+	}
+	if prices.Given() {
+		err := errors.New("a graded comparison uses the prices that were recorded")
+		return nil, exitcode.WithHint(err, "leave out --price and --prices, or give them to `tooltape report`")
+	}
 	c, err := compare.New(recordings, compare.Options(o))
 	if err != nil {
 		return nil, err
 	}
-	return &Comparison{c, o.Strict}, nil
+	return &Comparison{c.Report(), c, o.Strict}, nil
 }
 
 // Write writes the comparison as "text", "markdown", "html" or "json".
 func (c *Comparison) Write(w io.Writer, format string) error {
-	return c.comparison.Report().Write(w, format)
+	return c.report.Write(w, format)
 }
 
 // Gate returns an error that matches [ErrCheckFailed] if a verdict is
-// "regressed" or a planned row has no answer.
-func (c *Comparison) Gate() error { return c.comparison.Gate(c.strict) }
+// "regressed" or a planned row has no answer. For plain traffic, which was not
+// graded, it always returns another error.
+func (c *Comparison) Gate() error {
+	if c.comparison == nil {
+		return needsSuite("there is nothing for the gate to judge")
+	}
+	return c.comparison.Gate(c.strict)
+}
 
 // A Verdict says how one recording did against the base on one metric. Its
 // fields encode to the same JSON as in a comparison. Fields may be added to it.
@@ -89,6 +115,9 @@ type Count struct {
 //
 // Verdicts leave out planned rows that have no answer. [Comparison.Gate] fails on those too.
 func (c *Comparison) Verdicts() []Verdict {
+	if c.comparison == nil {
+		return nil
+	}
 	var verdicts []Verdict
 	for _, v := range c.comparison.Verdicts() {
 		verdicts = append(verdicts, Verdict{

@@ -60,6 +60,10 @@ const (
 	Prompt               Part = "prompt of"
 	HostTools            Part = "host tools of"
 	Setting              Part = "setting"
+	// These are found only in plain traffic.
+	ToolOrder Part = "order of tools"
+	Message   Part = "message from the"
+	Result    Part = "result of"
 )
 
 // String returns a phrase such as "description of route" or "stub for route in case detour".

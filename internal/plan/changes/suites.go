@@ -62,6 +62,13 @@ func Tools(before, after []catalog.Tool) []Change {
 	return found
 }
 
+// Text lists the change to one text, if it differs. An empty text counts as absent.
+func Text(subject Subject, before, after string) []Change {
+	var found list
+	found.compareText(subject, before, after)
+	return found
+}
+
 // A list collects changes.
 type list []Change
 
