@@ -240,27 +240,3 @@ func TestPlainTrafficNeverPassesAGate(t *testing.T) {
 	_, err = analyze.Compare(same, analyze.CompareOptions{})
 	wantError(t, err, 2, "sealed")
 }
-
-// BenchmarkComparePlainTraffic compares 40-turn conversations in which one word changed.
-func BenchmarkComparePlainTraffic(b *testing.B) {
-	for _, n := range []int{250, 1000} {
-		var before, after []talk
-		for i := range n {
-			c := teaTalk.with(func(c *talk) { c.prompt, c.turns = fmt.Sprint("Find item ", i), slices.Repeat(c.turns[:1], 40) })
-			before = append(before, c)
-			after = append(after, c.with(func(c *talk) { c.prompt, c.run = c.prompt+" now", "new" }))
-		}
-		recordings := list(traffic("old", before), traffic("new", after))
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			for b.Loop() {
-				c, err := analyze.Compare(recordings, analyze.CompareOptions{})
-				if err == nil {
-					err = c.Write(new(bytes.Buffer), "text")
-				}
-				if err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

@@ -48,6 +48,9 @@ func editSection(heading string, edits []*edit) []render.Block {
 		diff := e.diff
 		diff.Title = fmt.Sprintf("Edit %d: %s, in %s", e.number, diff.Title, plain.Count(e.conversations, "conversation"))
 		diff.Place = e.name()
+		if e.isResult() {
+			diff.Spans = beginningOf(diff.Spans)
+		}
 		return diff
 	})
 	section := append([]render.Block{render.Heading(heading)}, blocks[:min(len(blocks), maxShown)]...)
@@ -55,6 +58,18 @@ func editSection(heading string, edits []*edit) []render.Block {
 		section = append(section, render.More(len(blocks)-maxShown, blocks[maxShown:]...)...)
 	}
 	return section
+}
+
+// beginningOf shortens the diff of a tool's result, which may be a whole file or page.
+func beginningOf(spans []render.Span) []render.Span {
+	const maxSpans, maxWidth = 12, 300
+	short := lists.Map(spans[:min(len(spans), maxSpans)], func(span render.Span) render.Span {
+		return render.Span{Op: span.Op, Text: plain.Clip(span.Text, maxWidth)}
+	})
+	if len(spans) > maxSpans {
+		short = append(short, render.Span{Text: " … and more"})
+	}
+	return short
 }
 
 // editNumbers returns the numbers of a conversation's edits, in order.

@@ -13,8 +13,8 @@ import (
 var token = regexp.MustCompile(`(?s)\s+|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Devanagari}\p{Hangul}\pM\pN_]+|.`)
 
 const (
-	// maxCells limits the size of the table that aligns two texts. For longer texts,
-	// everything between the common prefix and the common suffix counts as replaced.
+	// maxCells limits the size of the table that aligns two texts. Longer texts
+	// are split at a passage that they share, or else count as replaced.
 	maxCells = 4 << 20
 	// minMatch is the fewest bytes that count as unchanged in the middle of an edit.
 	// Shorter matches, such as "a", are coincidence and would chop up both sentences.
@@ -68,7 +68,7 @@ type match struct{ startA, startB, length int }
 func matches(a, b []string) []match {
 	width := len(b) + 1
 	if (len(a)+1)*width > maxCells {
-		return nil
+		return matchesAroundAnchor(a, b)
 	}
 	// best[i*width+j] is the greatest weight that a[i:] and b[j:] can share.
 	best := make([]int32, (len(a)+1)*width)
@@ -100,6 +100,61 @@ func matches(a, b []string) []match {
 		}
 	}
 	return found
+}
+
+// matchesAroundAnchor is matches for long texts. It aligns what comes before their
+// anchor, and what comes after it, separately.
+func matchesAroundAnchor(a, b []string) []match {
+	middle, ok := anchor(a, b)
+	if !ok {
+		return nil
+	}
+	found := append(matches(a[:middle.startA], b[:middle.startB]), middle)
+	endA, endB := middle.startA+middle.length, middle.startB+middle.length
+	for _, m := range matches(a[endA:], b[endB:]) {
+		found = append(found, match{endA + m.startA, endB + m.startB, m.length})
+	}
+	return found
+}
+
+// anchor returns a shared passage near the middle of a. It grows from a phrase that
+// each text has exactly once, so it is unlikely to be a coincidence.
+func anchor(a, b []string) (m match, ok bool) {
+	inA, inB := phrasePositions(a), phrasePositions(b)
+	distance := func(i int) int { return max(i-len(a)/2, len(a)/2-i) }
+	for i := 0; i+len(phrase{}) <= len(a); i++ {
+		p := phrase(a[i:])
+		j, shared := inB[p]
+		if shared && j != repeated && inA[p] != repeated && (!ok || distance(i) < distance(m.startA)) {
+			m, ok = match{startA: i, startB: j}, true
+		}
+	}
+	for ok && m.startA > 0 && m.startB > 0 && a[m.startA-1] == b[m.startB-1] {
+		m.startA, m.startB = m.startA-1, m.startB-1
+	}
+	for ok && m.startA+m.length < len(a) && m.startB+m.length < len(b) && a[m.startA+m.length] == b[m.startB+m.length] {
+		m.length++
+	}
+	return m, ok
+}
+
+// A phrase is about five words, with the spaces between them.
+type phrase [9]string
+
+// repeated stands for the position of a phrase that occurs more than once.
+const repeated = -1
+
+func phrasePositions(tokens []string) map[phrase]int {
+	positions := map[phrase]int{}
+	for i := 0; i+len(phrase{}) <= len(tokens); i++ {
+		p := phrase(tokens[i:])
+		if _, seen := positions[p]; seen {
+			positions[p] = repeated
+		} else {
+			positions[p] = i
+		}
+	}
+	return positions
 }
 
 // shorten replaces the middle of each long unchanged span with "…", in place.
