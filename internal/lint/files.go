@@ -14,6 +14,7 @@ import (
 
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/exchange/contentenc"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
@@ -60,7 +61,7 @@ func KindOf(path string) (Kind, error) {
 		return "", err
 	case yamlfile.Get(root, "domains") != nil:
 		return CatalogKind, nil
-	case yamlfile.Get(root, "cases", "server") != nil:
+	case yamlfile.Get(root, "cases", "server") != nil || suite.IsCaseList(root):
 		return SuiteKind, nil
 	case yamlfile.Get(root, "interactions", "http_interactions", "log") != nil:
 		return Cassette, nil

@@ -60,6 +60,7 @@ const (
 	ruleMissingStub   = "missing-stub"
 	ruleUncoveredTool = "uncovered-tool"
 	ruleMissingFile   = "missing-file"
+	ruleRepeatedName  = "repeated-name"
 	ruleAlwaysPasses  = "always-passes"
 	ruleUnknownValue  = "unknown-value"
 	rulePlaceholder   = "placeholder"
@@ -74,7 +75,7 @@ var Rules = []string{
 	ruleMissingDescription, ruleThinDescription, ruleSameDescription,
 	ruleBoilerplate, ruleOrdersModel, ruleMissingTool, ruleSimilarName, ruleSimilarDescription, ruleUndescribedParameter, ruleUnusedDefs,
 	ruleUnknownTool, ruleUnmeetable, ruleMissingStub, ruleUncoveredTool,
-	ruleMissingFile, ruleAlwaysPasses, ruleUnknownValue, rulePlaceholder,
+	ruleMissingFile, ruleAlwaysPasses, ruleRepeatedName, ruleUnknownValue, rulePlaceholder,
 	ruleAPIKey,
 }
 

@@ -103,12 +103,27 @@ func (l *suiteLinter) checkCase(c *suite.Case) {
 	offered := l.offered(c)
 	l.checkCallable(c, offered, "first", c.Expect.First)
 	l.checkCallable(c, offered, "any_of", c.Expect.AnyOf)
-	for _, name := range c.Expect.Must {
+	for _, name := range lists.SortedSet(slices.Clone(c.Expect.Must)) {
 		l.checkCallable(c, offered, "must", []string{name})
 	}
+	for _, name := range lists.SortedSet(slices.Clone(c.Expect.Sequence)) {
+		l.checkCallable(c, offered, "sequence", []string{name})
+	}
+	l.checkRepeats(c)
 	for _, name := range slices.Sorted(maps.Keys(c.Expect.Arguments)) {
 		if tools := l.checkCallable(c, offered, "arguments", []string{name}); len(tools) == 1 {
 			l.checkArguments(c, name, tools[0])
+		}
+	}
+}
+
+// checkRepeats warns of a name that must lists again, as if that asked for another call.
+func (l *suiteLinter) checkRepeats(c *suite.Case) {
+	withoutServer := func(name string) string { return strings.TrimPrefix(name, l.Server+"/") }
+	for _, names := range lists.GroupBy(c.Expect.Must, withoutServer) {
+		if len(names) > 1 {
+			l.add(ruleRepeatedName, Warning, l.mentions[mention{c.ID, "must", names[0]}],
+				"case %s repeats %s in must, which one call meets; to expect each call, write sequence: [%s]", c.ID, names[0], strings.Join(names, ", "))
 		}
 	}
 }

@@ -36,6 +36,24 @@ const (
 	AttachmentPart   // an image, a file or anything else that is not text
 )
 
+// FoundTools names the tools that the searches among the parts found, each once.
+// It returns nil if there was no search, and an empty list if they found nothing.
+func FoundTools(parts []Part) (found []string) {
+	seen := map[string]bool{}
+	for _, part := range parts {
+		if part.Found != nil && found == nil {
+			found = []string{}
+		}
+		for _, tool := range part.Found {
+			if !seen[tool] {
+				seen[tool] = true
+				found = append(found, tool)
+			}
+		}
+	}
+	return found
+}
+
 func (c Call) part(kind PartKind) Part {
 	return Part{Kind: kind, Name: c.Name, Text: c.Arguments, CallID: c.ID}
 }

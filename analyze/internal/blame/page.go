@@ -124,9 +124,12 @@ var lineLabels = map[render.Role]string{
 	render.Refusal: "refuses:",
 }
 
-// linesOf sums up each step of a row in a short line.
+// linesOf sums up each step after a row's prompt in a short line.
 func linesOf(row *suitereport.Row) (lines []string) {
 	for _, step := range row.Transcript().Steps {
+		if step.Role == render.User {
+			lines = nil // What came before was the case's history.
+		}
 		label, shown := lineLabels[step.Role]
 		if step.Role == render.Call || step.Role == render.Search {
 			label += " " + step.Name

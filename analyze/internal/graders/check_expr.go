@@ -34,6 +34,7 @@ func environment(c *suite.Case, mode suite.Mode, t Trace) suite.Env {
 		ID:       c.ID,
 		Category: c.Category,
 		Mode:     string(mode),
+		Found:    t.Found,
 		Text:     t.Text,
 		Usage:    suite.EnvUsage{Input: t.Usage.Prompt, Cached: t.Usage.Cached, Output: t.Usage.Completion, Unknown: t.UsageUnknown},
 	}

@@ -33,6 +33,12 @@ func (g refs) grade(r *row) (reason string, applies bool) {
 	calls := r.callsOf(g.Tool)
 	var given []string        // the refs in the results so far, in order
 	seen := map[string]bool{} // every text in those results that could be a ref
+	// A ref from the history may be passed, but need not be: the prompt may be about something else.
+	for _, result := range r.EarlierResults {
+		for _, ref := range cmp.Or(g.pattern, anyWord).FindAllString(result, -1) {
+			seen[ref] = true
+		}
+	}
 	unread := r.Calls
 	for _, call := range calls {
 		// The model has seen only the results of earlier turns.

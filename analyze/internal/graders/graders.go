@@ -44,6 +44,7 @@ func gradersOf(s *suite.Suite, c *suite.Case) ([]entry, error) {
 		{name: "malformed_call", grader: malformedCall{}},
 		{name: "first", grader: first(c.Expect.First), metric: suite.MetricFirstOK},
 		{name: "must", grader: must(c.Expect.Must)},
+		{name: "sequence", grader: sequence(c.Expect.Sequence)},
 		{name: "any_of", grader: anyOf(c.Expect.AnyOf)},
 		{name: "must_not", grader: mustNot(c.Expect.MustNot), metric: suite.MetricNoForbidden},
 	}

@@ -13,6 +13,10 @@ import (
 // harness put in the request.
 type Trace struct {
 	Calls []Call
+	// Found names the tools that the provider's searches found. It is nil if there was no search.
+	Found []string
+	// EarlierResults are the tool results in the history, from which the model may take refs.
+	EarlierResults []string
 	// Text is all that the assistant wrote, with a line break between turns.
 	Text string
 	// Rejected is the provider's reason for rejecting a call that the model wrote.
@@ -35,7 +39,12 @@ type Call struct {
 func TraceOf(steps conversation.Conversation) Trace {
 	var t Trace
 	var texts []string
+	var parts []wire.Part
 	for i, step := range steps {
+		if i == 0 {
+			t.AddEarlier(step.Input)
+		}
+		parts = append(parts, step.Turn.Parts...)
 		var calls []Call
 		for _, call := range step.Turn.Calls {
 			calls = append(calls, Call{Call: call, Turn: i + 1})
@@ -54,7 +63,17 @@ func TraceOf(steps conversation.Conversation) Trace {
 		}
 	}
 	t.Text = strings.Join(lists.NonEmpty(texts...), "\n")
+	t.Found = wire.FoundTools(parts)
 	return t
+}
+
+// AddEarlier notes the results among messages that came before the graded turns.
+func (t *Trace) AddEarlier(messages []wire.Message) {
+	for _, m := range messages {
+		if m.Role == wire.ToolResult {
+			t.EarlierResults = append(t.EarlierResults, m.Text)
+		}
+	}
 }
 
 // resultKeys are the ways to match a result to its call, the most reliable

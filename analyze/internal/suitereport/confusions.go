@@ -17,7 +17,7 @@ func (run *Run) Confusions() map[[2]string]int {
 		// Otherwise any call can be.
 		expected, candidates := row.Case.Expect.First, called[:1]
 		if len(expected) == 0 {
-			expected, candidates = slices.Concat(row.Case.Expect.Must, row.Case.Expect.AnyOf), called
+			expected, candidates = slices.Concat(row.Case.Expect.Must, row.Case.Expect.Sequence, row.Case.Expect.AnyOf), called
 		}
 		if slices.ContainsFunc(candidates, func(tool string) bool { return run.Suite.MatchAny(expected, tool) }) {
 			continue

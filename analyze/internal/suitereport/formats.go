@@ -22,6 +22,7 @@ type rowJSON struct {
 	Failures   []graders.Failure `json:"failures,omitempty"`
 	Flags      []string          `json:"flags,omitempty"`
 	Calls      []string          `json:"calls"`
+	Found      []string          `json:"found,omitzero"` // only after a tool search
 	Trajectory string            `json:"trajectory,omitempty"`
 	// Exchanges are the indexes of the row's requests, as "tooltape show" numbers them.
 	Exchanges []int `json:"exchanges"`
@@ -46,6 +47,7 @@ func (s *summary) json() any {
 			Failures:   r.Failures,
 			Flags:      r.Flags,
 			Calls:      r.Trace.Names(),
+			Found:      r.Trace.Found,
 			Trajectory: r.Steps.Trajectory(),
 			Exchanges:  exchanges,
 		})

@@ -31,6 +31,7 @@ func (s *summary) page() *render.Document {
 		s.groupTables("Category", s.Categories),
 		s.groupTables("Mode", s.Modes),
 		[]render.Block{s.caseGrid()},
+		s.searchBlocks(),
 		s.problemLists(),
 		s.forbiddenTable(),
 		s.flagList(),

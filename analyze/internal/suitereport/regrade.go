@@ -8,6 +8,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/graders"
 	"github.com/tooltape/tooltape/internal/plan/changes"
+	"github.com/tooltape/tooltape/internal/plan/history"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
@@ -107,6 +108,8 @@ func whyStale(old, newer *suite.Suite, oldRow suite.Row, row *Row) string {
 	switch {
 	case oldRow.Case.Prompt != row.Case.Prompt:
 		return "the prompt has changed"
+	case history.Text(oldRow.Case.History) != history.Text(row.Case.History):
+		return "the history has changed"
 	case len(changes.Tools(old.Offered(oldRow), newer.Offered(row.Row))) > 0:
 		return "the host tools have changed"
 	case old.SystemPrompt(oldRow) != newer.SystemPrompt(row.Row):

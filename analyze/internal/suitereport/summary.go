@@ -25,6 +25,8 @@ type summary struct {
 	// Counts and TakenBy are nil unless the suite ran in a crowd.
 	Counts  []curvePoint `json:"counts,omitzero"`
 	TakenBy []taking     `json:"taken_by,omitzero"`
+	// Search is nil unless a row expects a deferred tool.
+	Search *searchSummary `json:"tool_search,omitempty"`
 	// Flags and Forbidden count rows, and Unstubbed counts calls.
 	Flags     map[string]int `json:"flags"`
 	Forbidden map[string]int `json:"forbidden_tools"`
@@ -63,6 +65,7 @@ func (run *Run) summarize(prices plan.Prices) *summary {
 		Categories: m.measureGroups(run.Rows, Category),
 		Modes:      m.measureGroups(run.Rows, modeName),
 		Counts:     run.curve(m),
+		Search:     run.summarizeSearch(m),
 		Flags:      map[string]int{},
 		Forbidden:  map[string]int{},
 		Unstubbed:  map[string]int{},

@@ -51,10 +51,9 @@ func (run *Run) addUnplannedRows() error {
 	openings := map[Opening]*Opening{}        // by text and reason
 	unplaced := map[*conversation.Step]bool{} // Conversations can share steps, which count once.
 	for _, steps := range run.Log.Conversations {
-		row := &Row{Steps: steps, Trace: graders.TraceOf(steps)}
-		reason := placer.place(row)
+		rows, reason := placer.rowsOf(steps)
+		run.Rows = append(run.Rows, rows...)
 		if reason == "" {
-			run.Rows = append(run.Rows, row)
 			continue
 		}
 		key := Opening{Reason: reason}
@@ -106,23 +105,44 @@ func (run *Run) addMissingCases() {
 
 // A placer finds the case to which a conversation belongs.
 type placer struct {
-	suite    *suite.Suite
-	byID     map[string]*suite.Case
-	byPrompt map[string][]*suite.Case
+	suite *suite.Suite
+	byID  map[string]*suite.Case
+	// byPrompt has the cases without a history, and withHistory the others, both by prompt.
+	byPrompt, withHistory map[string][]*suite.Case
+	// hasRow holds the last step of each row, since conversations can share their start.
+	hasRow map[*conversation.Step]bool
 }
 
 func newPlacer(s *suite.Suite) placer {
-	byPrompt := map[string][]*suite.Case{}
+	byPrompt, withHistory := map[string][]*suite.Case{}, map[string][]*suite.Case{}
 	for i, c := range s.Cases {
 		prompt := collapseSpace(c.Prompt)
-		byPrompt[prompt] = append(byPrompt[prompt], &s.Cases[i])
+		if len(c.History) > 0 {
+			withHistory[prompt] = append(withHistory[prompt], &s.Cases[i])
+		} else {
+			byPrompt[prompt] = append(byPrompt[prompt], &s.Cases[i])
+		}
 	}
-	return placer{suite: s, byID: s.ByID(), byPrompt: byPrompt}
+	return placer{suite: s, byID: s.ByID(), byPrompt: byPrompt, withHistory: withHistory, hasRow: map[*conversation.Step]bool{}}
 }
 
-// place sets the row's case, mode and rep, going by its tags or else by its
-// prompt. If it finds no single case, it returns the reason.
-func (p placer) place(row *Row) (reason string) {
+// rowsOf returns the rows in a conversation, and a reason if its last stretch belongs
+// to no case. An earlier stretch that belongs to none is only history.
+func (p placer) rowsOf(steps conversation.Conversation) (rows []*Row, reason string) {
+	for _, part := range p.stretches(steps) {
+		row := part.row()
+		reason = p.place(row, part.cases)
+		if reason == "" && !p.hasRow[row.Steps.Last()] {
+			p.hasRow[row.Steps.Last()] = true
+			rows = append(rows, row)
+		}
+	}
+	return rows, reason
+}
+
+// place sets the row's case, mode and rep, going by its tags or else by the cases
+// that fit its history, or else by its prompt. If it finds no single case, it returns the reason.
+func (p placer) place(row *Row, cases []*suite.Case) (reason string) {
 	first := row.Steps[0]
 	if first.Orphan {
 		return "it continues a response that is not in the recording"
@@ -139,9 +159,12 @@ func (p placer) place(row *Row) (reason string) {
 		return ""
 	}
 
-	cases := p.casesWithPrompt(row.Steps.OpeningMessages())
+	opening := row.Steps.OpeningMessages()
 	if cases == nil {
-		return "no case has this prompt"
+		cases = p.casesWithPrompt(opening)
+	}
+	if cases == nil {
+		return p.whyNoCase(opening)
 	}
 	// Cases that share a prompt may differ in their host tools or their stubs.
 	// Each test narrows the choice, unless it would rule out every case.
@@ -156,6 +179,15 @@ func (p placer) place(row *Row) (reason string) {
 	}
 	row.Case = cases[0]
 	return ""
+}
+
+func (p placer) whyNoCase(opening []string) string {
+	for _, text := range slices.Backward(opening) {
+		if cases := p.withHistory[collapseSpace(text)]; cases != nil {
+			return fmt.Sprintf("case %s has this prompt, but after another history", cases[0].ID)
+		}
+	}
+	return "no case has this prompt"
 }
 
 // casesWithPrompt returns the cases whose prompt is the first of the messages.

@@ -21,8 +21,8 @@ func anthropicContent(r Reply) []object {
 	}
 	if r.Search != "" {
 		found := []object{}
-		for _, c := range r.Calls {
-			found = append(found, object{"type": "tool_reference", "tool_name": c.Name})
+		for _, tool := range r.found() {
+			found = append(found, object{"type": "tool_reference", "tool_name": tool})
 		}
 		id := "srvtoolu_" + r.id
 		blocks = append(blocks,

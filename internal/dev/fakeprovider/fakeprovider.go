@@ -30,6 +30,7 @@ type Reply struct {
 	// Search adds a tool search with this query, which finds the tools in Calls. Only the
 	// Responses and Anthropic dialects support it.
 	Search string    `yaml:"search"`
+	Finds  []string  `yaml:"finds"` // if set, what the search finds instead
 	Stop   wire.Stop `yaml:"stop"`  // by default, what the content implies
 	Model  string    `yaml:"model"` // by default, the one asked for
 
@@ -218,4 +219,12 @@ func input(c wire.Call) json.RawMessage {
 		return json.RawMessage("{}")
 	}
 	return json.RawMessage(c.Arguments)
+}
+
+// found returns the tools that the reply's search finds.
+func (r Reply) found() []string {
+	if r.Finds != nil {
+		return r.Finds
+	}
+	return wire.CallNames(r.Calls)
 }

@@ -21,8 +21,8 @@ func responsesOutput(r Reply) []object {
 	}
 	if r.Search != "" {
 		found := []object{}
-		for _, c := range r.Calls {
-			found = append(found, object{"type": "function", "name": c.Name, "parameters": object{"type": "object"}, "strict": false, "defer_loading": true})
+		for _, tool := range r.found() {
+			found = append(found, object{"type": "function", "name": tool, "parameters": object{"type": "object"}, "strict": false, "defer_loading": true})
 		}
 		items = append(items,
 			object{"type": "tool_search_call", "id": "tsc_" + r.id, "call_id": nil, "execution": "server", "status": "completed", "arguments": object{"query": r.Search}},

@@ -58,6 +58,7 @@ const (
 	AppendedText         Part = "text appended to"
 	RefForm              Part = "form of refs"
 	Prompt               Part = "prompt of"
+	History              Part = "history of"
 	HostTools            Part = "host tools of"
 	Setting              Part = "setting"
 	// These are found only in plain traffic.

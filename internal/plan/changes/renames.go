@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/history"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
@@ -76,6 +77,9 @@ func SpellsOut(s *suite.Suite, names []string, tool string) bool {
 // expectations and checks as they are.
 func renameTool(s *suite.Suite, from, to string) {
 	findTool(s, from).Name = to
+	for i := range s.Cases {
+		s.Cases[i].History = history.Renamed(s.Cases[i].History, from, to)
+	}
 	for _, prefix := range []string{"", s.Server + "/"} {
 		from, to := prefix+from, prefix+to
 		renameKey(s.Stubs, from, to)

@@ -65,6 +65,8 @@ func restoreInCase(c, was *suite.Case, subject Subject) {
 	switch subject.Part {
 	case Prompt:
 		c.Prompt = was.Prompt
+	case History:
+		c.History = was.History
 	case HostTools:
 		c.HostTools = was.HostTools
 	case Stub:

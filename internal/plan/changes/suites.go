@@ -10,13 +10,14 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/history"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
 
 // Suites lists every difference in what two suites give a model: tools,
-// instructions, system prompts, stubs, appended text, and the prompts of the
-// cases that both have. It ignores fields that only affect grading, such as expect.
+// instructions, system prompts, stubs, appended text, and the prompts and histories
+// of the cases that both have. It ignores fields that only affect grading, such as expect.
 func Suites(before, after *suite.Suite) []Change {
 	found := list(Tools(before.AllTools(), after.AllTools()))
 	found.compareText(Subject{Part: Instructions}, before.Instructions, after.Instructions)
@@ -35,6 +36,7 @@ func Suites(before, after *suite.Suite) []Change {
 	for _, c := range after.Cases {
 		if old, ok := oldCases[c.ID]; ok {
 			found.compareText(Subject{Part: Prompt, Case: c.ID}, old.Prompt, c.Prompt)
+			found.compareText(Subject{Part: History, Case: c.ID}, history.Text(old.History), history.Text(c.History))
 			found.compareText(Subject{Part: HostTools, Case: c.ID}, strings.Join(old.HostTools, ", "), strings.Join(c.HostTools, ", "))
 			found.compareByName(Subject{Part: Stub, Case: c.ID}, old.Stubs, c.Stubs)
 		}

@@ -19,6 +19,8 @@ type Env struct {
 	// Results holds the text that answered each call, in order.
 	Results []string `expr:"results"`
 	Usage   EnvUsage `expr:"usage"`
+	// Found names the tools that the provider's tool searches found.
+	Found []string `expr:"found"`
 
 	ID       string `expr:"id"` // the case's id
 	Category string `expr:"category"`

@@ -82,7 +82,7 @@ func ResolvePath(dir, path string) string {
 // one of the given server tools. To grade several recordings, pass the tools of
 // all of them.
 //
-// An unknown name under stubs or append is only a warning. A name that
+// An unknown name under stubs, append or history is only a warning. A name that
 // needs_tools lists is allowed to be unknown.
 func (f *File) CheckNames(tools []string) (warnings, problems yamlfile.Problems) {
 	s := Suite{Server: f.Suite.Server, HostTools: f.Suite.HostTools}
@@ -101,7 +101,7 @@ func (f *File) CheckNames(tools []string) (warnings, problems yamlfile.Problems)
 		}
 		message := fmt.Sprintf("%s: no tool matches %q", m.Key, m.Name)
 		hint := didYouMean(strings.TrimPrefix(m.Name, s.Server+"/"), known)
-		if m.Key == "stubs" || m.Key == "append" {
+		if m.Key == "stubs" || m.Key == "append" || m.Key == "history" {
 			warnings.Add(m.Position, "%s%s", message, hint)
 		} else {
 			problems.Add(m.Position, "%s%s", message, cmp.Or(hint, "; if a branch may lack it, list it under needs_tools"))

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -13,13 +12,16 @@ import (
 	"github.com/tooltape/tooltape/internal/text/yamlfile"
 )
 
-// Load reads and checks a suite, and its file of cases if it has one. It runs
+// Load reads and checks a suite, and its files of cases and host tools. It runs
 // nothing and reads no other file. It returns all the mistakes in the content at
 // once, as [*yamlfile.Problems]. It does not check tool names; see [File.CheckNames].
 func Load(path string) (*File, error) {
 	node, err := readFile(path)
 	if err != nil {
 		return nil, err
+	}
+	if IsCaseList(node) {
+		return nil, caseListError(path)
 	}
 	l := &loader{File: &File{
 		Path:        path,
@@ -104,6 +106,21 @@ func (l *loader) readPath(v value) string {
 	return ResolvePath(filepath.Dir(l.Path), v.NonBlank())
 }
 
+// followPath returns the content of the file that v names, or v itself if it is
+// not a path. The name is what messages call that content.
+func (l *loader) followPath(v value, name string) (content value, ok bool) {
+	if !v.IsScalar() {
+		return v, true
+	}
+	path := l.readPath(v)
+	node, err := readFile(path)
+	if err != nil {
+		v.Fail("%s: %v", v.Name, err)
+		return v, false
+	}
+	return yamlfile.Root(path, node, name, &l.problems), true
+}
+
 func (l *loader) readDefaults(v value) {
 	d := &l.Defaults
 	v.ReadFields(fields{
@@ -181,7 +198,9 @@ func readSettings(v value) map[string]string {
 
 // readSystem reads the system prompt, which is one text or a text for each mode.
 func (l *loader) readSystem(v value) map[Mode]string {
-	readText := func(v value) string { return l.checkPlaceholders(v, v.Text(), hostToolsPlaceholder) }
+	readText := func(v value) string {
+		return l.checkPlaceholders(v, v.Text(), hostToolsPlaceholder, instructionsPlaceholder)
+	}
 	if !v.IsMapping() {
 		text := readText(v)
 		return map[Mode]string{Eager: text, Deferred: text}
@@ -200,22 +219,6 @@ func (l *loader) readRef(v value) string {
 	return text
 }
 
-func (l *loader) readHostTools(v value) {
-	for _, item := range v.Items("a host tool") {
-		var tool HostTool
-		tool.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
-		item.ReadFields(fields{
-			"name":        yamlfile.Into(&tool.Name, value.NonBlank),
-			"description": yamlfile.Into(&tool.Description, value.Text),
-			"parameters":  func(v value) { tool.Parameters = readSchema(v, compileIgnoringPatterns) },
-			"optional":    yamlfile.Into(&tool.Optional, value.Bool),
-		}, "name")
-		if checkUnique(l.HostToolsAt, item, "host tool", tool.Name) {
-			l.Suite.HostTools = append(l.Suite.HostTools, tool)
-		}
-	}
-}
-
 // checkUnique reports whether a name is new. It saves the position of a new name
 // in positions, and records a problem for a duplicate.
 func checkUnique(positions map[string]yamlfile.Position, v value, kind, name string) bool {
@@ -228,20 +231,25 @@ func checkUnique(positions map[string]yamlfile.Position, v value, kind, name str
 	return !duplicate
 }
 
-// readStubs reads the result of each tool. A list or mapping becomes JSON text.
+// readStubs reads the result of each tool.
 func (l *loader) readStubs(v value) map[string]string {
 	stubs := map[string]string{}
 	for _, entry := range v.Entries() {
 		l.addMention(entry, v.Name, entry.Name)
-		text := ""
-		if !entry.IsScalar() {
-			text = string(entry.JSON())
-		} else if !entry.IsNull() {
-			text = entry.Node.Value
-		}
-		stubs[entry.Name] = l.checkResultText(entry, text)
+		stubs[entry.Name] = l.checkResultText(entry, resultText(entry))
 	}
 	return stubs
+}
+
+// resultText reads a tool's result. A list or mapping becomes JSON text.
+func resultText(v value) string {
+	switch {
+	case v.IsNull():
+		return ""
+	case v.IsScalar():
+		return v.Node.Value
+	}
+	return string(v.JSON())
 }
 
 // checkResultText checks the placeholders in text that goes into a tool's result,

@@ -14,14 +14,9 @@ import (
 
 // readCases reads a list of cases, or the path of a file that holds the list.
 func (l *loader) readCases(v value) {
-	if v.IsScalar() {
-		path := l.readPath(v)
-		node, err := readFile(path)
-		if err != nil {
-			v.Fail("cases: %v", err)
-			return
-		}
-		v = yamlfile.Root(path, node, "a file of cases", &l.problems)
+	v, ok := l.followPath(v, "a file of cases")
+	if !ok {
+		return
 	}
 	if v.IsList() && len(v.Node.Content) == 0 {
 		v.Fail("there are no cases")
@@ -37,6 +32,7 @@ func (l *loader) readCase(v value) {
 	v.ReadFields(fields{
 		"id":          yamlfile.Into(&c.ID, readCaseID),
 		"category":    yamlfile.Into(&c.Category, value.Text),
+		"history":     yamlfile.Into(&c.History, l.readHistory),
 		"prompt":      yamlfile.Into(&c.Prompt, l.readPrompt),
 		"why":         yamlfile.Into(&c.Why, value.Text),
 		"expect":      yamlfile.Into(&c.Expect, l.readExpect),

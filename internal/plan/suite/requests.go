@@ -8,29 +8,41 @@ import (
 	"strings"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/history"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
 // The placeholders that a suite's text can contain.
 const (
-	hostToolsPlaceholder = "{{host_tools}}" // in the system prompt
-	refPlaceholder       = "{{ref}}"        // in a tool's result
-	refIDPlaceholder     = "{{n}}"          // in the template for refs
+	hostToolsPlaceholder    = "{{host_tools}}"   // in the system prompt
+	instructionsPlaceholder = "{{instructions}}" // in the system prompt
+	refPlaceholder          = "{{ref}}"          // in a tool's result
+	refIDPlaceholder        = "{{n}}"            // in the template for refs
 )
 
-// SystemPrompt returns a row's system prompt, followed by the server's
-// instructions. It may be empty.
+// SystemPrompt returns a row's system prompt, which may be empty. The server's
+// instructions follow it, unless it has a place for them.
 func (s *Suite) SystemPrompt(r Row) string {
 	hostTools := strings.Join(namesOf(s.hostTools(r.Case)), ", ")
-	return joinParagraphs(strings.ReplaceAll(s.System[r.Mode], hostToolsPlaceholder, hostTools), s.Instructions)
+	template := s.System[r.Mode]
+	prompt := strings.NewReplacer(hostToolsPlaceholder, hostTools, instructionsPlaceholder, s.Instructions).Replace(template)
+	if strings.Contains(template, instructionsPlaceholder) {
+		return prompt
+	}
+	return joinParagraphs(prompt, s.Instructions)
 }
 
 // Offers returns the server, host and foreign tools that a row's requests list, sorted by name.
 func (s *Suite) Offers(r Row) []wire.Tool {
+	// A tool that the history has called was loaded then, so it needs no search.
+	loaded := map[string]bool{}
+	for _, call := range history.Calls(r.Case.History) {
+		loaded[call.Tool] = true
+	}
 	var offers []wire.Tool
 	for _, tool := range slices.Concat(s.Tools, s.foreignTools(r)) {
-		offers = append(offers, wire.Tool{Definition: tool, Deferred: r.Mode == Deferred})
+		offers = append(offers, wire.Tool{Definition: tool, Deferred: r.Mode == Deferred && !loaded[tool.Name]})
 	}
 	for _, tool := range s.hostTools(r.Case) {
 		offers = append(offers, wire.Tool{Definition: tool})

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/history"
 )
 
 // A Suite holds everything that decides a suite's requests and grades. Its JSON
@@ -57,6 +58,7 @@ type Append struct {
 type Case struct {
 	ID         string            `json:"id"`
 	Category   string            `json:"category,omitempty"`
+	History    []history.Message `json:"history,omitempty"`
 	Prompt     string            `json:"prompt"`
 	Why        string            `json:"why,omitempty"`
 	Expect     Expect            `json:"expect,omitzero"`
@@ -68,10 +70,11 @@ type Case struct {
 // An Expect says which calls are right. Each name in it may be a glob; see
 // [Suite.Match]. An empty list is always satisfied.
 type Expect struct {
-	First   []string `json:"first,omitempty"`    // the first call is one of these
-	Must    []string `json:"must,omitempty"`     // each of these is called
-	AnyOf   []string `json:"any_of,omitempty"`   // at least one of these is called
-	MustNot []string `json:"must_not,omitempty"` // none of these is called
+	First    []string `json:"first,omitempty"`    // the first call is one of these
+	Must     []string `json:"must,omitempty"`     // each of these is called
+	Sequence []string `json:"sequence,omitempty"` // these are called in this order
+	AnyOf    []string `json:"any_of,omitempty"`   // at least one of these is called
+	MustNot  []string `json:"must_not,omitempty"` // none of these is called
 	// Arguments maps a tool to a JSON Schema that at least one call of it must match.
 	Arguments map[string]json.RawMessage `json:"arguments,omitempty"`
 }
@@ -98,6 +101,7 @@ func (e *Expect) toolLists() []toolList {
 	return []toolList{
 		{"first", &e.First, callOne},
 		{"must", &e.Must, callAll},
+		{"sequence", &e.Sequence, callAll},
 		{"any_of", &e.AnyOf, callOne},
 		{"must_not", &e.MustNot, callNone},
 	}

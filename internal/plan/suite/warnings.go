@@ -40,10 +40,17 @@ func literals(source string) []literal {
 
 type literalFinder []literal
 
-// Visit collects the literals of x == "a", "a" == x, x != "a" and x in ["a", "b"].
+// Visit collects the literals of x == "a", "a" == x, x != "a", x in ["a", "b"]
+// and "a" in found.
 func (f *literalFinder) Visit(node *ast.Node) {
 	n, ok := (*node).(*ast.BinaryNode)
 	if !ok || !slices.Contains([]string{"==", "!=", "in"}, n.Operator) {
+		return
+	}
+	if list, isVariable := n.Right.(*ast.IdentifierNode); isVariable && list.Value == "found" {
+		if tool, ok := n.Left.(*ast.StringNode); ok {
+			*f = append(*f, literal{text: tool.Value, comparedWith: callName})
+		}
 		return
 	}
 	subject, operands := n.Left, []ast.Node{n.Right}
@@ -114,13 +121,13 @@ func (f *File) CheckLiterals(tools []string) (warnings yamlfile.Problems) {
 
 var anyPlaceholder = regexp.MustCompile(`\{\{ *[A-Za-z_]\w* *\}\}`)
 
-// checkPlaceholders warns about each placeholder in text other than the one that
-// is supported there, and returns the text.
-func (l *loader) checkPlaceholders(v value, text, supported string) string {
+// checkPlaceholders warns about each placeholder in text other than those that
+// are supported there, and returns the text.
+func (l *loader) checkPlaceholders(v value, text string, supported ...string) string {
 	found := anyPlaceholder.FindAllString(text, -1)
 	for _, placeholder := range lists.SortedSet(found) {
-		if placeholder != supported {
-			l.Placeholders.Add(v.At, "%s goes to the model as it is; only %s is filled in here", placeholder, supported)
+		if !slices.Contains(supported, placeholder) {
+			l.Placeholders.Add(v.At, "%s goes to the model as it is; only %s is filled in here", placeholder, strings.Join(supported, " or "))
 		}
 	}
 	return text
@@ -128,12 +135,21 @@ func (l *loader) checkPlaceholders(v value, text, supported string) string {
 
 // readPrompt reads a case's prompt. A real prompt may quote a template with
 // {{braces}}, so this warns only about the placeholders that suites use elsewhere.
-func (l *loader) readPrompt(v value) string {
-	text := v.NonBlank()
-	for _, placeholder := range []string{hostToolsPlaceholder, refPlaceholder} {
+func (l *loader) readPrompt(v value) string { return l.checkNoPlaceholders(v, v.NonBlank()) }
+
+// checkNoPlaceholders warns about each of a suite's placeholders in text, and returns the text.
+func (l *loader) checkNoPlaceholders(v value, text string) string {
+	for _, placeholder := range []string{hostToolsPlaceholder, instructionsPlaceholder, refPlaceholder} {
 		if strings.Contains(text, placeholder) {
-			l.Placeholders.Add(v.At, "%s goes to the model as it is; a prompt has no placeholders", placeholder)
+			l.Placeholders.Add(v.At, "%s goes to the model as it is; a %s has no placeholders", placeholder, kindOfText(v))
 		}
 	}
 	return text
+}
+
+func kindOfText(v value) string {
+	if v.Name == "prompt" {
+		return "prompt"
+	}
+	return "history"
 }

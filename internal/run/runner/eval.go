@@ -95,7 +95,7 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 func withoutGrading(s suite.Suite) suite.Suite {
 	s.Checks, s.NeedsTools, s.Cases = nil, nil, slices.Clone(s.Cases)
 	for i, c := range s.Cases {
-		s.Cases[i] = suite.Case{ID: c.ID, Prompt: c.Prompt, Stubs: c.Stubs, HostTools: c.HostTools}
+		s.Cases[i] = suite.Case{ID: c.ID, History: c.History, Prompt: c.Prompt, Stubs: c.Stubs, HostTools: c.HostTools}
 	}
 	return s
 }
@@ -204,7 +204,7 @@ func suiteRow(p *plan.Plan, r suite.Row, selected bool) *row {
 		settings:   &p.Settings,
 		maxTurns:   p.Suite.MaxTurns,
 		opening: func() *request.Conversation {
-			return &request.Conversation{System: p.Suite.SystemPrompt(r), Prompt: r.Case.Prompt, Tools: p.Suite.Offers(r)}
+			return &request.Conversation{System: p.Suite.SystemPrompt(r), History: r.Case.History, Prompt: r.Case.Prompt, Tools: p.Suite.Offers(r)}
 		},
 		toolResult: func(tool string, earlierCalls int) string {
 			text, _ := p.Suite.Result(r.Case, tool, earlierCalls)

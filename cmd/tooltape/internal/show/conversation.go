@@ -137,6 +137,9 @@ func addTurn(d *render.Document, v *view) {
 	t := v.turn
 	addSection(d, "Reasoning", t.Reasoning)
 	addSection(d, "Run by the provider", callLines(t.ServerCalls))
+	if found := wire.FoundTools(t.Parts); found != nil {
+		addSection(d, "Found by the search", cmp.Or(strings.Join(found, ", "), "(no tools)"))
+	}
 	addSection(d, "Refusal", t.Refusal)
 	if strings.TrimSpace(t.Text+t.Refusal+v.problem()) == "" && len(t.Calls) == 0 {
 		t.Text = "(no text)"

@@ -26,6 +26,9 @@ type jsonLine struct {
 	OutputTokens *int          `json:"output_tokens"`
 	Error        bool          `json:"error"`
 
+	// Found is left out if the provider ran no tool search.
+	Found []string `json:"found,omitzero"`
+
 	Case       string        `json:"case,omitempty"`
 	Rep        string        `json:"rep,omitempty"`
 	Cut        cassettes.Cut `json:"cut,omitempty"`
@@ -70,6 +73,7 @@ func jsonLineOf(v *view) jsonLine {
 		Model: orNull(v.turn.Model), Calls: []call{}, ServerCalls: wire.CallNames(v.turn.ServerCalls), Text: v.turn.Text,
 		InputTokens: v.turn.Usage.Input, OutputTokens: v.turn.Usage.Output, Error: v.problem() != "",
 		Case: v.Case, Rep: v.Rep, Cut: v.cut(), Superseded: v.Superseded, MCP: mcpRequestOf(v.Request),
+		Found: wire.FoundTools(v.turn.Parts),
 	}
 	for _, c := range v.turn.Calls {
 		var arguments any = c.Arguments

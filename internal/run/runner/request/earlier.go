@@ -1,7 +1,6 @@
 package request
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -46,9 +45,7 @@ func (a API) earlierEntries(messages []history.Message) (entries []any) {
 			for _, call := range m.Calls {
 				callCount++
 				id := fmt.Sprintf("past%05d", callCount) // Mistral takes only nine letters and digits
-				// A cassette stores the arguments indented, and a resumed run must send the same bytes.
-				arguments := cmp.Or(gjson.GetBytes(call.Arguments, "@ugly").Raw, "{}")
-				calls = append(calls, wire.Call{ID: id, Name: call.Tool, Arguments: arguments})
+				calls = append(calls, wire.Call{ID: id, Name: call.Tool, Arguments: call.ArgumentsText()})
 				results = append(results, Result{CallID: id, Text: call.Result})
 			}
 			entries = append(entries, a.callEntries(m.Assistant, calls)...)
