@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/suite"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -26,6 +27,7 @@ const (
 	// of a union at the top of a schema. It reads an MCP server's list past an
 	// empty cursor, and leaves out the tools that only an app may see.
 	// It mends the calls that it sends back, and answers those in a later choice.
+	// It fills in {{instructions}}.
 	Revision2
 
 	// LatestRevision is the revision of a new recording.
@@ -51,6 +53,14 @@ func (s Settings) SentSchema(parameters json.RawMessage) json.RawMessage {
 		parameters = schema.AddProperties(parameters, limits.NeedsProperties)
 	}
 	return parameters
+}
+
+// SystemPrompt returns the system prompt that is sent for a row of the plan's suite.
+func (p *Plan) SystemPrompt(r suite.Row) string {
+	if p.Settings.Revision >= Revision2 {
+		return p.Suite.SystemPrompt(r)
+	}
+	return p.Suite.SystemThenInstructions(r)
 }
 
 // Answerable returns a turn with only the calls that a run with these settings answers.

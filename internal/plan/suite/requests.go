@@ -24,13 +24,20 @@ const (
 // SystemPrompt returns a row's system prompt, which may be empty. The server's
 // instructions follow it, unless it has a place for them.
 func (s *Suite) SystemPrompt(r Row) string {
-	hostTools := strings.Join(namesOf(s.hostTools(r.Case)), ", ")
-	template := s.System[r.Mode]
-	prompt := strings.NewReplacer(hostToolsPlaceholder, hostTools, instructionsPlaceholder, s.Instructions).Replace(template)
-	if strings.Contains(template, instructionsPlaceholder) {
-		return prompt
+	if !strings.Contains(s.System[r.Mode], instructionsPlaceholder) {
+		return s.SystemThenInstructions(r)
 	}
-	return joinParagraphs(prompt, s.Instructions)
+	return strings.ReplaceAll(s.systemText(r), instructionsPlaceholder, s.Instructions)
+}
+
+// SystemThenInstructions returns a row's system prompt with the server's instructions at its end.
+func (s *Suite) SystemThenInstructions(r Row) string {
+	return joinParagraphs(s.systemText(r), s.Instructions)
+}
+
+func (s *Suite) systemText(r Row) string {
+	hostTools := strings.Join(namesOf(s.hostTools(r.Case)), ", ")
+	return strings.ReplaceAll(s.System[r.Mode], hostToolsPlaceholder, hostTools)
 }
 
 // Offers returns the server, host and foreign tools that a row's requests list, sorted by name.

@@ -204,7 +204,7 @@ func suiteRow(p *plan.Plan, r suite.Row, selected bool) *row {
 		settings:   &p.Settings,
 		maxTurns:   p.Suite.MaxTurns,
 		opening: func() *request.Conversation {
-			return &request.Conversation{System: p.Suite.SystemPrompt(r), History: r.Case.History, Prompt: r.Case.Prompt, Tools: p.Suite.Offers(r)}
+			return &request.Conversation{System: p.SystemPrompt(r), History: r.Case.History, Prompt: r.Case.Prompt, Tools: p.Suite.Offers(r)}
 		},
 		toolResult: func(tool string, earlierCalls int) string {
 			text, _ := p.Suite.Result(r.Case, tool, earlierCalls)
