@@ -153,6 +153,7 @@ func (r *Report) suspectTable() render.Table {
 			ratio(rec.Suspect.Base)+" → "+ratio(rec.Suspect.Other),
 			ratio(rec.Finding.Base)+" → "+ratio(rec.Finding.Other),
 			plain.Number(rec.Finding.Rows))
+		cells[0].Link = &render.Link{Title: rec.Label()}
 		cells[1].Tone = verdictTones[rec.Verdict]
 		if r.isAccepted(rec) {
 			cells[1].Text += ", accepted"

@@ -79,7 +79,9 @@ func (o Options) settings(s plan.Settings) (_ plan.Settings, err error) {
 	if _, known := request.APIs[s.API]; !known {
 		return s, fmt.Errorf("--api must be chat, responses or anthropic, not %q", s.API)
 	}
-	s.Model = cmp.Or(strings.TrimSpace(o.Model), s.Model)
+	if model := strings.TrimSpace(o.Model); model != "" && model != s.Model {
+		s.Model, s.Price = model, nil // The remembered price was another model's.
+	}
 	if s.Model == "" {
 		return s, fmt.Errorf("--model is needed, since %s has no run to continue", o.Cassette)
 	}
