@@ -223,6 +223,12 @@ func TestPlainTrafficPairs(t *testing.T) {
 	dated := teaTalk.with(func(c *talk) { c.system += " It is day 2." })
 	want(traffic("old", []talk{teaTalk}), traffic("new", []talk{dated, teaTalk}), "added 1, unchanged 1, warnings 1")
 
+	// What cannot be read is named, even if it is alike on both sides.
+	garbled := func(name, answer string) *cassettes.Recording {
+		return traffic(name, nil, posted("http://models.test/v1/chat/completions", map[string]any{"model": "m", "messages": []any{}}, answer))
+	}
+	want(garbled("old", "?"), garbled("new", "?"), "unchanged 1, warnings 4")
+
 	masked := traffic("new", []talk{dated})
 	masked.Manifest.Mask = []string{`day \d`}
 	want(traffic("old", []talk{teaTalk.with(func(c *talk) { c.system += " It is day 1." })}), masked, "unchanged 1")

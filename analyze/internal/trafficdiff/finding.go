@@ -68,6 +68,10 @@ func (d *diff) warnings() []string {
 		for _, warning := range s.log.UnreadWarnings() {
 			warnings = append(warnings, s.label+": "+warning)
 		}
+		if failed := lists.Filter(s.threads, func(t *thread) bool { return t.Last().Failure() != "" }); len(failed) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s has %s whose last request got an error, or an answer that cannot be read: %s.",
+				s.label, plain.Count(len(failed), "conversation"), plain.ShortList(lists.Map(failed, (*thread).title))))
+		}
 		if n := s.countUnreadPrompts(); n > 0 {
 			warnings = append(warnings, fmt.Sprintf("%s has %s with no prompt that tooltape can read, so edits there are not shown.", s.label, plain.Count(n, "model call")))
 		}

@@ -74,10 +74,10 @@ func pairByWords(base, other []*thread) {
 			sharers[word] = append(sharers[word], t)
 		}
 	}
-	// The closest matches go first, so that a new conversation does not take another's partner.
 	for _, t := range other {
 		words[t] = wordsOf(t.opening())
 	}
+	// The closest matches go first, so that a new conversation does not take another's partner.
 	for _, least := range []float64{0.9, 0.75, minLikeness} {
 		for _, t := range unpaired(other) {
 			if best := likeliest(words[t], sharers); best != nil && likeness(words[best], words[t]) >= least {
