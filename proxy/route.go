@@ -74,7 +74,7 @@ func (p *Proxy) chooseUpstreams() (err error) {
 func (p *Proxy) redactUpstreams(upstreams []cassettes.Upstream) []cassettes.Upstream {
 	s := scrub.New(new(url.URL), nil, p.redact)
 	return lists.Map(upstreams, func(u cassettes.Upstream) cassettes.Upstream {
-		return cassettes.Upstream{Name: u.Name, URL: s.Text(u.URL)}
+		return cassettes.Upstream{Name: u.Name, URL: s.Address(u.URL)}
 	})
 }
 

@@ -54,6 +54,7 @@ func TestShowOnTheCorpus(t *testing.T) {
 			text := show()
 			for i, line := range jsonLines(t, show("--format", "json")) {
 				if text += show(strconv.Itoa(i)); line["dialect"] != nil {
+					delete(line, "found") // The corpus has no expected value for it.
 					got = append(got, line)
 				}
 			}

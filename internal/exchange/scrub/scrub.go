@@ -213,6 +213,19 @@ func (s *Scrubber) Body(b []byte) []byte {
 // Text is [Scrubber.Body] for a string.
 func (s *Scrubber) Text(text string) string { return string(s.Body([]byte(text))) }
 
+// Address is [Scrubber.Text] for a whole URL, its host included. The result can still
+// be parsed: a port is kept even if a pattern such as \d{5} matches it.
+func (s *Scrubber) Address(address string) string {
+	clean := s.Text(address)
+	_, cleanErr := url.Parse(clean)
+	u, err := url.Parse(address)
+	if cleanErr == nil || err != nil {
+		return clean
+	}
+	u.Host = strings.Replace(u.Host, u.Hostname(), s.Text(u.Hostname()), 1)
+	return s.URL(u).String()
+}
+
 // URL returns a copy of u without its user, credential parameters and secrets.
 func (s *Scrubber) URL(u *url.URL) *url.URL {
 	clean := *u

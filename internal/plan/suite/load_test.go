@@ -138,13 +138,13 @@ func TestCheckNames(t *testing.T) {
 	}
 	warnings, problems := f.CheckNames([]string{"cook", "shops"})
 	want := []string{
-		`suite.yaml:31: require: no tool matches "shop"; did you mean "shops"?`,
-		`suite.yaml:42: must_not: no tool matches "shop"; did you mean "shops"?`,
+		`suite.yaml:32: require: no tool matches "shop"; did you mean "shops"?`,
+		`suite.yaml:47: must_not: no tool matches "shop"; did you mean "shops"?`,
 	}
 	if diff := cmp.Diff(want, lines(t, &problems)); diff != "" {
 		t.Error(diff)
 	}
-	if got := lines(t, &warnings); len(got) != 5 || got[0] != `suite.yaml:19: stubs: no tool matches "find_*"` {
+	if got := lines(t, &warnings); len(got) != 5 || got[0] != `suite.yaml:20: stubs: no tool matches "find_*"` {
 		t.Errorf("warnings: %q", got)
 	}
 }

@@ -74,7 +74,7 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 			walk(property, path+key+".")
 		}
 	}
-	if walk(publishedSchema(t), ""); mappings != 12 {
+	if walk(publishedSchema(t), ""); mappings != 14 {
 		t.Errorf("the schema describes %d mappings", mappings)
 	}
 }

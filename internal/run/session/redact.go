@@ -27,7 +27,7 @@ func cleanExchange(e *cassettes.Exchange, redact []*regexp.Regexp) {
 	if clean := s.URL(u); clean.RawQuery != u.RawQuery {
 		e.Request.URL = clean.String()
 	}
-	e.Request.URL, e.Case, e.Rep = s.Text(e.Request.URL), s.Text(e.Case), s.Text(e.Rep)
+	e.Request.URL, e.Case, e.Rep = s.Address(e.Request.URL), s.Text(e.Case), s.Text(e.Rep)
 	e.Request.Header, e.Response.Header = s.RequestHeader(e.Request.Header), s.ResponseHeader(e.Response.Header)
 }
 
@@ -48,7 +48,7 @@ func cleanManifest(m *cassettes.Manifest, redact []*regexp.Regexp) (err error) {
 	s := scrub.New(new(url.URL), nil, redact)
 	m.Redacted = true
 	m.Upstreams = lists.Map(m.Upstreams, func(u cassettes.Upstream) cassettes.Upstream {
-		return cassettes.Upstream{Name: u.Name, URL: s.Text(u.URL)}
+		return cassettes.Upstream{Name: u.Name, URL: s.Address(u.URL)}
 	})
 	if len(m.Plan) == 0 {
 		return nil

@@ -7,6 +7,7 @@ server:
   command: [node, server.js, --port, 0]
   env: {PANTRY_KEY: "${PANTRY_KEY}"}
   timeout: 90s
+others: [builtin, {name: garden, file: garden.json}]
 system:
   eager: You cook. You also have {{host_tools}}.
   deferred: |
@@ -33,11 +34,15 @@ checks:
 cases:
   - id: soup
     category: cooking
+    history:
+      - user: What is in the pantry?
+      - {assistant: I will look., calls: [{tool: find_recipe, arguments: {with: leek}, result: None yet.}]}
     prompt: Make soup.
     why: It needs a recipe first.
     expect:
       first: [find_recipe]
       must: cook
+      sequence: [find_recipe, cook]
       any_of: [timer, email]
       must_not: [shop]
       arguments:
