@@ -13,7 +13,7 @@ var builtin embed.FS
 // Builtin returns a new copy of the built-in catalog, which is model-written.
 // It has 17 domains, each with 4 families of 4 variants.
 func Builtin() *Catalog {
-	c := &Catalog{Version: "2026-12"}
+	c := &Catalog{Version: "2026-12.2"}
 	var problems yamlfile.Problems
 	seen := identifiers{}
 	for _, name := range must(fs.Glob(builtin, "builtin/*.yaml")) {

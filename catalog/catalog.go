@@ -53,6 +53,9 @@ type Variant struct {
 	Required   []string        `json:"required"`
 	// Query is a request that states the qualifier.
 	Query string `json:"query"`
+	// QueryArguments is a JSON object with the arguments of the call that answers
+	// Query. It may be nil. A sweep sends it in earlier calls, and never grades by it.
+	QueryArguments json.RawMessage `json:"query_arguments,omitempty"`
 	// QueryImplied is a request from which the model must infer the qualifier.
 	QueryImplied string `json:"query_implied,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tooltape/tooltape/internal/text/withhold"
@@ -48,14 +49,15 @@ func Load(path string) (*Catalog, error) {
 
 func readDomain(v yamlfile.Value, seen identifiers) Domain {
 	d := Domain{ID: seen.read(v, "id")}
+	familyIDs := identifiers{} // another domain may use the same ones
 	for _, family := range children(v, "families", "a family", minFamilies) {
-		d.Families = append(d.Families, readFamily(family, seen))
+		d.Families = append(d.Families, readFamily(family, familyIDs, seen))
 	}
 	return d
 }
 
-func readFamily(v yamlfile.Value, seen identifiers) Family {
-	f := Family{ID: seen.read(v, "id"), DescriptionTerse: optionalText(v, "description_terse")}
+func readFamily(v yamlfile.Value, familyIDs, seen identifiers) Family {
+	f := Family{ID: familyIDs.read(v, "id"), DescriptionTerse: optionalText(v, "description_terse")}
 	for _, variant := range children(v, "variants", "a tool", minVariants) {
 		f.Variants = append(f.Variants, readVariant(variant, seen))
 	}
@@ -96,7 +98,29 @@ func readVariant(v yamlfile.Value, seen identifiers) Variant {
 		delete(optional, name)
 		variant.Required = append(variant.Required, name)
 	}
+	if v.Has("query_arguments") {
+		variant.QueryArguments = readArguments(v.Get("query_arguments"), variant)
+	}
 	return variant
+}
+
+// readArguments reads the arguments of a call to the variant, and checks their names.
+func readArguments(v yamlfile.Value, variant Variant) json.RawMessage {
+	if !v.Expect(yaml.MappingNode, "a mapping from each parameter's name to its value") {
+		return nil
+	}
+	parameters := gjson.ParseBytes(variant.Parameters).Map()
+	for _, argument := range v.Entries() {
+		if !parameters[argument.Name].Exists() {
+			argument.Fail("query_arguments names %s, which is not in parameters", withhold.Text(argument.Name))
+		}
+	}
+	for _, name := range variant.Required {
+		if yamlfile.Get(v.Node, name) == nil {
+			v.Fail("query_arguments lacks %s, which is required", withhold.Text(name))
+		}
+	}
+	return v.JSON()
 }
 
 func isNotSchema(v yamlfile.Value) bool { return !v.IsMapping() && v.Node.ShortTag() != "!!bool" }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -60,7 +61,7 @@ func ExampleBuiltin() {
 		}
 	}
 	fmt.Println(c.Version, len(c.Domains), families, tools)
-	// Output: 2026-12 17 68 272
+	// Output: 2026-12.2 17 68 272
 }
 
 func TestContentSurvivesAnotherFormat(t *testing.T) {
@@ -92,6 +93,34 @@ func TestHashFollowsContent(t *testing.T) {
 	}
 }
 
+func TestAFamilyIDMayRepeatInAnotherDomain(t *testing.T) {
+	c := load(t, edited(t, "id: berth", "id: seed"))
+	if first, second := c.Domains[0].Families[0], c.Domains[1].Families[0]; first.ID != "seed" || second.ID != "seed" {
+		t.Errorf("the families are %s and %s", first.ID, second.ID)
+	}
+}
+
+func TestBuiltinQueriesDoNotGoStale(t *testing.T) {
+	// A model may take a recent date for the future, or a coming one for the past.
+	recentYear := regexp.MustCompile(`\b20(2[4-9]|[3-9]\d)\b`)
+	fromNow := regexp.MustCompile(`\b(today|tonight|tomorrow|next \w+|this \w+|three weeks)\b`)
+	for _, d := range catalog.Builtin().Domains {
+		for _, f := range d.Families {
+			for _, v := range f.Variants {
+				if v.QueryArguments == nil {
+					t.Errorf("%s has no query_arguments", v.Name)
+				}
+				anyDateWillDo := f.ID == "almanac_times"
+				for _, query := range []string{v.Query, v.QueryImplied} {
+					if recentYear.MatchString(query) && !fromNow.MatchString(query) && !anyDateWillDo {
+						t.Errorf("%s: %q does not say how far off its date is", v.Name, query)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestInvalid(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"qualifier: herb", "qualifier: ' '", "f:10: qualifier is blank"},
@@ -100,7 +129,10 @@ func TestInvalid(t *testing.T) {
 		{"qualifier: herb", "qualifer: herb", `f:9: a tool needs qualifier; is the key "qualifer" a typo?`},
 		{"description_terse: List", "description_terse: '' #", "f:7: description_terse is blank"},
 		{"id: harbour", "id: garden", `a domain on line 4 already has the id "garden"`},
-		{"id: berth", "id: seed", `a family on line 6 already has the id "seed"`},
+		{"id: watering", "id: seed", `a family on line 6 already has the id "seed"`},
+		{"required: [bed]", "required: [bed]\n            query_arguments: 7", "f:14: query_arguments must be a mapping"},
+		{"required: [bed]", "required: [bed]\n            query_arguments: {bed: 7, herb: 1}", `f:14: query_arguments names "herb", which is not in parameters`},
+		{"required: [bed]", "required: [bed]\n            query_arguments: {}", `f:14: query_arguments lacks "bed"`},
 		{"garden_seed_flower", "garden_seed_herb", `f:16: a tool on line 9 already has the name "garden_seed_herb"`},
 		{"garden_seed_herb", "garden.herb", `f:9: the name "garden.herb" must be`},
 		{"garden_seed_herb", strings.Repeat("a", 65), "must be 1 to 64"},

@@ -10,6 +10,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Put me in a window seat on booking KX4T9B.
+        query_arguments: {booking_ref: KX4T9B}
         query_implied: On booking KX4T9B, sit me where I can watch the Alps go by below.
       - name: assign_aisle_seat
         qualifier: aisle
@@ -18,6 +19,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Aisle seat for PL82QD, please.
+        query_arguments: {booking_ref: PL82QD}
         query_implied: I get up for the toilet a lot and hate climbing over people. Pick my seat accordingly on PL82QD.
       - name: assign_exit_seat
         qualifier: exit
@@ -26,6 +28,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Can you move me to the exit row? My flight reference is ZM37HC.
+        query_arguments: {booking_ref: ZM37HC}
         query_implied: I'm six foot seven and my knees get crushed on planes. Find me a better spot on ZM37HC; I'm happy to work the door in an emergency.
       - name: assign_bassinet_seat
         qualifier: bassinet
@@ -34,6 +37,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: We need a bassinet seat on reservation RW65NA.
+        query_arguments: {booking_ref: RW65NA}
         query_implied: Seat me somewhere my three-month-old can lie flat and sleep on the plane. The reference is RW65NA.
   - id: special_meal
     description_terse: Request a special meal on a flight booking.
@@ -45,6 +49,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Add a vegan meal to booking TB19XE.
+        query_arguments: {booking_ref: TB19XE}
         query_implied: I don't eat meat, fish, eggs, cheese or honey. Sort out my dinner on board for TB19XE.
       - name: request_kosher_meal
         qualifier: kosher
@@ -53,6 +58,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: My flight is under HN50JS and I'd like the kosher option.
+        query_arguments: {booking_ref: HN50JS}
         query_implied: Rabbi Stern is flying on HN50JS. Please make sure there's a lunch he can eat.
       - name: request_halal_meal
         qualifier: halal
@@ -61,6 +67,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Could you order halal food for reservation DQ73LV?
+        query_arguments: {booking_ref: DQ73LV}
         query_implied: I'm Muslim, so the food on my flight has to follow Islamic rules. Booking DQ73LV.
       - name: request_diabetic_meal
         qualifier: diabetic
@@ -69,6 +76,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Dad needs the diabetic meal. His booking is GF28WY.
+        query_arguments: {booking_ref: GF28WY}
         query_implied: Dad takes insulin, so his in-flight dinner has to suit that. He's on GF28WY.
   - id: oversize_baggage
     description_terse: Add oversize baggage to a flight booking.
@@ -80,6 +88,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: I'm bringing a ski bag on booking VC41MK, can you add it?
+        query_arguments: {booking_ref: VC41MK}
         query_implied: I'm spending a week on the pistes at Kitzbühel and want to check in my own gear. Booking VC41MK.
       - name: add_golf_baggage
         qualifier: golf
@@ -88,6 +97,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Add golf equipment to my flight, reference SJ96PU.
+        query_arguments: {booking_ref: SJ96PU}
         query_implied: My irons, driver and putter are coming with me to St Andrews. Put them on SJ96PU.
       - name: add_bicycle_baggage
         qualifier: bicycle
@@ -96,6 +106,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Please register a bicycle as luggage on EY07RT.
+        query_arguments: {booking_ref: EY07RT}
         query_implied: I'm going to ride a Tour de France stage on my own carbon Bianchi. Get it onto the plane for me, booking EY07RT.
       - name: add_instrument_baggage
         qualifier: instrument
@@ -104,6 +115,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Booking AU52ZF needs a large instrument added to the checked luggage.
+        query_arguments: {booking_ref: AU52ZF}
         query_implied: My tuba has to fly with me on AU52ZF. Can you arrange that?
   - id: airport_assistance
     description_terse: Arrange airport assistance for a flight booking.
@@ -115,6 +127,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: I'll need a wheelchair at the airport. Booking MB84CG.
+        query_arguments: {booking_ref: MB84CG}
         query_implied: Grandma has just had her hip done and can't walk as far as the gate. Can someone help? She's on MB84CG.
       - name: arrange_visual_assistance
         qualifier: visual
@@ -123,6 +136,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Please note on NT63DW that I need visual assistance at the airport.
+        query_arguments: {booking_ref: NT63DW}
         query_implied: I use a white cane and can't make out the departure boards. I'd like some help when I fly on NT63DW.
       - name: arrange_hearing_assistance
         qualifier: hearing
@@ -131,6 +145,7 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Set up hearing assistance for the traveler on JL15YH.
+        query_arguments: {booking_ref: JL15YH}
         query_implied: I'm deaf and worried about missing a gate change. Reference JL15YH, what can you set up for me?
       - name: arrange_minor_assistance
         qualifier: minor
@@ -139,4 +154,5 @@ families:
           booking_ref: {type: string, description: Six-character booking reference}
         required: [booking_ref]
         query: Book the unaccompanied minor service for CW39EK.
+        query_arguments: {booking_ref: CW39EK}
         query_implied: My nine-year-old is flying to her dad's by herself on CW39EK. I want somebody looking after her.

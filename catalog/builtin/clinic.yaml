@@ -10,8 +10,9 @@ families:
           patient_id: {type: string, description: Patient number}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [patient_id, date]
-        query: Book patient P-20841 into dermatology on 9 March 2027.
-        query_implied: I have an itchy rash on both elbows that won't clear. Can I see someone on 16 March 2027? I'm patient P-20841.
+        query: Book patient P-20841 into dermatology next week, on 9 March 2027.
+        query_arguments: {patient_id: P-20841, date: "2027-03-09"}
+        query_implied: I have an itchy rash on both elbows that won't clear. Can I see someone next Tuesday, 16 March 2027? I'm patient P-20841.
       - name: book_cardiology_appointment
         qualifier: cardiology
         description: Book a cardiology appointment at the clinic. The patient has an ECG first and sees the specialist on the same date.
@@ -19,8 +20,9 @@ families:
           patient_id: {type: string, description: Patient number}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [patient_id, date]
-        query: I'd like a cardiology appointment on April 6, 2027. My patient number is P-77310.
-        query_implied: My GP wants a consultant to follow up on my heart murmur. Patient P-77310, and April 13, 2027 suits me.
+        query: I'd like a cardiology appointment next Tuesday, April 6, 2027. My patient number is P-77310.
+        query_arguments: {patient_id: P-77310, date: "2027-04-06"}
+        query_implied: My GP wants a consultant to follow up on my heart murmur. Patient P-77310, and next Tuesday, April 13, 2027, suits me.
       - name: book_orthopedics_appointment
         qualifier: orthopedics
         description: Book a patient an appointment in the clinic's orthopedics department, with whichever specialist is on duty that date.
@@ -28,8 +30,9 @@ families:
           patient_id: {type: string, description: Patient number}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [patient_id, date]
-        query: Orthopedics slot for P-45629 on 2027-02-18, please.
-        query_implied: Patient P-45629 wants to talk to a surgeon about a knee replacement. Fit her in on 25 February 2027.
+        query: Orthopedics slot for P-45629 next week, on 2027-02-18, please.
+        query_arguments: {patient_id: P-45629, date: "2027-02-18"}
+        query_implied: Patient P-45629 wants to talk to a surgeon about a knee replacement. Fit her in next week, on 25 February 2027.
       - name: book_ophthalmology_appointment
         qualifier: ophthalmology
         description: Book an appointment with the clinic's ophthalmology specialist. The patient should not plan to drive on that date.
@@ -37,8 +40,9 @@ families:
           patient_id: {type: string, description: Patient number}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [patient_id, date]
-        query: Can ophthalmology see patient P-13058 on 11 May 2027? Please book it.
-        query_implied: My cataracts are getting worse and I'd like them looked at on 18 May 2027. Patient P-13058.
+        query: Can ophthalmology see patient P-13058 next week, on 11 May 2027? Please book it.
+        query_arguments: {patient_id: P-13058, date: "2027-05-11"}
+        query_implied: My cataracts are getting worse and I'd like them looked at next week, on 18 May 2027. Patient P-13058.
   - id: lab_results
     description_terse: Get a patient's latest lab results.
     variants:
@@ -49,6 +53,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: What were the glucose results for patient P-58812?
+        query_arguments: {patient_id: P-58812}
         query_implied: Did my blood work show I'm prediabetic? I'm P-58812.
       - name: get_cholesterol_results
         qualifier: cholesterol
@@ -57,6 +62,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Pull up P-90467's cholesterol numbers.
+        query_arguments: {patient_id: P-90467}
         query_implied: Patient P-90467 has been on statins for six months. Has his LDL come down?
       - name: get_thyroid_results
         qualifier: thyroid
@@ -65,6 +71,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Is my thyroid panel back yet? Patient number P-36175.
+        query_arguments: {patient_id: P-36175}
         query_implied: Before I renew the levothyroxine for P-36175, show me her last TSH.
       - name: get_iron_results
         qualifier: iron
@@ -73,6 +80,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: I'm patient P-62903 and I'd like to see my iron levels.
+        query_arguments: {patient_id: P-62903}
         query_implied: They took blood to find out whether I'm anemic. What did it show? P-62903.
   - id: vaccination_record
     description_terse: Check a patient's vaccination record.
@@ -84,6 +92,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Has patient P-24790 had the influenza vaccine?
+        query_arguments: {patient_id: P-24790}
         query_implied: Did I get my flu shot this season? My number is P-24790.
       - name: check_tetanus_vaccination
         qualifier: tetanus
@@ -92,6 +101,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: When was P-81346's last tetanus booster?
+        query_arguments: {patient_id: P-81346}
         query_implied: Patient P-81346 stepped on a rusty nail. Is he up to date on the shot for that?
       - name: check_measles_vaccination
         qualifier: measles
@@ -100,6 +110,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Please confirm that my son, patient P-50274, is vaccinated against measles.
+        query_arguments: {patient_id: P-50274}
         query_implied: The school is asking whether my son has had both his MMR jabs. He's P-50274.
       - name: check_rabies_vaccination
         qualifier: rabies
@@ -108,6 +119,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Look up the rabies vaccination status of P-19538.
+        query_arguments: {patient_id: P-19538}
         query_implied: I'm starting a job handling bats and stray dogs. Am I immunized against the virus they're known for? Patient P-19538.
   - id: imaging_report
     description_terse: Fetch a patient's latest imaging report.
@@ -119,6 +131,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Get me the MRI report for patient P-73021.
+        query_arguments: {patient_id: P-73021}
         query_implied: What did they find when I lay in that noisy magnet tube for forty minutes? I'm patient P-73021.
       - name: fetch_ultrasound_report
         qualifier: ultrasound
@@ -127,6 +140,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Could I read the write-up of my ultrasound? P-48156.
+        query_arguments: {patient_id: P-48156}
         query_implied: I'd like the write-up from when they put gel on my bump and looked at the baby. Patient P-48156.
       - name: fetch_mammogram_report
         qualifier: mammogram
@@ -135,6 +149,7 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Patient P-65487 is asking for her mammogram report.
+        query_arguments: {patient_id: P-65487}
         query_implied: What came of my routine breast screening, the one where they squeeze you between two plates? P-65487.
       - name: fetch_endoscopy_report
         qualifier: endoscopy
@@ -143,4 +158,5 @@ families:
           patient_id: {type: string, description: Patient number}
         required: [patient_id]
         query: Open the endoscopy findings for P-30962.
+        query_arguments: {patient_id: P-30962}
         query_implied: They put a camera down my throat last month. What did it show? My patient number is P-30962.

@@ -10,6 +10,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: Show CPU usage on web-03.
+        query_arguments: {server: web-03}
         query_implied: Are all the cores pegged on api-11?
       - name: get_memory_metrics
         qualifier: memory
@@ -18,6 +19,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: How's memory looking on worker-07?
+        query_arguments: {server: worker-07}
         query_implied: Is worker-02 running out of RAM and about to start swapping?
       - name: get_disk_metrics
         qualifier: disk
@@ -26,6 +28,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: I need the disk metrics for batch-01.
+        query_arguments: {server: batch-01}
         query_implied: How close is /var to filling up on build-05?
       - name: get_network_metrics
         qualifier: network
@@ -34,6 +37,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: Pull the network stats from edge-09.
+        query_arguments: {server: edge-09}
         query_implied: Is edge-04 saturating its gigabit link or dropping packets?
   - id: server_logs
     description_terse: Tail a log on a cloud server.
@@ -45,6 +49,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: Tail the HTTP log on web-08.
+        query_arguments: {server: web-08}
         query_implied: Which URLs have been giving visitors 404s on web-12 just now?
       - name: tail_ssh_log
         qualifier: ssh
@@ -53,6 +58,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: What's in the ssh log on bastion-01?
+        query_arguments: {server: bastion-01}
         query_implied: Who has opened a remote shell on bastion-02 lately?
       - name: tail_cron_log
         qualifier: cron
@@ -61,6 +67,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: Let me see the latest cron log entries from batch-06.
+        query_arguments: {server: batch-06}
         query_implied: Did the job that's scheduled for 2 a.m. every night actually fire on batch-03?
       - name: tail_kernel_log
         qualifier: kernel
@@ -69,6 +76,7 @@ families:
           server: {type: string, description: Server hostname}
         required: [server]
         query: gpu-02 rebooted by itself, grab its kernel log
+        query_arguments: {server: gpu-02}
         query_implied: What does dmesg say on gpu-04?
   - id: dns_record
     description_terse: Add a DNS record to a cloud zone.
@@ -81,6 +89,7 @@ families:
           value: {type: string, description: Record value}
         required: [name, value]
         query: Add an MX record on example.com with the value mail.example.net.
+        query_arguments: {name: example.com, value: mail.example.net}
         query_implied: Email sent to anyone at example.org should be delivered to inbound.example.net. Set that up in DNS.
       - name: add_cname_record
         qualifier: cname
@@ -90,6 +99,7 @@ families:
           value: {type: string, description: Record value}
         required: [name, value]
         query: Create a CNAME from docs.example.com to pages.example.net.
+        query_arguments: {name: docs.example.com, value: pages.example.net}
         query_implied: Make shop.example.org an alias of storefront.example.net.
       - name: add_txt_record
         qualifier: txt
@@ -99,6 +109,7 @@ families:
           value: {type: string, description: Record value}
         required: [name, value]
         query: example.com needs a TXT record that says "build=4417".
+        query_arguments: {name: example.com, value: build=4417}
         query_implied: To prove we own example.org, the vendor wants the string "site-verification=8f3a91" published in its DNS.
       - name: add_aaaa_record
         qualifier: aaaa
@@ -108,6 +119,7 @@ families:
           value: {type: string, description: Record value}
         required: [name, value]
         query: New AAAA record please, api.example.com to 2001:db8::25.
+        query_arguments: {name: api.example.com, value: "2001:db8::25"}
         query_implied: Point vpn.example.org at 2001:db8:7::1.
   - id: managed_database
     description_terse: Create a managed database in the cloud.
@@ -119,6 +131,7 @@ families:
           name: {type: string, description: Database name}
         required: [name]
         query: Create a relational database called billing-prod.
+        query_arguments: {name: billing-prod}
         query_implied: Spin up something like Postgres, with tables, joins and foreign keys, and call it orders-prod.
       - name: create_graph_database
         qualifier: graph
@@ -127,6 +140,7 @@ families:
           name: {type: string, description: Database name}
         required: [name]
         query: We need a graph database named fraud-rings.
+        query_arguments: {name: fraud-rings}
         query_implied: I want a Neo4j-style store named social-dev for friend-of-a-friend lookups.
       - name: create_vector_database
         qualifier: vector
@@ -135,6 +149,7 @@ families:
           name: {type: string, description: Database name}
         required: [name]
         query: Provision a vector database, name it search-staging.
+        query_arguments: {name: search-staging}
         query_implied: Our RAG pipeline needs somewhere to keep its embeddings. Make one called kb-chunks.
       - name: create_timeseries_database
         qualifier: timeseries
@@ -143,4 +158,5 @@ families:
           name: {type: string, description: Database name}
         required: [name]
         query: Can you set up a timeseries database under the name plant-telemetry?
+        query_arguments: {name: plant-telemetry}
         query_implied: We'll be writing a stamped reading from each turbine every second, InfluxDB style. Give us a store called turbine-feed.

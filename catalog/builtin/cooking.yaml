@@ -10,6 +10,7 @@ families:
           ingredient: {type: string, description: Main ingredient}
         required: [ingredient]
         query: Find me Italian recipes with eggplant.
+        query_arguments: {ingredient: eggplant}
         query_implied: I have zucchini and want to make something a nonna in Naples would serve.
       - name: find_mexican_recipes
         qualifier: mexican
@@ -18,6 +19,7 @@ families:
           ingredient: {type: string, description: Main ingredient}
         required: [ingredient]
         query: Any good Mexican dishes using pork shoulder?
+        query_arguments: {ingredient: pork shoulder}
         query_implied: What can I make with shrimp that would taste like our trip to Oaxaca?
       - name: find_japanese_recipes
         qualifier: japanese
@@ -26,6 +28,7 @@ families:
           ingredient: {type: string, description: Main ingredient}
         required: [ingredient]
         query: I've got mackerel and I'm in the mood for Japanese.
+        query_arguments: {ingredient: mackerel}
         query_implied: Give me ideas for chicken thighs like you'd get at an izakaya in Osaka.
       - name: find_indian_recipes
         qualifier: indian
@@ -34,6 +37,7 @@ families:
           ingredient: {type: string, description: Main ingredient}
         required: [ingredient]
         query: indian recipes with cauliflower
+        query_arguments: {ingredient: cauliflower}
         query_implied: My in-laws are coming from Mumbai for Diwali. What can I cook with potatoes to remind them of home?
   - id: recipe_adaptation
     description_terse: Adapt a recipe to leave out one kind of ingredient.
@@ -45,6 +49,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: Make the Lemon Drizzle Cake recipe work without gluten.
+        query_arguments: {recipe: Lemon Drizzle Cake}
         query_implied: My niece has celiac disease. How should I change the Chicken Pot Pie for her?
       - name: adapt_recipe_without_dairy
         qualifier: dairy
@@ -53,6 +58,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: Can you take the dairy out of the Mushroom Stroganoff?
+        query_arguments: {recipe: Mushroom Stroganoff}
         query_implied: Rework the Potato Gratin for a guest who is lactose intolerant.
       - name: adapt_recipe_without_nuts
         qualifier: nuts
@@ -61,6 +67,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: I need a version of Carrot Cake with no nuts.
+        query_arguments: {recipe: Carrot Cake}
         query_implied: Sam is allergic to almonds, cashews and pecans. Fix the Maple Granola so he can have some.
       - name: adapt_recipe_without_alcohol
         qualifier: alcohol
@@ -69,6 +76,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: How do I do the Tiramisu without alcohol?
+        query_arguments: {recipe: Tiramisu}
         query_implied: My brother is two years sober, so the Beef Bourguignon has to change. Rewrite it for me.
   - id: cooking_time
     description_terse: Get the cooking time for an ingredient.
@@ -80,6 +88,7 @@ families:
           ingredient: {type: string, description: What is being cooked}
         required: [ingredient]
         query: What's the boiling time for quail eggs?
+        query_arguments: {ingredient: quail eggs}
         query_implied: I've just dropped new potatoes into a pot of bubbling salted water. How long do they need?
       - name: get_roasting_minutes
         qualifier: roasting
@@ -88,6 +97,7 @@ families:
           ingredient: {type: string, description: What is being cooked}
         required: [ingredient]
         query: How long does roasting a butternut squash take?
+        query_arguments: {ingredient: butternut squash}
         query_implied: The parsnips are tossed in oil on a tray and going into the oven. When do I take them out?
       - name: get_steaming_minutes
         qualifier: steaming
@@ -96,6 +106,7 @@ families:
           ingredient: {type: string, description: What is being cooked}
         required: [ingredient]
         query: Steaming time for broccoli, please.
+        query_arguments: {ingredient: broccoli}
         query_implied: How long should bok choy sit in the bamboo basket over my wok?
       - name: get_grilling_minutes
         qualifier: grilling
@@ -104,6 +115,7 @@ families:
           ingredient: {type: string, description: What is being cooked}
         required: [ingredient]
         query: I'm grilling swordfish steaks. How many minutes?
+        query_arguments: {ingredient: swordfish steaks}
         query_implied: The charcoal's glowing on the Weber. How long for lamb chops?
   - id: recipe_nutrition
     description_terse: Count one nutrient in a serving of a recipe.
@@ -115,6 +127,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: How much protein is in the Lentil Soup?
+        query_arguments: {recipe: Lentil Soup}
         query_implied: I'm trying to build muscle. How many grams of the stuff in whey shakes would I get from a portion of Turkey Chili?
       - name: count_recipe_sodium
         qualifier: sodium
@@ -123,6 +136,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: Give me the sodium per serving for Miso Ramen.
+        query_arguments: {recipe: Miso Ramen}
         query_implied: I have high blood pressure. How salty is a bowl of the French Onion Soup, in numbers?
       - name: count_recipe_fiber
         qualifier: fiber
@@ -131,6 +145,7 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: Does the Three Bean Salad have much fiber?
+        query_arguments: {recipe: Three Bean Salad}
         query_implied: I've been told to eat more roughage. How much would I get from the Bran Muffins?
       - name: count_recipe_caffeine
         qualifier: caffeine
@@ -139,4 +154,5 @@ families:
           recipe: {type: string, description: Recipe title}
         required: [recipe]
         query: What's the caffeine content of the Matcha Cheesecake?
+        query_arguments: {recipe: Matcha Cheesecake}
         query_implied: Is there enough of a buzz in one Espresso Mousse to keep me awake all night?

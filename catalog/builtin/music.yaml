@@ -10,6 +10,7 @@ families:
           speaker: {type: string, description: Speaker name}
         required: [speaker]
         query: Play the jazz station on the Lounge speaker.
+        query_arguments: {speaker: Lounge}
         query_implied: Put on some Coltrane, Mingus, that kind of thing, on the Lounge speaker.
       - name: play_classical_station
         qualifier: classical
@@ -18,6 +19,7 @@ families:
           speaker: {type: string, description: Speaker name}
         required: [speaker]
         query: I'd like classical radio on the speaker called Studio.
+        query_arguments: {speaker: Studio}
         query_implied: I feel like Brahms and Haydn this evening. Use the Studio speaker.
       - name: play_reggae_station
         qualifier: reggae
@@ -26,6 +28,7 @@ families:
           speaker: {type: string, description: Speaker name}
         required: [speaker]
         query: reggae on the Patio speaker
+        query_arguments: {speaker: Patio}
         query_implied: Let's have Bob Marley and friends out on the Patio speaker.
       - name: play_country_station
         qualifier: country
@@ -34,6 +37,7 @@ families:
           speaker: {type: string, description: Speaker name}
         required: [speaker]
         query: Can you tune the Workshop speaker to the country station?
+        query_arguments: {speaker: Workshop}
         query_implied: Give me that Nashville sound, Dolly Parton and the like, through the Workshop speaker.
   - id: activity_playlist
     description_terse: Build a music playlist for an activity.
@@ -45,6 +49,7 @@ families:
           minutes: {type: integer, description: Playlist length}
         required: [minutes]
         query: Make me a 45-minute workout playlist.
+        query_arguments: {minutes: 45}
         query_implied: Put together 50 minutes of tunes to get me through squats and the treadmill.
       - name: build_sleep_playlist
         qualifier: sleep
@@ -53,6 +58,7 @@ families:
           minutes: {type: integer, description: Playlist length}
         required: [minutes]
         query: I want a sleep mix that lasts 30 minutes.
+        query_arguments: {minutes: 30}
         query_implied: I've been tossing and turning since midnight. Line up 40 minutes of something to help me drift off.
       - name: build_study_playlist
         qualifier: study
@@ -61,6 +67,7 @@ families:
           minutes: {type: integer, description: Playlist length}
         required: [minutes]
         query: Could you create a study playlist, 90 minutes long?
+        query_arguments: {minutes: 90}
         query_implied: My chemistry final is tomorrow. I need a two-hour mix to have on while I go through my notes.
       - name: build_party_playlist
         qualifier: party
@@ -69,6 +76,7 @@ families:
           minutes: {type: integer, description: Playlist length}
         required: [minutes]
         query: Party playlist, 180 minutes, go.
+        query_arguments: {minutes: 180}
         query_implied: Thirty people are coming over for my birthday. Sort out four hours of tunes.
   - id: stem_isolation
     description_terse: Isolate one part of a song as its own track.
@@ -80,6 +88,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: Isolate the vocals in Rolling in the Deep by Adele.
+        query_arguments: {song: Rolling in the Deep by Adele}
         query_implied: I want to hear nothing but Freddie Mercury's singing on Queen's Somebody to Love.
       - name: isolate_drums_stem
         qualifier: drums
@@ -88,6 +97,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: Can I get only the drums from Rosanna by Toto?
+        query_arguments: {song: Rosanna by Toto}
         query_implied: Strip Nirvana's In Bloom down to the kick, snare and hi-hat.
       - name: isolate_guitar_stem
         qualifier: guitar
@@ -96,6 +106,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: Pull the guitar part out of Sultans of Swing by Dire Straits so I can hear it alone.
+        query_arguments: {song: Sultans of Swing by Dire Straits}
         query_implied: Let me hear just what Hendrix is doing on his Stratocaster in Little Wing.
       - name: isolate_piano_stem
         qualifier: piano
@@ -104,6 +115,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: I need the piano stem of Coldplay's Clocks.
+        query_arguments: {song: Clocks by Coldplay}
         query_implied: Mute everything in Tiny Dancer except Elton John tickling the ivories.
   - id: song_details
     description_terse: Show one detail of a song.
@@ -115,6 +127,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: Show the lyrics to Dreams by Fleetwood Mac.
+        query_arguments: {song: Dreams by Fleetwood Mac}
         query_implied: What on earth is he saying in the second verse of Pearl Jam's Even Flow?
       - name: show_song_chords
         qualifier: chords
@@ -123,6 +136,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: What are the chords for Wonderwall by Oasis?
+        query_arguments: {song: Wonderwall by Oasis}
         query_implied: I'm strumming along to Riptide by Vance Joy. Does it go A minor, G, C, or something else?
       - name: show_song_tempo
         qualifier: tempo
@@ -131,6 +145,7 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: Tempo of Daft Punk's Get Lucky?
+        query_arguments: {song: Get Lucky by Daft Punk}
         query_implied: What should I set my metronome to for Superstition by Stevie Wonder?
       - name: show_song_credits
         qualifier: credits
@@ -139,4 +154,5 @@ families:
           song: {type: string, description: Song title and artist}
         required: [song]
         query: Bring up the credits on Rihanna's Umbrella.
+        query_arguments: {song: Umbrella by Rihanna}
         query_implied: Who wrote and produced Toxic by Britney Spears?

@@ -10,6 +10,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Crop IMG_2041.jpg to a square.
+        query_arguments: {file: IMG_2041.jpg}
         query_implied: Trim IMG_2041.jpg so that all four sides are the same length.
       - name: crop_photo_circle
         qualifier: circle
@@ -18,6 +19,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Can you cut headshot.png into a circle?
+        query_arguments: {file: headshot.png}
         query_implied: I need headshot.png round, like a coin.
       - name: crop_photo_panorama
         qualifier: panorama
@@ -26,6 +28,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Give coast.jpg a panorama crop.
+        query_arguments: {file: coast.jpg}
         query_implied: Lose most of the sky and foreground in coast.jpg so it's one long, wide strip.
       - name: crop_photo_portrait
         qualifier: portrait
@@ -34,6 +37,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: I want DSC_0877.jpg cropped to portrait.
+        query_arguments: {file: DSC_0877.jpg}
         query_implied: Cut DSC_0877.jpg tall and narrow to fill my phone's lock screen.
   - id: photo_correction
     description_terse: Correct a flaw in a photo.
@@ -45,6 +49,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Fix the exposure on IMG_5530.jpg.
+        query_arguments: {file: IMG_5530.jpg}
         query_implied: IMG_5530.jpg came out so dark you can hardly see anyone. Can you rescue it?
       - name: correct_photo_blur
         qualifier: blur
@@ -53,6 +58,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: There's some blur in puppy.jpg, please clean it up.
+        query_arguments: {file: puppy.jpg}
         query_implied: My hand shook when I took puppy.jpg and it's all fuzzy. Help?
       - name: correct_photo_tilt
         qualifier: tilt
@@ -61,6 +67,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Take the tilt out of harbor.jpg.
+        query_arguments: {file: harbor.jpg}
         query_implied: The sea looks like it's running downhill in harbor.jpg. Sort that out.
       - name: correct_photo_redeye
         qualifier: redeye
@@ -69,6 +76,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: redeye fix on reunion.jpg please
+        query_arguments: {file: reunion.jpg}
         query_implied: The flash gave everyone in reunion.jpg glowing demon pupils. Make them look human.
   - id: photo_filter
     description_terse: Apply a filter to a photo.
@@ -80,6 +88,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Apply sepia to wedding.jpg.
+        query_arguments: {file: wedding.jpg}
         query_implied: Make wedding.jpg look brown and faded, as if it were taken in 1890.
       - name: apply_cartoon_filter
         qualifier: cartoon
@@ -88,6 +97,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Run the cartoon filter over team.png.
+        query_arguments: {file: team.png}
         query_implied: Turn everybody in team.png into characters from The Simpsons or a comic strip.
       - name: apply_watercolor_filter
         qualifier: watercolor
@@ -96,6 +106,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Could you give cottage.jpg the watercolor effect?
+        query_arguments: {file: cottage.jpg}
         query_implied: I'd love cottage.jpg to look painted with a wet brush, in soft washes that bleed together.
       - name: apply_mosaic_filter
         qualifier: mosaic
@@ -104,6 +115,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Let's try the mosaic look on peacock.jpg.
+        query_arguments: {file: peacock.jpg}
         query_implied: Make peacock.jpg look like a Roman villa floor, all tiny tiles.
   - id: photo_gift
     description_terse: Order a gift printed with a photo.
@@ -115,6 +127,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Order a mug with grandkids.jpg on it.
+        query_arguments: {file: grandkids.jpg}
         query_implied: Get grandkids.jpg put on something Grandpa can drink his coffee from.
       - name: order_photo_puzzle
         qualifier: puzzle
@@ -123,6 +136,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: I'd like venice.jpg made into a puzzle.
+        query_arguments: {file: venice.jpg}
         query_implied: Have venice.jpg cut into a thousand interlocking pieces for us to put together over the holidays.
       - name: order_photo_magnet
         qualifier: magnet
@@ -131,6 +145,7 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: One magnet of baby.jpg, please.
+        query_arguments: {file: baby.jpg}
         query_implied: I want a little baby.jpg keepsake that sticks to the fridge door by itself.
       - name: order_photo_blanket
         qualifier: blanket
@@ -139,4 +154,5 @@ families:
           file: {type: string, description: Photo file name}
         required: [file]
         query: Can I get whiskers.jpg printed on a blanket?
+        query_arguments: {file: whiskers.jpg}
         query_implied: Put whiskers.jpg on something Mom can curl up under on the sofa.

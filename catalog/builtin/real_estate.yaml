@@ -10,6 +10,7 @@ families:
           city: {type: string, description: City to search}
         required: [city]
         query: Search apartment listings in Portland, Oregon.
+        query_arguments: {city: "Portland, Oregon"}
         query_implied: I'm looking for a one-bedroom place to live in Chicago, ideally high up in a building with a doorman.
       - name: search_farm_listings
         qualifier: farm
@@ -18,6 +19,7 @@ families:
           city: {type: string, description: City to search}
         required: [city]
         query: Is there a farm for sale near Lancaster, Pennsylvania?
+        query_arguments: {city: "Lancaster, Pennsylvania"}
         query_implied: We want to buy somewhere outside Boise where we can raise cattle and grow barley.
       - name: search_office_listings
         qualifier: office
@@ -26,6 +28,7 @@ families:
           city: {type: string, description: City to search}
         required: [city]
         query: Show me office space on the market in Austin.
+        query_arguments: {city: Austin}
         query_implied: Our startup needs room for forty desks and two meeting rooms in Raleigh. What's available?
       - name: search_warehouse_listings
         qualifier: warehouse
@@ -34,6 +37,7 @@ families:
           city: {type: string, description: City to search}
         required: [city]
         query: warehouse listings, Memphis
+        query_arguments: {city: Memphis}
         query_implied: Find us a building in Reno that can hold 3,000 pallets, with loading docks and space for forklifts.
   - id: nearby_amenities
     description_terse: List amenities near a property.
@@ -45,6 +49,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: Which schools are near 14 Alder Court, Madison?
+        query_arguments: {address: "14 Alder Court, Madison"}
         query_implied: If we bought 14 Alder Court, Madison, where would our daughter go for third grade?
       - name: list_nearby_transit
         qualifier: transit
@@ -53,6 +58,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: What transit is there around 902 Fulton Street, Brooklyn?
+        query_arguments: {address: "902 Fulton Street, Brooklyn"}
         query_implied: I don't drive. Where would I catch a bus or train if I lived at 77 Cedar Avenue, Minneapolis?
       - name: list_nearby_parks
         qualifier: parks
@@ -61,6 +67,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: List the parks close to 360 Linden Way, Sacramento.
+        query_arguments: {address: "360 Linden Way, Sacramento"}
         query_implied: Is there any green space near 360 Linden Way, Sacramento, for picnics and throwing a frisbee?
       - name: list_nearby_hospitals
         qualifier: hospitals
@@ -69,6 +76,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: How far are the nearest hospitals from 58 Ridge Road, Asheville?
+        query_arguments: {address: "58 Ridge Road, Asheville"}
         query_implied: Before we make an offer on 58 Ridge Road, Asheville, I want to know where the closest ER is.
   - id: property_inspection
     description_terse: Order an inspection of a property.
@@ -80,6 +88,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: Order a roof inspection for 211 Maple Drive, Dayton.
+        query_arguments: {address: "211 Maple Drive, Dayton"}
         query_implied: Some shingles are missing at 211 Maple Drive, Dayton. Get someone to look before we close.
       - name: order_termite_inspection
         qualifier: termite
@@ -88,6 +97,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: The lender wants a termite inspection at 45 Bayou Lane, Mobile. Please arrange it.
+        query_arguments: {address: "45 Bayou Lane, Mobile"}
         query_implied: At the viewing of 45 Bayou Lane, Mobile, the joists sounded hollow, as if something's been eating them. Have that checked.
       - name: order_plumbing_inspection
         qualifier: plumbing
@@ -96,6 +106,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: Can you get the plumbing inspected at 730 Grant Street, Buffalo?
+        query_arguments: {address: "730 Grant Street, Buffalo"}
         query_implied: The taps run brown and the toilets gurgle at 730 Grant Street, Buffalo. I want a professional opinion before buying.
       - name: order_electrical_inspection
         qualifier: electrical
@@ -104,6 +115,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: We need an electrical inspection done on 19 Orchard Place, Albany.
+        query_arguments: {address: "19 Orchard Place, Albany"}
         query_implied: The house we're buying, 19 Orchard Place, Albany, has a 1950s fuse box and flickering lights. Send somebody to assess it.
   - id: land_records
     description_terse: Pull a land registry record for a property.
@@ -115,6 +127,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: Pull the ownership history of 8 Harbor View, Annapolis.
+        query_arguments: {address: "8 Harbor View, Annapolis"}
         query_implied: Whose name is on the deed to 8 Harbor View, Annapolis?
       - name: pull_zoning_record
         qualifier: zoning
@@ -123,6 +136,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: What's the zoning at 1500 Canal Street, Tampa?
+        query_arguments: {address: "1500 Canal Street, Tampa"}
         query_implied: Is the lot at 1500 Canal Street, Tampa, designated residential only, or could a shop legally go there?
       - name: pull_boundary_record
         qualifier: boundary
@@ -131,6 +145,7 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: I'd like the boundary record for 62 Foxglove Lane, Eugene.
+        query_arguments: {address: "62 Foxglove Lane, Eugene"}
         query_implied: Where exactly does the yard at 62 Foxglove Lane, Eugene, end and the one next door begin?
       - name: pull_lien_record
         qualifier: lien
@@ -139,4 +154,5 @@ families:
           address: {type: string, description: Property address}
         required: [address]
         query: Run a lien search on 407 Summit Avenue, Tucson.
+        query_arguments: {address: "407 Summit Avenue, Tucson"}
         query_implied: I hear the seller of 407 Summit Avenue, Tucson, never paid his contractor. Are any debts attached to the house?

@@ -10,6 +10,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: What's the humidity in the nursery?
+        query_arguments: {room: nursery}
         query_implied: How muggy is the air in the basement right now?
       - name: read_motion_sensor
         qualifier: motion
@@ -18,6 +19,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Has the motion sensor in the garage picked anything up?
+        query_arguments: {room: garage}
         query_implied: Is somebody walking around in the hallway?
       - name: read_noise_sensor
         qualifier: noise
@@ -26,6 +28,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Give me the noise reading for the playroom.
+        query_arguments: {room: playroom}
         query_implied: How loud are the kids being in the den?
       - name: read_leak_sensor
         qualifier: leak
@@ -34,6 +37,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Check the leak sensor in the utility room.
+        query_arguments: {room: utility room}
         query_implied: I'm worried a pipe has burst. Is there a puddle on the bathroom floor?
   - id: appliance_start
     description_terse: Start an appliance in a room of the home.
@@ -45,6 +49,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Run the dishwasher in the kitchen.
+        query_arguments: {room: kitchen}
         query_implied: The dirty plates and cutlery are all loaded in the kitchen. Get them going.
       - name: start_dryer_appliance
         qualifier: dryer
@@ -53,6 +58,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Could you start the dryer in the laundry room?
+        query_arguments: {room: laundry room}
         query_implied: The towels are washed but still wet, so I've moved them to the other machine in the basement. Switch it on.
       - name: start_vacuum_appliance
         qualifier: vacuum
@@ -61,6 +67,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: vacuum the dining room
+        query_arguments: {room: dining room}
         query_implied: There are crumbs and dog hair all over the living room carpet. Deal with it, please.
       - name: start_kettle_appliance
         qualifier: kettle
@@ -69,6 +76,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Put the kettle on in the kitchen, would you?
+        query_arguments: {room: kitchen}
         query_implied: I'm dying for a cup of tea. Get things started in the kitchen.
   - id: climate_mode
     description_terse: Set the climate mode for a room of the home.
@@ -80,6 +88,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Turn the heating on in the study.
+        query_arguments: {room: study}
         query_implied: I'm shivering here in the bedroom, do something.
       - name: set_cooling_mode
         qualifier: cooling
@@ -88,6 +97,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Switch the guest room over to cooling.
+        query_arguments: {room: guest room}
         query_implied: It's 33 Celsius in the attic and I'm melting. Make it bearable.
       - name: set_ventilation_mode
         qualifier: ventilation
@@ -96,6 +106,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: I want the home office on ventilation mode.
+        query_arguments: {room: home office}
         query_implied: The kitchen reeks of fried fish. Can you get rid of the smell?
       - name: set_dehumidify_mode
         qualifier: dehumidify
@@ -104,6 +115,7 @@ families:
           room: {type: string, description: Room name}
         required: [room]
         query: Please dehumidify the cellar.
+        query_arguments: {room: cellar}
         query_implied: The basement is so damp that mold is starting. Pull the moisture out of it.
   - id: utility_meter
     description_terse: Report one of the home's meters for a day.
@@ -114,29 +126,33 @@ families:
         parameters:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [date]
-        query: How much electricity did the house use on 2 November 2026?
-        query_implied: How much did we buy from the power company on 14 November 2026 to keep the lights and sockets going?
+        query: What did the electricity meter log on 2 November 2023?
+        query_arguments: {date: "2023-11-02"}
+        query_implied: How much did we buy from the power company on 14 November 2023 to keep the lights and sockets going?
       - name: report_gas_meter
         qualifier: gas
         description: Report one day of hourly totals from the gas meter, as logged by the smart home hub in cubic meters.
         parameters:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [date]
-        query: Show our gas usage for December 1, 2026.
-        query_implied: How many therms did the furnace burn on December 5, 2026?
+        query: Show our gas usage for December 1, 2023.
+        query_arguments: {date: "2023-12-01"}
+        query_implied: How many therms did the furnace burn on December 5, 2023?
       - name: report_water_meter
         qualifier: water
         description: Report the water meter's hourly totals for a day. The smart home hub logs them at the mains inlet.
         parameters:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [date]
-        query: Water meter figures for 2026-08-17, please.
-        query_implied: We filled the paddling pool and left the sprinkler on, on 9 August 2026. How many liters did we get through that day?
+        query: Water meter figures for 2023-08-17, please.
+        query_arguments: {date: "2023-08-17"}
+        query_implied: We filled the paddling pool and left the sprinkler on, on 9 August 2023. How many liters did we get through that day?
       - name: report_solar_meter
         qualifier: solar
         description: Report a day's generation on the solar meter, in hourly totals that the smart home hub logged from the inverter.
         parameters:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [date]
-        query: What was our solar output on 21 June 2026?
-        query_implied: How did the panels on the roof do on 4 July 2026?
+        query: What was our solar output on 21 June 2023?
+        query_arguments: {date: "2023-06-21"}
+        query_implied: How did the panels on the roof do on 4 July 2023?

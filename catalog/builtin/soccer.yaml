@@ -10,6 +10,7 @@ families:
           league: {type: string, description: League name}
         required: [league]
         query: Who has the most goals in the Premier League?
+        query_arguments: {league: Premier League}
         query_implied: Who's leading the race for the Golden Boot in the Premier League?
       - name: rank_players_by_assists
         qualifier: assists
@@ -18,6 +19,7 @@ families:
           league: {type: string, description: League name}
         required: [league]
         query: Show the La Liga assists table.
+        query_arguments: {league: La Liga}
         query_implied: Which La Liga player has most often made the final pass for a teammate to score?
       - name: rank_players_by_saves
         qualifier: saves
@@ -26,6 +28,7 @@ families:
           league: {type: string, description: League name}
         required: [league]
         query: Top ten for saves in the Bundesliga, please.
+        query_arguments: {league: Bundesliga}
         query_implied: Which Bundesliga keeper has stopped the most shots?
       - name: rank_players_by_cards
         qualifier: cards
@@ -34,6 +37,7 @@ families:
           league: {type: string, description: League name}
         required: [league]
         query: Rank Serie A players by cards.
+        query_arguments: {league: Serie A}
         query_implied: Who has been booked or sent off most often in Serie A?
   - id: squad_positions
     description_terse: List a soccer club's players in one position.
@@ -45,6 +49,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Who are Arsenal's goalkeepers?
+        query_arguments: {club: Arsenal}
         query_implied: Who are Everton's options between the posts?
       - name: list_squad_defenders
         qualifier: defenders
@@ -53,6 +58,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: List the defenders at Inter Milan.
+        query_arguments: {club: Inter Milan}
         query_implied: What options do Napoli have for their back four?
       - name: list_squad_midfielders
         qualifier: midfielders
@@ -61,6 +67,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Which midfielders are in the Barcelona squad?
+        query_arguments: {club: Barcelona}
         query_implied: Who can Real Madrid pick for the center of the park, in the old Kroos and Modric roles?
       - name: list_squad_forwards
         qualifier: forwards
@@ -69,6 +76,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Give me Ajax's forwards.
+        query_arguments: {club: Ajax}
         query_implied: Who have Benfica got to play up front?
   - id: player_absences
     description_terse: Show which of a soccer club's players are unavailable.
@@ -80,6 +88,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Who's injured at Liverpool?
+        query_arguments: {club: Liverpool}
         query_implied: Which Chelsea players are out with hamstrings, knees and the like?
       - name: show_suspended_players
         qualifier: suspended
@@ -88,6 +97,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Do Juventus have anyone suspended?
+        query_arguments: {club: Juventus}
         query_implied: Is anybody at Roma serving a ban?
       - name: show_loaned_players
         qualifier: loaned
@@ -96,6 +106,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Show me everyone Brighton have loaned out.
+        query_arguments: {club: Brighton}
         query_implied: Which players still belong to Manchester City but are spending the year at another side?
       - name: show_international_players
         qualifier: international
@@ -104,6 +115,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Which Porto players are away on international duty?
+        query_arguments: {club: Porto}
         query_implied: Who has left Marseille to play for his country at the Africa Cup of Nations?
   - id: match_tickets
     description_terse: Price tickets for a soccer club's next match.
@@ -115,6 +127,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: How much are junior tickets for Fulham's next home game?
+        query_arguments: {club: Fulham}
         query_implied: What will it cost to get my eight-year-old into the next home game at Fulham?
       - name: price_senior_tickets
         qualifier: senior
@@ -123,6 +136,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: What's the senior price for the next match at Celtic?
+        query_arguments: {club: Celtic}
         query_implied: I'm 74 and retired. What would I pay to see Celtic's next home match?
       - name: price_hospitality_tickets
         qualifier: hospitality
@@ -131,6 +145,7 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Get me hospitality prices for Tottenham's next home fixture.
+        query_arguments: {club: Tottenham}
         query_implied: I want to impress clients with a private box and champagne when Tottenham next play at home. How much?
       - name: price_standing_tickets
         qualifier: standing
@@ -139,4 +154,5 @@ families:
           club: {type: string, description: Club name}
         required: [club]
         query: Standing tickets at Borussia Dortmund's next home match, what do they cost?
+        query_arguments: {club: Borussia Dortmund}
         query_implied: I don't want a seat, I want to be on my feet on the terrace at Union Berlin's next home game. What's the price?

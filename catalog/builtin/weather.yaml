@@ -10,8 +10,9 @@ families:
           location: {type: string, description: Town or area}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
-        query: How much rain is expected in Manchester on 12 April 2027?
-        query_implied: Will I need an umbrella in Lisbon on 3 May 2027?
+        query: How much rain is expected in Manchester tomorrow, 12 April 2027?
+        query_arguments: {location: Manchester, date: "2027-04-12"}
+        query_implied: Will I need an umbrella in Lisbon tomorrow, 3 May 2027?
       - name: get_wind_forecast
         qualifier: wind
         description: Get the weather service's hourly wind forecast for a location and date, covering speed, gusts and direction.
@@ -19,8 +20,9 @@ families:
           location: {type: string, description: Town or area}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
-        query: Wind forecast for Wellington, 8 February 2027.
-        query_implied: Would a kite stay up in Scheveningen on 20 June 2027?
+        query: Wind forecast for Wellington for today, 8 February 2027.
+        query_arguments: {location: Wellington, date: "2027-02-08"}
+        query_implied: Would a kite stay up in Scheveningen this afternoon, 20 June 2027?
       - name: get_temperature_forecast
         qualifier: temperature
         description: Get the hourly temperature forecast for a location, along with the high and low that the weather service expects on that date.
@@ -28,8 +30,9 @@ families:
           location: {type: string, description: Town or area}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
-        query: What will the temperature be in Denver on March 15, 2027?
-        query_implied: T-shirt or thick sweater for Madrid on 28 March 2027?
+        query: What will the temperature be in Denver tomorrow, March 15, 2027?
+        query_arguments: {location: Denver, date: "2027-03-15"}
+        query_implied: T-shirt or thick sweater for Madrid today, 28 March 2027?
       - name: get_fog_forecast
         qualifier: fog
         description: Get the fog forecast for a location on a given date. The weather service reports hourly visibility in meters.
@@ -37,8 +40,9 @@ families:
           location: {type: string, description: Town or area}
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
-        query: Is fog likely in Venice on 19 January 2027?
-        query_implied: Will I be able to see across the bay in San Francisco on July 9, 2027, or will it be a pea-souper?
+        query: Is fog likely in Venice tonight, 19 January 2027?
+        query_arguments: {location: Venice, date: "2027-01-19"}
+        query_implied: Will I be able to see across the bay in San Francisco tomorrow, July 9, 2027, or will it be a pea-souper?
   - id: hazard_warnings
     description_terse: List weather warnings in force for a location.
     variants:
@@ -49,6 +53,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: Are there any flood warnings for York?
+        query_arguments: {location: York}
         query_implied: The river in Passau is nearly over its banks. Have the authorities put anything out?
       - name: list_wildfire_warnings
         qualifier: wildfire
@@ -57,6 +62,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: Check Santa Rosa, California for wildfire warnings.
+        query_arguments: {location: "Santa Rosa, California"}
         query_implied: There's an orange glow over the forest outside Kelowna and ash on my porch. Is there an official notice?
       - name: list_avalanche_warnings
         qualifier: avalanche
@@ -65,6 +71,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: What avalanche warnings are out for Chamonix right now?
+        query_arguments: {location: Chamonix}
         query_implied: We're heading off-piste above Verbier. Has anyone flagged the snowpack as likely to slide?
       - name: list_tornado_warnings
         qualifier: tornado
@@ -73,6 +80,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: any tornado warnings in Tulsa
+        query_arguments: {location: Tulsa}
         query_implied: My neighbor swears he saw a funnel cloud west of Wichita. Are we being told to get to the basement?
   - id: outdoor_index
     description_terse: Get an outdoor exposure index for a location.
@@ -84,6 +92,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: What's the UV index in Brisbane?
+        query_arguments: {location: Brisbane}
         query_implied: I burn easily. Do I need the factor 50 in Málaga right now?
       - name: get_pollen_index
         qualifier: pollen
@@ -92,6 +101,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: Tell me how high the pollen is in Atlanta at the moment.
+        query_arguments: {location: Atlanta}
         query_implied: Is my hay fever going to play up if I go out in Oxford now?
       - name: get_pollution_index
         qualifier: pollution
@@ -100,6 +110,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: Current pollution level in Kraków, please.
+        query_arguments: {location: Kraków}
         query_implied: How bad is the smog in Delhi? I'm wondering whether to wear a mask.
       - name: get_mosquito_index
         qualifier: mosquito
@@ -108,6 +119,7 @@ families:
           location: {type: string, description: Town or area}
         required: [location]
         query: How bad is mosquito activity in Houston just now?
+        query_arguments: {location: Houston}
         query_implied: We're about to sit out on the porch in Savannah. Will we get eaten alive without DEET?
   - id: almanac_times
     description_terse: Look up the time of a daily almanac event at a location.
@@ -120,6 +132,7 @@ families:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
         query: When is sunrise in Oslo on 1 March 2027?
+        query_arguments: {location: Oslo, date: "2027-03-01"}
         query_implied: When does day break in Siem Reap on 14 February 2027?
       - name: get_sunset_time
         qualifier: sunset
@@ -129,6 +142,7 @@ families:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
         query: I need the sunset time for Santorini on 22 August 2027.
+        query_arguments: {location: Santorini, date: "2027-08-22"}
         query_implied: We're hiking near Keswick on 30 October 2027. What time does it get dark?
       - name: get_moonrise_time
         qualifier: moonrise
@@ -138,6 +152,7 @@ families:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
         query: Moonrise in Sedona on May 20, 2027?
+        query_arguments: {location: Sedona, date: "2027-05-20"}
         query_implied: I want to photograph the lunar disc just as it clears the horizon in Athens on 18 July 2027. When should I be ready?
       - name: get_tide_time
         qualifier: tide
@@ -147,4 +162,5 @@ families:
           date: {type: string, description: Date as YYYY-MM-DD}
         required: [location, date]
         query: What time is low tide at Whitby on 5 June 2027?
+        query_arguments: {location: Whitby, date: "2027-06-05"}
         query_implied: When will the sea be far enough out for rock pooling at Lyme Regis on 7 August 2027?
