@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/sweepreport"
@@ -25,7 +26,7 @@ func (b *board) page() *render.Document {
 		Subtitle: fmt.Sprintf("%s, ranked by %s on %s",
 			plain.Count(len(b.Recordings), b.of.name), b.RankedBy, plain.Count(b.Shared, b.of.trialNoun)),
 	}
-	d.Add(b.ranking())
+	d.Add(render.Paragraph{Text: b.finding()}, b.ranking())
 	d.Warn(b.Warnings)
 	d.Add(render.Heading("Neighbours in the ranking"), render.List(lists.Map(b.Neighbours, (*neighbour).describe)))
 	d.Add(render.Paragraph{Tone: render.Muted, Text: "Ranges are 95% intervals. Each p is from a paired test, " +
@@ -39,8 +40,37 @@ func (b *board) page() *render.Document {
 	return d
 }
 
+// finding says who leads, by how much, and how sure that is. Like the ranking,
+// it counts the shared trials.
+func (b *board) finding() string {
+	first, second := b.Recordings[0], b.Recordings[1]
+	figure := fmt.Sprintf("a %s of %s", strings.ToLower(metricLabels[b.RankedBy]), render.Percent(first.Shared.Rate()))
+	if b.unequal() {
+		figure += " on the shared " + b.of.trialNoun + "s"
+	}
+	if second.Rank == 1 {
+		leaders := lists.Filter(b.Recordings, func(e *Entry) bool { return e.Rank == 1 })
+		return fmt.Sprintf("%s share first place, with %s.", plain.List(lists.Map(leaders, b.fullName), "and"), figure)
+	}
+	certainty := "could be chance"
+	if b.Neighbours[0].Marked {
+		certainty = "would seldom arise by chance"
+	}
+	return fmt.Sprintf("%s leads with %s, against %s for %s, a gap that %s.",
+		b.fullName(first), figure, render.Percent(second.Shared.Rate()), b.fullName(second), certainty)
+}
+
+// fullName returns a recording's name, with its model unless that would tell nothing.
+func (b *board) fullName(e *Entry) string {
+	modelsDiffer := slices.ContainsFunc(b.Recordings, func(other *Entry) bool { return other.Model != e.Model })
+	if !modelsDiffer || e.Model == "" || e.Model == e.Name {
+		return e.Name
+	}
+	return fmt.Sprintf("%s (%s)", e.Name, e.Model)
+}
+
 func (b *board) ranking() render.Table {
-	t := render.Table{Columns: render.Columns("Rank", "Recording")}
+	t := render.Table{Columns: render.Columns("Rank", "Recording", "Model")}
 	if b.unequal() {
 		t.Columns = append(t.Columns, render.Numbers("Shared "+b.of.trialNoun+"s")...)
 	}
@@ -48,7 +78,7 @@ func (b *board) ranking() render.Table {
 		t.Columns = append(t.Columns, render.Numbers(metricLabels[metric])...)
 	}
 	for _, e := range b.Recordings {
-		row := render.Cells(strconv.Itoa(e.Rank), e.Name)
+		row := render.Cells(strconv.Itoa(e.Rank), e.Name, e.Model)
 		if b.unequal() {
 			row = append(row, render.Cell{Text: render.Percent(e.Shared.Rate()), Aside: render.Ratio(e.Shared.K, e.Shared.N)})
 		}
@@ -126,13 +156,13 @@ func (e *Entry) at(count int) map[string]result.Metric {
 }
 
 func (b *board) usageTable() render.Table {
-	t := render.Table{Columns: append(render.Columns("Recording", "Model"), render.Numbers("Requests", "Cost", "Median", "p95")...)}
+	t := render.Table{Columns: append(render.Columns("Recording"), render.Numbers("Requests", "Cost", "Median", "p95")...)}
 	for _, e := range b.Recordings {
 		median, p95 := render.None, render.None
 		if d := e.Usage.Duration; d != nil {
 			median, p95 = result.Milliseconds(d.Median), result.Milliseconds(d.P95)
 		}
-		t.Add(render.Cells(e.Name, e.Model, plain.Number(e.Usage.Requests), cmp.Or(e.Usage.CostText(), render.None), median, p95)...)
+		t.Add(render.Cells(e.Name, plain.Number(e.Usage.Requests), cmp.Or(e.Usage.CostText(), render.None), median, p95)...)
 	}
 	return t
 }
