@@ -166,7 +166,7 @@ func readSweepItems(t *testing.T, browser context.Context) {
 	b.want(texts("#outcomes tbody tr:last-child td")+".slice(0, 2)", "truncated,2")
 
 	b.click("#in-detail .fold:last-child > summary")
-	b.click("#in-detail .fold:last-child tr:nth-child(2) a")
+	b.click("#in-detail .fold:last-child tr:nth-child(1) a")
 	b.want(steps(openSteps+":not([data-role=note], [data-role=offered], [data-role=user])"), lines(
 		"expected, called | "+target.Name+" | "+target.Description,
 		"called | "+neighbour.Name+" | "+neighbour.Description,
@@ -203,7 +203,7 @@ func readPrivateSweep(t *testing.T, browser context.Context) {
 	}
 	b := open(t, browser, file)
 	b.click("#in-detail .fold:last-child > summary")
-	b.click("#in-detail .fold:last-child tr:nth-child(2) a")
+	b.click("#in-detail .fold:last-child tr:nth-child(1) a")
 	b.click("[data-role=offered] summary")
 	b.want(texts("[data-role=called] .text, [data-role=offered] dd"), strings.Join(slices.Repeat([]string{"(withheld)"}, 9), ","))
 }

@@ -37,6 +37,7 @@ levels that you leave out keep their recorded values, except --upstream.`,
 	var sweep runner.SweepOptions
 	cmd.Flags().StringVar(&sweep.Catalog, "catalog", "", "use your own catalog `FILE`; it is private unless you add --public")
 	cmd.Flags().BoolVar(&sweep.Public, "public", false, "show the catalog's text, and do not encrypt the cassette")
+	system := cmd.Flags().String("system", "", "send `TEXT` as the system prompt")
 	options := addRunFlags(cmd)
 	out := addOutputFlags(cmd, "text", "markdown", "html", "json", "csv")
 
@@ -45,6 +46,7 @@ levels that you leave out keep their recorded values, except --upstream.`,
 		if err != nil {
 			return err
 		}
+		o.System = ifGiven(cmd, "system", system)
 		if sweep.Levels, err = levels(); err != nil {
 			return err
 		}

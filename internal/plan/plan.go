@@ -31,6 +31,8 @@ type Settings struct {
 	MaxTokens   int             `json:"max_tokens,omitempty"`
 	ExtraBody   json.RawMessage `json:"extra_body,omitempty"`
 	Price       *Price          `json:"price,omitempty"`
+	// System is a sweep's system prompt. A suite has its own.
+	System string `json:"system,omitempty"`
 	// APIVersion is the api-version parameter of an Azure URL. It is part of every request.
 	APIVersion string `json:"api_version,omitempty"`
 	// Revision says by which rules the requests are built.

@@ -92,6 +92,7 @@ func settingsOf(p *plan.Plan) map[string]string {
 		return nil
 	}
 	settings := map[string]string{"--extra-body": strings.Join(strings.Fields(string(scrub.WithoutFields(p.Settings.ExtraBody))), " ")}
+	settings["--system"] = p.Settings.System
 	if t := p.Settings.Temperature; t != nil {
 		settings["--temperature"] = fmt.Sprint(*t)
 	}
@@ -105,17 +106,17 @@ func settingsOf(p *plan.Plan) map[string]string {
 }
 
 // settingChanges lists the settings that differ. If withheld is true it hides
-// the extra body, which may name a tool from the private catalog.
+// the extra body and the system prompt, which may name a tool from the private catalog.
 func settingChanges(before, after map[string]string, withheld bool) (list []changes.Change) {
 	if before == nil || after == nil {
 		return nil
 	}
-	for _, flag := range []string{"--temperature", "--max-tokens", "--max-turns", "--extra-body"} {
+	for _, flag := range []string{"--temperature", "--max-tokens", "--max-turns", "--extra-body", "--system"} {
 		oldValue, newValue := before[flag], after[flag]
 		if oldValue == newValue {
 			continue
 		}
-		if withheld && flag == "--extra-body" {
+		if withheld && (flag == "--extra-body" || flag == "--system") {
 			oldValue, newValue = withhold.Hide(oldValue), withhold.Hide(newValue)
 		}
 		list = append(list, changes.Change{

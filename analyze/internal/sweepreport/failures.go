@@ -1,6 +1,8 @@
 package sweepreport
 
 import (
+	"slices"
+
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
@@ -20,6 +22,16 @@ type failure struct {
 
 func failureOf(it *Item) failure {
 	return failure{it.Target, it.Key.Cell, it.Key.Trial, it.Key.Seed, it.Outcome, it.Query, it.Pick, it.Reply, it.Failure}
+}
+
+// failedItems returns the items that were not correct, in the order of [allOutcomes].
+// Wrong picks come first, so that many no-calls cannot push them off a short list.
+func (a *analysis) failedItems() []*Item {
+	failed := lists.Filter(a.all, (*Item).failed)
+	slices.SortStableFunc(failed, func(x, y *Item) int {
+		return slices.Index(allOutcomes, x.Outcome) - slices.Index(allOutcomes, y.Outcome)
+	})
+	return failed
 }
 
 // A suspect is a query for which the model never called the target, even when

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
-	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
@@ -66,56 +65,6 @@ func (a *analysis) label(rate Rate) string {
 		return fmt.Sprintf("%s (%s)", rate.Label, note)
 	}
 	return rate.Label
-}
-
-// countBlocks shows the headline rates against the tool count. Each level of an
-// axis with [sweep.Axis.OwnCharts] gets its own charts and table. The levels of
-// the other axes, such as the cue, are pooled.
-func (a *analysis) countBlocks() (blocks []render.Block) {
-	axes := lists.Filter(varied(a.headline, cellOrder), func(axis *sweep.Axis) bool { return axis.OwnCharts })
-	for _, g := range groupBy(a.headline, axes...) {
-		blocks = append(blocks, a.chartsAndTable(g.items, lists.Map(axes, g.cell.Describe))...)
-	}
-	return append(blocks, render.Paragraph{Tone: render.Muted, Text: "Ranges are 95% intervals."})
-}
-
-// chartsAndTable returns a chart for each headline rate, with a line for each
-// similarity, and then a table of the same figures. levels names what the items
-// have in common, such as "bare descriptions".
-func (a *analysis) chartsAndTable(items []*Item, levels []string) (blocks []render.Block) {
-	measured := map[sweep.Cell]metrics{}
-	for _, g := range groupBy(items, sweep.Count, sweep.Similarity) {
-		measured[g.cell] = a.measure(g.items, Headline...)
-	}
-	table := render.Table{Columns: render.Numbers("Tools")}
-	if len(levels) > 0 {
-		table.Caption = "With " + strings.Join(levels, " and ")
-	}
-	counts, similarities := levelsOf(items, sweep.Count), levelsOf(items, sweep.Similarity)
-	for _, cell := range counts {
-		table.Add(render.Cell{Text: fmt.Sprint(cell.Count)})
-	}
-	for _, rate := range Headline {
-		chart := render.Chart{Title: strings.Join(append([]string{a.label(rate)}, levels...), ", "), XLabel: "Tools offered"}
-		for _, level := range similarities {
-			series := render.Series{Name: level.Similarity}
-			table.Columns = append(table.Columns, render.Column{Name: level.Similarity, Numeric: true, Group: a.label(rate)})
-			for row, cell := range counts {
-				metric := measured[sweep.Cell{Count: cell.Count, Similarity: level.Similarity}][rate.Name]
-				table.Rows[row] = append(table.Rows[row], metric.Cell())
-				if e := metric.Estimate(); e != nil {
-					series.Points = append(series.Points, render.Point{X: cell.Count, Rate: *e})
-				}
-			}
-			if len(series.Points) > 0 {
-				chart.Series = append(chart.Series, series)
-			}
-		}
-		if len(chart.Series) > 0 {
-			blocks = append(blocks, chart)
-		}
-	}
-	return append(blocks, table)
 }
 
 // effectBlocks plots each rate's pooled effects, with the sliced effects in a
@@ -230,6 +179,9 @@ func (a *analysis) facts(s *summary) render.Facts {
 	facts = slices.Concat(facts,
 		render.Facts{{Name: "Catalog", Value: catalog}, {Name: "Asked for", Value: strings.Join(asked, ", ")}},
 		result.UsageFacts(a.Usage))
+	if system := a.Settings.System; system != "" {
+		facts = append(facts, render.Fact{Name: "System prompt", Value: a.shownText(plain.Excerpt(system, 200))})
+	}
 	if s.Items.Runs > 1 {
 		facts = append(facts, render.Fact{Name: "Recorded", Value: fmt.Sprintf(
 			"in %d runs; if the provider changed between them, that may explain a difference between cells", s.Items.Runs)})

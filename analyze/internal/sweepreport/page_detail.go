@@ -61,11 +61,10 @@ func suspectList(suspects []suspect) render.Fold {
 }
 
 func (a *analysis) failureList() render.Fold {
-	failed := lists.Filter(a.all, (*Item).failed)
 	columns := render.Columns("Target", "Cell", "Query", "Outcome", "What happened")
 	return render.Fold{
 		Summary: fmt.Sprintf("Failed items (%s)", a.countApart((*Item).failed, plain.Number)),
-		Blocks:  []render.Block{shortTable(columns, failed, failureRow)},
+		Blocks:  []render.Block{shortTable(columns, a.failedItems(), failureRow)},
 	}
 }
 

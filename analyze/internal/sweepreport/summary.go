@@ -60,6 +60,7 @@ type settings struct {
 	Temperature *float64        `json:"temperature,omitempty"`
 	MaxTokens   int             `json:"max_tokens,omitempty"`
 	ExtraBody   json.RawMessage `json:"extra_body,omitempty"`
+	System      string          `json:"system,omitempty"`
 	CallForced  bool            `json:"call_forced"`
 }
 
@@ -135,10 +136,10 @@ func (a *analysis) summarize(headline metrics) *summary {
 		Positions:  a.positionRates(),
 		Checks:     a.grid.Checks(lists.Map(a.all, func(it *Item) sweep.Item { return it.Key })),
 		Suspects:   a.suspects(),
-		Failures:   lists.Map(lists.Filter(a.all, (*Item).failed), failureOf),
+		Failures:   lists.Map(a.failedItems(), failureOf),
 	}
-	if !a.Withheld { // the extra body may name a private tool
-		s.Settings.ExtraBody = a.Settings.ExtraBody
+	if !a.Withheld { // these may name a private tool
+		s.Settings.ExtraBody, s.Settings.System = a.Settings.ExtraBody, a.Settings.System
 	}
 	if len(a.control) > 0 {
 		s.Control = new(totalsOf(a.control, a.measure(a.control, allRates...)))

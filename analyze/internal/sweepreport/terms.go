@@ -13,6 +13,7 @@ var axisMeanings = map[*sweep.Axis]string{
 	sweep.Cue:         "the query names what sets the target apart (literal), or leaves it to be inferred (implied)",
 	sweep.Density:     "the rest of the list has one tool from each family (sparse), or whole families (crowded)",
 	sweep.Description: "tools have their full text (clean), one line shared by a family (terse), or none (bare)",
+	sweep.Depth:       "how many requests for other tools in the list were made and correctly answered before the query",
 }
 
 // terms explains the metrics, and the axes that the page names.

@@ -3,9 +3,11 @@ package sweepreport
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan/history"
 	"github.com/tooltape/tooltape/internal/plan/sweep"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -20,7 +22,7 @@ func Facets() []string {
 
 // transcripts returns every item for the HTML report, failures first.
 func (a *analysis) transcripts() render.Transcripts {
-	items := slices.Concat(lists.Filter(a.all, (*Item).failed), lists.Filter(a.all, (*Item).correct))
+	items := slices.Concat(a.failedItems(), lists.Filter(a.all, (*Item).correct))
 	return render.Transcripts{Facets: Facets(), Entries: lists.Map(items, a.Transcript)}
 }
 
@@ -29,7 +31,7 @@ func (s *Sweep) Transcript(it *Item) render.Transcript {
 	t := it.Identity()
 	t.Status, t.Tone, t.Reason = string(it.Outcome), render.Bad, plain.Excerpt(it.Reason(), 100)
 	t.Facets = append([]string{t.Status}, levelLabels(it.Key.Cell, axisOrder...)...)
-	t.Steps = it.steps()
+	t.Steps = s.steps(it)
 	t.Offered = func() []render.Tool { return s.offered(it.Key) }
 	switch it.Outcome {
 	case Correct:
@@ -45,11 +47,12 @@ func (it *Item) Identity() render.Transcript {
 	return render.Transcript{Title: it.Target, Case: it.Case(), Rep: it.Key.Rep()}
 }
 
-func (it *Item) steps() []render.Step {
+func (s *Sweep) steps(it *Item) []render.Step {
 	place := fmt.Sprintf("Trial %d. The target is tool %d of %d.", it.Key.Trial, it.Position+1, it.Key.Count)
 	steps := slices.Concat(
 		[]render.Step{{Role: render.Remark, Text: place}},
 		it.tools,
+		s.earlierSteps(it.Key),
 		[]render.Step{{Role: render.User, Text: it.Query}, result.ExchangeStep(it.exchange, it.Usage)},
 		it.answer)
 	remark := func(text string) { steps = append(steps, render.Step{Role: render.Remark, Text: text}) }
@@ -66,6 +69,16 @@ func (it *Item) steps() []render.Step {
 		remark("This looks like a call that the server left in the text.")
 	}
 	return steps
+}
+
+// earlierSteps names the tools that were asked for before an item's query.
+func (s *Sweep) earlierSteps(key sweep.Item) []render.Step {
+	if key.Depth == 0 {
+		return nil
+	}
+	names := lists.Map(history.Calls(s.grid.History(key)), func(call history.Call) string { return s.shownName(call.Tool) })
+	text := fmt.Sprintf("After %s, answered by %s.", plain.Count(key.Depth, "earlier request"), strings.Join(names, ", "))
+	return []render.Step{{Role: render.Remark, Text: text}}
 }
 
 // offered returns the tools of an item in order, and marks the target and its neighbours.

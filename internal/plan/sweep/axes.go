@@ -93,21 +93,29 @@ var (
 		word:  func(c *Cell) *string { return &c.Description },
 		words: func(l *Levels) *[]string { return &l.Descriptions },
 	}
+	Depth = &Axis{
+		Name: "depth", Heading: "Depth", Noun: "depth", Plural: "earlier requests",
+		Flag: "depths", Help: "a `LIST` of depths: how many answered requests for other tools come first (default 0)",
+		Optional: true, idPrefix: "d", notInControl: true,
+		number:  func(c *Cell) *int { return &c.Depth },
+		numbers: func(l *Levels) *[]int { return &l.Depths },
+	}
 
 	// Axes is the table of all axes, in the order of flags, ids and columns.
 	// Recordings hold item ids, so a new axis goes at the end.
-	Axes = []*Axis{Count, Similarity, Cue, Density, Description}
+	Axes = []*Axis{Count, Similarity, Cue, Density, Description, Depth}
 )
 
 // A Cell is one level of each axis. The control is the cell with a Count of 1,
-// which offers the target alone and has no Similarity. Lists of 1 or 4 tools
-// have no fillers, and count as sparse.
+// which offers the target alone and has no Similarity and no Depth. Lists of
+// 1 or 4 tools have no fillers, and count as sparse.
 type Cell struct {
 	Count       int    `json:"count"`
 	Similarity  string `json:"similarity,omitempty"`
 	Cue         string `json:"cue,omitempty"`
 	Density     string `json:"fillers,omitempty"`
 	Description string `json:"description,omitempty"`
+	Depth       int    `json:"depth,omitempty"`
 }
 
 // Levels are the choices of one run of a sweep. The run has a cell for every
@@ -118,6 +126,7 @@ type Levels struct {
 	Cues         []string `json:"cues"`
 	Densities    []string `json:"fillers"`
 	Descriptions []string `json:"descriptions"`
+	Depths       []int    `json:"depths,omitempty"`
 	// Limit is the number of targets. 0 means one target from each family.
 	Limit  int   `json:"limit"`
 	Trials int   `json:"trials"`

@@ -15,5 +15,11 @@ func (g *Grid) ContentHash(it Item) []byte {
 		add(t.Description)
 		add(string(t.Parameters))
 	}
+	for _, m := range g.History(it) {
+		add(m.User)
+		for _, call := range m.Calls {
+			add(string(call.Arguments))
+		}
+	}
 	return h.Sum(nil)
 }

@@ -66,6 +66,8 @@ type draw struct {
 	positions [minList]uint64
 	// variantSalt picks tools within a family, and orderSalt orders the fillers.
 	variantSalt, orderSalt uint64
+	// historySalt orders the tools that earlier requests ask for.
+	historySalt uint64
 }
 
 // maxCachedDraws can be small because callers visit items in plan order, where
@@ -91,7 +93,7 @@ func (g *Grid) newDraw(key drawKey) *draw {
 	salt := func(purpose string) uint64 {
 		return hash(fmt.Sprintf("%d/%d/%s/%s", key.seed, key.trial, target.Name, purpose))
 	}
-	d := &draw{target: target, variantSalt: salt("variants"), orderSalt: salt("order")}
+	d := &draw{target: target, variantSalt: salt("variants"), orderSalt: salt("order"), historySalt: salt("history")}
 	for i := range d.positions {
 		d.positions[i] = salt(fmt.Sprint("place", i))
 	}
@@ -164,4 +166,22 @@ func (d *draw) list(c Cell) (tools []*tool, slots []int) {
 		}
 	}
 	return tools, slots
+}
+
+// others returns a cell's tools without the target, in the order in which earlier
+// requests ask for them. A neighbour's turn depends on its place among the three
+// and not on its name, so the histories of two tiers differ only in the neighbours.
+func (d *draw) others(c Cell) []*tool {
+	type turn struct {
+		keyed
+		tool *tool
+	}
+	var turns []turn
+	for i, t := range d.neighbours[c.Similarity] {
+		turns = append(turns, turn{keyed{uint64(i)}, t})
+	}
+	for _, t := range d.fillers(c.Count-minList, c.Density) {
+		turns = append(turns, turn{t.keyed, t})
+	}
+	return lists.Map(shuffled(turns, d.historySalt), func(t turn) *tool { return t.tool })
 }

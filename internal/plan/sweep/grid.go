@@ -2,8 +2,8 @@
 // of each item.
 //
 // [Axes] is the table of what a sweep can vary. [New] indexes a catalog,
-// [Grid.Items] lists the items for the chosen [Levels], and [Grid.Layout] and
-// [Grid.Tools] give the content of each item's request.
+// [Grid.Items] lists the items for the chosen [Levels], and [Grid.Layout],
+// [Grid.Tools] and [Grid.History] give the content of each item's request.
 //
 // An item's request must never change, because a recording made by any release
 // must replay in every later one. Which tools it offers depends only on its

@@ -16,6 +16,9 @@ import (
 // maxItems is the largest number of items that a sweep may have.
 const maxItems = 1_000_000
 
+// maxDepth is the most earlier requests that an item may have.
+const maxDepth = 1000
+
 var errTooMany = fmt.Errorf("the sweep has more than the limit of %s items; lower --trials or --limit, or choose fewer levels",
 	plain.Number(maxItems))
 
@@ -94,8 +97,8 @@ func (g *Grid) cells(l Levels) ([]Cell, error) {
 	}
 	for i := range cells {
 		if cells[i].Count == 1 {
-			// The control is the same cell at every similarity and density.
-			cells[i].Similarity, cells[i].Density = "", "sparse"
+			// The control is the same cell at every similarity, density and depth.
+			cells[i].Similarity, cells[i].Density, cells[i].Depth = "", "sparse", 0
 		}
 	}
 	cells = slices.DeleteFunc(cells, func(c Cell) bool { return !g.canFill(c.Count, c.Density) })
@@ -121,6 +124,20 @@ func (l Levels) check() error {
 	for _, a := range Axes {
 		if err := a.check(l); err != nil {
 			return err
+		}
+	}
+	return l.checkDepths()
+}
+
+func (l Levels) checkDepths() error {
+	onlyControl := slices.Max(l.Counts) == 1
+	for _, depth := range l.Depths {
+		if depth < 0 || depth > maxDepth {
+			return fmt.Errorf("--depths %d: give a number of earlier requests from 0 to %s", depth, plain.Number(maxDepth))
+		}
+		if depth > 0 && onlyControl {
+			return fmt.Errorf("--depths %d needs other tools to ask for, and --counts 1 offers the target alone; "+
+				"add a longer list, as in --counts 1,4, or pass --depths 0", depth)
 		}
 	}
 	return nil

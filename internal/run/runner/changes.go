@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -46,7 +47,18 @@ func settingChanges(was, now plan.Settings) (changes []string) {
 	if was.APIVersion != now.APIVersion {
 		changes = append(changes, change("api-version", was.APIVersion, now.APIVersion))
 	}
+	if was.System != now.System {
+		changes = append(changes, change("--system", sizeAndHash(was.System), sizeAndHash(now.System)))
+	}
 	return changes
+}
+
+// sizeAndHash stands in for a text that may be long or private. It is empty if the text is.
+func sizeAndHash(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s (SHA-256 %.4x)", plain.Count(utf8.RuneCountInString(text), "character"), sha256.Sum256([]byte(text)))
 }
 
 // change describes one difference, such as "--model was a and is now b".
@@ -66,6 +78,7 @@ func encodePlan(p plan.Plan) ([]byte, error) {
 	}
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q", requestSettings(p.Settings))
+	fmt.Fprint(hash, p.Settings.System) // adds nothing if there is none, so older fingerprints hold
 	if err := json.NewEncoder(hash).Encode(content); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/run/runner/request"
@@ -27,6 +28,7 @@ type Options struct {
 	Temperature *float64
 	MaxTokens   *int
 	ExtraBody   string
+	System      *string // only sweep has this flag
 	Prices      plan.Prices
 	Budget      *float64
 
@@ -60,6 +62,8 @@ func (o Options) check() error {
 		return fmt.Errorf("--temperature must be 0 or more, not %v", *o.Temperature)
 	case o.MaxTokens != nil && *o.MaxTokens < 0:
 		return fmt.Errorf("--max-tokens must be 0 or more, not %d", *o.MaxTokens)
+	case o.System != nil && !utf8.ValidString(*o.System):
+		return errors.New("--system is not UTF-8 text; if it comes from a file, save that as UTF-8")
 	case o.Budget != nil && (!isAmount(*o.Budget) || *o.Budget == 0):
 		return fmt.Errorf("--budget must be more than zero, not %v; --dry-run spends nothing", *o.Budget)
 	case o.KeyEnv != "" && !variableName.MatchString(o.KeyEnv):
@@ -88,6 +92,9 @@ func (o Options) settings(s plan.Settings) (_ plan.Settings, err error) {
 	s.Temperature = cmp.Or(o.Temperature, s.Temperature)
 	if o.MaxTokens != nil {
 		s.MaxTokens = *o.MaxTokens
+	}
+	if o.System != nil {
+		s.System = strings.TrimSpace(*o.System)
 	}
 	s.ExtraBody, err = parseExtraBody(cmp.Or(o.ExtraBody, string(s.ExtraBody), "{}"))
 	if err != nil {

@@ -187,6 +187,9 @@ func (j *job) addSweepRows(applyFlags func(sweep.Levels) sweep.Levels) error {
 		j.rows = append(j.rows, sweepRow(&j.plan, grid, item, selected[item]))
 	}
 	j.warnAboveChatLimit(mostTools)
+	if !j.Offline && slices.ContainsFunc(requestedItems, grid.GuessesArguments) {
+		note(j.Notes, "warning: some tools in the catalog have no query_arguments, so the earlier calls to them carry placeholders, such as \"example\".")
+	}
 	return nil
 }
 
@@ -204,17 +207,22 @@ func sweepRow(p *plan.Plan, grid *sweep.Grid, item sweep.Item, selected bool) *r
 	}
 	// Fields drops the similarity of a list of one tool, which is empty.
 	levels := strings.Fields(fmt.Sprintf("N=%d %s %s", item.Count, item.Similarity, item.Cue))
+	advice := "If the list is too long, lower --counts."
+	if item.Depth > 0 {
+		levels = append(levels, fmt.Sprint("depth ", item.Depth))
+		advice = "If the request is too long, lower --counts or --depths."
+	}
 	return &row{
 		tags:       tags{item.Case(), item.Rep()},
 		label:      fmt.Sprintf("%s (%s)", target, strings.Join(levels, ", ")),
 		subject:    target,
-		advice:     "If the list is too long, lower --counts.",
+		advice:     advice,
 		selected:   selected,
 		cacheGroup: item.ToolListKey(),
 		settings:   &p.Settings,
 		maxTurns:   1,
 		opening: func() *request.Conversation {
-			c := &request.Conversation{Prompt: grid.Layout(item).Query}
+			c := &request.Conversation{System: p.Settings.System, History: grid.History(item), Prompt: grid.Layout(item).Query}
 			for _, t := range grid.Tools(item) {
 				c.Tools = append(c.Tools, wire.Tool{Definition: t})
 			}
