@@ -152,7 +152,7 @@ func TestHintToRecordAgainKeepsTheUpstream(t *testing.T) {
 func TestAClientThatTimedOutTimesOutAgain(t *testing.T) {
 	s := newHintSandbox(t)
 	send := func(ctx context.Context, p *liveProxy, body string) error {
-		request, err := http.NewRequestWithContext(ctx, "POST", p.url+"/generate", strings.NewReader(body))
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.url+"/generate", strings.NewReader(body))
 		s.must(err)
 		response, err := http.DefaultTransport.RoundTrip(request)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tooltape/tooltape/internal/dev/testenv"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
@@ -21,7 +22,7 @@ func TestWorkedExample(t *testing.T) {
 		"":                          {"Get a library branch's opening hours and address.", "To reserve it, call request with ref book-"},
 		filepath.Join(dir, "after"): {"Get library information.", "Record book-"},
 	} {
-		s, warnings, err := Resolve(t.Context(), f, root)
+		s, warnings, err := Resolve(t.Context(), f, root, plan.LatestRevision)
 		if err != nil || len(warnings) > 0 {
 			t.Fatal(err, warnings)
 		}

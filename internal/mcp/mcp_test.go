@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltape/tooltape/catalog"
+	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
@@ -186,7 +187,7 @@ func resolve(t *testing.T, text string, files ...string) (*suite.Suite, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, _, err := Resolve(t.Context(), f, "")
+	s, _, err := Resolve(t.Context(), f, "", plan.LatestRevision)
 	return s, err
 }
 

@@ -20,16 +20,11 @@ import (
 
 // Resolve completes a suite with the server's tools and instructions, and with
 // the appended text from files and commands. It works in the folder root, or in
-// the suite's own root if root is empty.
+// the suite's own root if root is empty, and lists the tools by the revision's rules.
 //
 // It then checks the suite's tool names against the server's tools. If only that
 // check fails, Resolve returns the completed suite as well as the error.
-func Resolve(ctx context.Context, f *suite.File, root string) (s *suite.Suite, warnings yamlfile.Problems, err error) {
-	return ResolveAs(ctx, f, root, plan.LatestRevision)
-}
-
-// ResolveAs is like [Resolve], but lists the tools by the rules of a recording's revision.
-func ResolveAs(ctx context.Context, f *suite.File, root string, revision plan.Revision) (s *suite.Suite, warnings yamlfile.Problems, err error) {
+func Resolve(ctx context.Context, f *suite.File, root string, revision plan.Revision) (s *suite.Suite, warnings yamlfile.Problems, err error) {
 	if f.Server == nil {
 		return nil, nil, fmt.Errorf("%s: the suite has no tools to offer; give server a command, url or file", f.Path)
 	}

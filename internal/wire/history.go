@@ -35,7 +35,7 @@ func (r *PromptReader) Read(d Dialect, url string, body []byte) Prompt {
 		return Prompt{}
 	}
 	b := promptBuilder{Prompt: Prompt{Stream: dialect.streamsByDefault}}
-	text := ""
+	var text string
 	if i := slices.IndexFunc(r.recent, func(c checkpoint) bool { return c.isContinuedBy(d, body) }); i >= 0 {
 		c := r.recent[i]
 		r.recent = slices.Delete(r.recent, i, i+1)

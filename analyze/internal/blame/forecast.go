@@ -20,9 +20,9 @@ func (r *Report) WriteForecast(w io.Writer) error {
 	var likelyRows, maxRows int
 	var likelySteps []*conversation.Step
 	for _, rec := range lists.Filter(r.records, func(rec *record) bool { return rec.CutShort }) {
-		rows := max(usualRows-rec.Finding.Rows, 2)
+		rows := max(usualRows-rec.Rows, 2)
 		likelyRows += rows
-		maxRows += inquiry.MaxRows - rec.Finding.Rows
+		maxRows += inquiry.MaxRows - rec.Rows
 		for i := range rows {
 			likelySteps = append(likelySteps, rec.rows[i%len(rec.rows)].Steps...)
 		}

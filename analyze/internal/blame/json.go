@@ -64,8 +64,8 @@ func (r *Report) caseJSON(rec *record) caseJSON {
 	c := caseJSON{
 		Case: rec.Case.ID, Mode: rec.Mode, Verdict: rec.Verdict, Causes: []causeJSON{},
 		Recorded: sidesJSON{rec.Suspect.Base, rec.Suspect.Other},
-		Fresh:    sidesJSON{rec.Finding.Base, rec.Finding.Other},
-		Rows:     rec.Finding.Rows,
+		Fresh:    sidesJSON{rec.Base, rec.Other},
+		Rows:     rec.Rows,
 		Accepted: r.isAccepted(rec), Drifted: rec.Drifted, NotInEdits: rec.NotInEdits, CutShort: rec.CutShort,
 	}
 	for _, cause := range rec.Causes {

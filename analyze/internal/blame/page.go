@@ -151,8 +151,8 @@ func (r *Report) suspectTable() render.Table {
 	for _, rec := range r.records {
 		cells := render.Cells(rec.Label(), string(rec.Verdict),
 			ratio(rec.Suspect.Base)+" → "+ratio(rec.Suspect.Other),
-			ratio(rec.Finding.Base)+" → "+ratio(rec.Finding.Other),
-			plain.Number(rec.Finding.Rows))
+			ratio(rec.Base)+" → "+ratio(rec.Other),
+			plain.Number(rec.Rows))
 		cells[0].Link = &render.Link{Title: rec.Label()}
 		cells[1].Tone = verdictTones[rec.Verdict]
 		if r.isAccepted(rec) {

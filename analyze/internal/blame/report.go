@@ -49,7 +49,7 @@ func (q *Inquiry) Report(recording *cassettes.Recording, showGate bool) (*Report
 		return lists.Map(trials, func(t plan.Trial) []*conversation.Step { return byTags[tags{t.Row.CaseTag(), t.RepTag}] })
 	})
 	for _, rec := range r.records {
-		r.rows += rec.Finding.Rows
+		r.rows += rec.Rows
 	}
 	r.usage = conversation.Usage(steps, plan.OnePrice(r.settings.Price))
 	return r, err

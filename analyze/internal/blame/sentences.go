@@ -81,7 +81,7 @@ func (r *Report) causeSentence(group []*record) string {
 // unexplainedSentence tells of a confirmed case that has no proved cause.
 func (r *Report) unexplainedSentence(rec *record) string {
 	fell := fmt.Sprintf("The fall of %s is confirmed: %s fresh rows passed in %s, %s in %s.",
-		rec.Label(), ratio(rec.Finding.Base), r.base.Label, ratio(rec.Finding.Other), r.other.Label)
+		rec.Label(), ratio(rec.Base), r.base.Label, ratio(rec.Other), r.other.Label)
 	switch {
 	case len(rec.Edits) == 0:
 		return fell + " The cause is not in the edits, since none of them reaches this case."
@@ -90,7 +90,7 @@ func (r *Report) unexplainedSentence(rec *record) string {
 	case rec.CutShort:
 		return fell + " The search for its cause is not finished."
 	}
-	return fell + fmt.Sprintf(" No edit could be proved to be the cause in %s.", plain.Count(rec.Finding.Rows, "row"))
+	return fell + fmt.Sprintf(" No edit could be proved to be the cause in %s.", plain.Count(rec.Rows, "row"))
 }
 
 // phrases names one or more edits as the subject of a sentence.

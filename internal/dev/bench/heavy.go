@@ -58,7 +58,7 @@ func (t *trial) images(ctx context.Context) error {
 	}
 	t.note("The images are %d of %d MB, sent one at a time.", count, workload.ImageBytes/1_000_000)
 	program, cassette, exchanges := t.recorders[0].program, t.path("images", "run.yaml"), workload.Images(count)
-	defer os.RemoveAll(filepath.Dir(cassette))
+	defer func() { _ = os.RemoveAll(filepath.Dir(cassette)) }() // A leftover only takes room.
 	recorded, err := t.recordAnew(ctx, program, cassette, exchanges)
 	if err != nil {
 		return err

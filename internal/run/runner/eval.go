@@ -56,7 +56,7 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 	if j.keepsEarlierRows && len(allRows) > len(eo.Suite.Suite.Rows(requested...)) {
 		j.keepRevisionForOtherRows()
 	}
-	current, warnings, err := mcp.ResolveAs(ctx, eo.Suite, eo.Root, j.plan.Settings.Revision)
+	current, warnings, err := mcp.Resolve(ctx, eo.Suite, eo.Root, j.plan.Settings.Revision)
 	if ctx.Err() != nil {
 		return errInterrupted
 	}
