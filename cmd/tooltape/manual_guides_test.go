@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -19,6 +20,18 @@ func TestManualReadmeTranscript(t *testing.T) {
 	r := newReader(t)
 	r.exits(0, "demo")
 	r.follow("README.md")
+}
+
+func TestManualReplayGuide(t *testing.T) {
+	t.Parallel()
+	r := newReader(t)
+	r.env = append(r.env, "PATH="+filepath.Dir(testenv.Python(t))+":"+os.Getenv("PATH"))
+	// The guide's own recording of the local model stands in for that model.
+	model := r.start("tooltape", "replay", testenv.Root(t)+"/docs/guides/agent.yaml")
+	defer model.wait()
+	r.modelOrigin = model.url
+	r.follow("docs/guides/replay-tests.md")
+	r.runWorkflow("docs/guides/replay-tests.md")
 }
 
 func TestManualGuardGuide(t *testing.T) {

@@ -150,6 +150,7 @@ func (p project) copyFor(t *testing.T, lines []string) project {
 		switch words := strings.Fields(line); {
 		case words[1] == "init":
 			c.must(os.RemoveAll(c.path("suite.yaml")))
+		case slices.Contains(words, "--fresh"): // It replaces a recording that is there.
 		case words[1] == "record" || slices.Contains(words, "--model"):
 			c.must(os.RemoveAll(c.path(strings.TrimSuffix(words[2], ".yaml.zst") + ".yaml")))
 		}
