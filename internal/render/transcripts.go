@@ -1,5 +1,7 @@
 package render
 
+import "slices"
+
 // Transcripts are conversations that the reader can filter and search. They are
 // shown in the order given, so put failures first. Entries repeat many strings,
 // so a renderer should store each string once.
@@ -10,6 +12,12 @@ type Transcripts struct {
 	// Base is the Side with which the others are compared, if there is one. A
 	// transcript of another side opens beside the base's of the same Case.
 	Base string
+}
+
+// SortFailuresFirst orders the entries by their tone, and otherwise keeps their order.
+func (ts Transcripts) SortFailuresFirst() {
+	order := []Tone{Bad, Warning, Good}
+	slices.SortStableFunc(ts.Entries, func(a, b Transcript) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
 }
 
 // A Transcript is one conversation.

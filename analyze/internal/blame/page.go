@@ -8,6 +8,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/inquiry"
 	"github.com/tooltape/tooltape/analyze/internal/result"
+	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/internal/render"
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -24,6 +25,7 @@ func (r *Report) page() *render.Document {
 	d.Add(r.findings()...)
 	if r.showsGate {
 		d.Add(r.gateLine())
+		d.Add(r.gateAdvice()...)
 	}
 	d.Warn(r.warnings())
 	for _, group := range r.byCause() {
@@ -38,6 +40,8 @@ func (r *Report) page() *render.Document {
 	if len(r.records) > 0 {
 		d.Add(render.Heading("Suspects"), r.suspectTable())
 	}
+	_, notCompared := r.comparison.Unjudged()
+	d.Add(notCompared...)
 	if r.usage.Requests > 0 {
 		d.Add(render.Fold{Summary: "Fresh rows", Section: true, Blocks: []render.Block{result.UsageFacts(r.usage)}}, r.transcripts())
 	}
@@ -52,6 +56,24 @@ func (r *Report) gateLine() render.Paragraph {
 		return render.Paragraph{Text: fmt.Sprintf("Gate passed, with the fall of %s accepted.", sentenceList(accepted))}
 	}
 	return render.Paragraph{Text: "Gate passed: no regression found.", Tone: render.Good}
+}
+
+// gateAdvice says what to do about a gate that fails with no confirmed case to fix.
+func (r *Report) gateAdvice() []render.Block {
+	doubtful := r.names(func(rec *record) bool { return rec.Verdict == inquiry.Unsettled && !rec.CutShort && !r.isAccepted(rec) })
+	notCleared := r.names(func(rec *record) bool { return rec.Verdict != inquiry.Cleared })
+	switch {
+	case len(r.gateFailures()) == 0:
+		return nil
+	case doubtful != nil:
+		return []render.Block{render.Paragraph{Text: "An unsettled case may be flaky or may be worse. " +
+			"To weigh it again, record both sides with more --reps; to let it through, use --accept."}}
+	case notCleared == nil && r.comparison.Verdicts()[0].Verdict == stats.Regressed:
+		return []render.Block{render.Paragraph{Text: "No single case is to blame, but over all cases the recorded rows pass less often. " +
+			"Either many cases slipped a little, or the recording was unlucky. " +
+			"`tooltape compare` lists the cases and the edits, and more --reps on both sides will tell which it is."}}
+	}
+	return nil
 }
 
 // causeSection shows the edits that broke a group of cases, and what they did to the first few.
@@ -176,6 +198,7 @@ func (r *Report) transcripts() render.Transcripts {
 			}
 		}
 	}
+	ts.SortFailuresFirst()
 	return ts
 }
 

@@ -77,7 +77,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 }
 
 // Gate returns a failed check wherever compare's gate would, and if a case is
-// confirmed or unsettled. Accepted cases count for neither.
+// confirmed, unsettled or cleared by another model. Accepted cases count for neither.
 func (r *Report) Gate() error {
 	if failures := r.gateFailures(); len(failures) > 0 {
 		return exitcode.Check("the gate failed: %s", strings.Join(failures, "; "))
@@ -92,7 +92,18 @@ func (r *Report) gateFailures() []string {
 			failures = append(failures, fmt.Sprintf("the fall of %s is %s", sentenceList(names), verdict))
 		}
 	}
+	cleared := r.names(func(rec *record) bool { return rec.Verdict == inquiry.Cleared && !r.isAccepted(rec) })
+	if cleared != nil && r.answeredByAnotherModel() {
+		failures = append(failures, fmt.Sprintf("the rows that cleared %s came from another model than the recordings", sentenceList(cleared)))
+	}
 	return append(failures, r.comparison.GateFailuresWithout(r.accepted)...)
+}
+
+// answeredByAnotherModel reports whether the fresh rows and the second recording
+// have no answering model in common. Such rows say nothing about the recorded fall.
+func (r *Report) answeredByAnotherModel() bool {
+	answeredFresh := func(model string) bool { return r.usage.Models[model] > 0 }
+	return len(r.usage.Models) > 0 && len(r.other.Models) > 0 && !slices.ContainsFunc(r.other.Models, answeredFresh)
 }
 
 // CheckComplete returns a failed check if the recording lacks a row that the
@@ -127,15 +138,25 @@ func sentenceList(names []string) string {
 
 func (r *Report) warnings() []string {
 	warnings := append([]string{}, r.comparison.Warnings()...)
-	if drifted := r.names(func(rec *record) bool { return rec.Drifted }); drifted != nil {
+	unjudged, _ := r.comparison.Unjudged()
+	warnings = append(warnings, unjudged...)
+	if drifted := lists.Filter(r.records, func(rec *record) bool { return rec.Drifted }); len(drifted) > 0 {
+		counts := lists.Map(drifted, func(rec *record) string {
+			return fmt.Sprintf("%s (%s recorded, %s fresh)", rec.Label(), ratio(rec.Suspect.Base), ratio(rec.Base))
+		})
 		warnings = append(warnings, fmt.Sprintf(
-			"The model or the provider seems to have changed: fresh rows of %s now fail %s too. Record it again with `tooltape eval --fresh`.",
-			r.base.Label, sentenceList(drifted)))
+			"The model or the provider seems to have changed: %s now fails %s too, which can hide what the edits did. "+
+				"Unless that is flakiness, record it again with `tooltape eval --fresh`.",
+			r.base.Label, sentenceList(counts)))
 	}
 	for _, model := range slices.Sorted(maps.Keys(r.usage.Models)) {
 		if len(r.other.Models) > 0 && !slices.Contains(r.other.Models, model) {
 			warnings = append(warnings, fmt.Sprintf("Fresh rows were answered by %s, and %s by %s.", model, r.other.Label, sentenceList(r.other.Models)))
 		}
+	}
+	if r.answeredByAnotherModel() {
+		warnings = append(warnings, "If the model has been replaced, record both sides again with `tooltape eval --fresh`. "+
+			"If --upstream was wrong, delete the inquiry's cassette and run blame again.")
 	}
 	return warnings
 }

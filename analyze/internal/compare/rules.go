@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
@@ -63,6 +65,9 @@ type gradingSuite struct {
 	// asRecorded names the cases and checks that keep their recorded expectations,
 	// because the rules name a tool that this recording does not have.
 	asRecorded []string
+	// regraded names the cases and required checks whose recorded expectations
+	// the rules changed or dropped.
+	regraded []string
 }
 
 // suiteFor returns the suite to grade recording i by: the suite that it was
@@ -91,6 +96,9 @@ func (r *rules) suiteFor(i int, src *suitereport.Source) gradingSuite {
 			g.asRecorded = append(g.asRecorded, c.ID)
 			c.NeedsTools = nil
 		} else {
+			if !sameJSON(c.Expect, rule.Expect) {
+				g.regraded = append(g.regraded, c.ID)
+			}
 			c.Expect, c.NeedsTools = rule.Expect, r.missingTools(*tools, &rule)
 		}
 		g.Cases = append(g.Cases, c)
@@ -104,7 +112,21 @@ func (r *rules) suiteFor(i int, src *suitereport.Source) gradingSuite {
 			g.asRecorded = append(g.asRecorded, "the check "+check.Name)
 		}
 	}
+	for _, recorded := range recordedChecks {
+		kept := slices.ContainsFunc(g.Checks, func(check suite.Check) bool { return sameJSON(check, recorded) })
+		if recorded.Required && !kept {
+			g.regraded = append(g.regraded, "the check "+recorded.Name)
+		}
+	}
 	return g
+}
+
+// sameJSON reports whether two values would be saved alike. It takes an empty
+// list for a missing one, and ignores the spacing of a schema.
+func sameJSON(a, b any) bool {
+	first, firstErr := json.Marshal(a)
+	second, secondErr := json.Marshal(b)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
 // keepsRecordedExpect reports whether a case should be graded by the expectation

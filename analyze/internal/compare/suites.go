@@ -56,6 +56,10 @@ func (c *Comparison) readSuites(recordings []*cassettes.Recording, plans []*plan
 		if len(grading.asRecorded) > 0 {
 			c.warn("The suite names tools that %s does not have, as after a rename, so %[1]s is graded as it was recorded in: %s.", label, plain.ShortList(grading.asRecorded))
 		}
+		// A looser expectation hides a fall, so the reader must know of any change.
+		if i == 0 && len(grading.regraded) > 0 {
+			c.warn("Expectations changed since %s was recorded, and only the new ones count: %s.", label, plain.ShortList(grading.regraded))
+		}
 		if leftOut := grading.leftOut; len(leftOut) > 0 {
 			c.warn("%s has %s whose id or prompt is not in the suite, left out here: %s.", label, plain.Count(len(leftOut), "case"), plain.ShortList(leftOut))
 		} else if warning := runs[i].Unplaced.Warning(len(src.Log.Conversations)); warning != "" {

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/internal/render"
+	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
@@ -18,6 +19,9 @@ type tableRow struct {
 	base stats.Count
 	// contrasts has an entry for each recording after the base.
 	contrasts []Contrast
+	// oneSided is true if the metric applies to some unit in only one of two
+	// recordings. The counts include such a unit, and the difference cannot.
+	oneSided bool
 }
 
 // tableRow compares the recordings on a metric, over the units for which keep returns true.
@@ -28,6 +32,9 @@ func (c *Comparison) tableRow(section, name, metric string, keep func(*unit) boo
 		pairs := slices.DeleteFunc(c.pairs(other, metric), func(p pair) bool { return !keep(p.other) })
 		row.contrasts = append(row.contrasts, c.contrast(pairs, metric))
 		for _, p := range pairs {
+			if (p.base.counts[metric].N == 0) != (p.other.counts[metric].N == 0) {
+				row.oneSided = true
+			}
 			if !counted[p.base] {
 				counted[p.base] = true
 				row.base = row.base.Plus(p.base.counts[metric])
@@ -100,8 +107,19 @@ func (c *Comparison) table(heading string, rows []tableRow) render.Table {
 		}
 		t.Add(append(counts, differences...)...)
 	}
-	t.Note = strings.TrimSpace(t.Note + " " + c.intervalNote(rows))
+	t.Note = strings.Join(lists.NonEmpty(t.Note, c.oneSidedNote(rows), c.intervalNote(rows)), " ")
 	return t
+}
+
+// oneSidedNote says why counts such as 6/11 and 0/4 can differ by 0 points, or
+// returns "" if no row needs that.
+func (c *Comparison) oneSidedNote(rows []tableRow) string {
+	rows = lists.Filter(rows, func(row tableRow) bool { return row.oneSided })
+	if len(rows) == 0 {
+		return ""
+	}
+	names := lists.Map(rows, func(row tableRow) string { return row.name })
+	return fmt.Sprintf("For %s, the difference leaves out the %ss that count on only one side.", plain.List(names, "and"), c.caseNoun)
 }
 
 // grid returns a heat map of every case in every recording, including unpaired cases.

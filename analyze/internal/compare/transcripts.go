@@ -22,8 +22,7 @@ func (c *Comparison) transcripts() render.Transcripts {
 			ts.Entries = append(ts.Entries, t)
 		}
 	}
-	order := []render.Tone{render.Bad, render.Warning, render.Good}
-	slices.SortStableFunc(ts.Entries, func(a, b render.Transcript) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
+	ts.SortFailuresFirst()
 	return ts
 }
 

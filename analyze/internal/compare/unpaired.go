@@ -89,6 +89,13 @@ func (c *Comparison) unpairedSentence(other *column) string {
 	return fmt.Sprintf("Not compared%s: %s.", c.inRecording(other.label), strings.Join(parts, ", "))
 }
 
+// Unjudged returns the sentences that say which cases of the second recording get
+// no verdict and how the new ones did, and a section that names those cases.
+func (c *Comparison) Unjudged() (sentences []string, section []render.Block) {
+	other := c.columns[1]
+	return lists.NonEmpty(c.unpairedSentence(other), c.newCasesSentence(other)), c.unpairedList().Section("Not compared", 10)
+}
+
 // unpairedList names everything that was not compared, for all the recordings.
 func (c *Comparison) unpairedList() (items render.List) {
 	base := c.base()

@@ -105,6 +105,15 @@ func (r result) gateFails() bool {
 	return r.compareGateFails
 }
 
+func reportsDrift(_ *world, r result) bool {
+	for _, f := range r.findings {
+		if f.Drifted {
+			return true
+		}
+	}
+	return false
+}
+
 // names reports whether exactly these edits are named as the causes of a case.
 func (r result) names(c int, edits ...int) bool {
 	var named []int
@@ -213,6 +222,7 @@ func TestNoChangeIn19Cases(t *testing.T) {
 	s := simulate(t, 19, noChange)
 	s.share("the gate fails", 0, 0.05, gateFails)
 	s.share("an edit is named", 0, 0.01, namesAnyEdit)
+	s.share("a drift is reported", 0, 0.05, reportsDrift)
 	s.meanRowsAtMost(20)
 }
 

@@ -84,6 +84,7 @@ func (l *layout) table(t render.Table) table {
 			text := phrase{Text: c.Text}
 			if c.Link != nil {
 				text = l.phrase(*c.Link)
+				text.Text = c.Text
 			}
 			row.Cells[i] = cell{text, c.Aside, strings.TrimSpace(class)}
 		}

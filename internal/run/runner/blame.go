@@ -136,11 +136,12 @@ func (c *cassette) recordInquiry(ctx context.Context, inquiry plan.Inquiry, to e
 		return nil, err
 	}
 	player.executor = &executor{
-		client:   client{endpoint: to, proxy: p},
-		options:  o,
-		rowNoun:  "row",
-		private:  inquiry.Sealed,
-		spending: spending.Meter{Prices: plan.OnePrice(inquiry.Plan.Settings.Price), Budget: o.Budget},
+		client:    client{endpoint: to, proxy: p},
+		options:   o,
+		rowNoun:   "row",
+		openEnded: true,
+		private:   inquiry.Sealed,
+		spending:  spending.Meter{Prices: plan.OnePrice(inquiry.Plan.Settings.Price), Budget: o.Budget},
 	}
 	inquiry.Pursue(player.play)
 	player.noteSpending(player.end)

@@ -24,6 +24,8 @@ type executor struct {
 	// rowNoun and private are the job's, and only affect messages.
 	rowNoun string
 	private bool
+	// openEnded is true if more batches may follow, so nobody knows how many rows are left.
+	openEnded bool
 	// copiesAnswers is true if the proxy can take answers from other recordings.
 	copiesAnswers bool
 
@@ -172,6 +174,9 @@ func (b *batch) result(totalRows int) (ending, error) {
 	}
 	if stopped != nil && !b.answered.Load() {
 		return stoppedBeforeAnyAnswer, stopped
+	}
+	if stopped != nil && b.openEnded {
+		return unfinished, fmt.Errorf("%w\nRun the same command again to continue.", stopped) //nolint:staticcheck // a message of several sentences
 	}
 	left := plain.Number(b.rowsLeft) + " of " + plain.Count(totalRows, b.rowNoun)
 	if stopped != nil {
