@@ -71,7 +71,8 @@ func masksFor(d match.Difference) []string {
 	for _, re := range volatile {
 		m.applyIfChanged(re)
 	}
-	for _, find := range []func() string{m.changedDate, m.changedTime, m.changedLabelledValue, m.changedNumber} {
+	// Dates get a second try, since the words before one may be a time, as in "3:05 PM on".
+	for _, find := range []func() string{m.changedDate, m.changedTime, m.changedDate, m.changedLabelledValue, m.changedNumber} {
 		for pattern := find(); pattern != "" && len(m.patterns) <= maxValueFlags; pattern = find() {
 			if !m.applyIfChanged(regexp.MustCompile(pattern)) {
 				break

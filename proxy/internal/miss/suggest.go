@@ -82,13 +82,14 @@ func canIgnore(d match.Difference) bool {
 	// Ignoring an element of an array does not help if only one side has it.
 	isElement := strings.HasSuffix(d.Path, "]") && !strings.HasSuffix(d.Path, `"]`)
 	cannotHelp := isElement && isOneSided(d)
-	return isField && !cannotHelp && !isEditedText(d)
+	// A client that asks for a stream cannot read a whole answer, nor the reverse.
+	changesFraming := d.Path == "$.stream" && (d.Recorded == true || d.Now == true)
+	return isField && !cannotHelp && !changesFraming && !isProse(d.Recorded) && !isProse(d.Now)
 }
 
-// isEditedText reports whether both values are prose, and most of it is unchanged.
-func isEditedText(d match.Difference) bool {
-	recorded, _ := d.Recorded.(string)
-	now, _ := d.Now.(string)
-	isProse := strings.ContainsAny(recorded, " \n") && strings.ContainsAny(now, " \n")
-	return isProse && 2*changedWords([]byte(recorded), []byte(now)) < changedWords([]byte(recorded+" "+now), nil)
+// isProse reports whether a value is a text of several words, such as a prompt.
+// Ignoring one would let any later wording pass.
+func isProse(value any) bool {
+	text, _ := value.(string)
+	return strings.ContainsAny(text, " \n")
 }
