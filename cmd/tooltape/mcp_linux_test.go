@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -114,4 +115,23 @@ func TestTheSampleOfAnInterceptedMCPCallReplays(t *testing.T) {
 	s.mentions(p.post(ticketsURL, toolCall(9, "open")), ticket(9, 1))
 	s.mentions(p.exits(1), "1 replayed", "notes never connected") // the stdio server has a script of its own
 	s.asked()
+}
+
+func TestHostOnLoopbackIsRecordedBesideTheBaseURLs(t *testing.T) {
+	t.Parallel()
+	var requests atomic.Int64
+	answer := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":1,"result":{"ticket":%d,"open":true}}`, requests.Add(1))
+	})
+	tickets, model := httptest.NewServer(answer), httptest.NewServer(answer)
+	defer tickets.Close()
+	defer model.Close()
+	s := newMCPNetSandbox(t)
+	for _, args := range [][]string{{"record", "run", "--host", "127.0.0.1", "--upstream", model.URL}, {"replay", "run", "--strict"}} {
+		p := s.start(append([]string{"tooltape"}, args...)...)
+		s.mentions(p.post(tickets.URL, toolCall(1, "open")), ticket(1, 1))
+		s.mentions(p.post(p.env["OPENAI_BASE_URL"]+"/embeddings", "{}", "X-Tooltape-Case", "red"), ticket(1, 2))
+		s.mentions(p.exits(0), "2 "+args[0]+"ed")
+	}
+	s.mentions(s.files("run.yaml")["run.yaml"], model.URL+"/embeddings", "red")
 }

@@ -57,6 +57,8 @@ func (r *proxyRun) chooseVia(s *session.Session) (err error) {
 	}
 	if r.proxy.Via == "" {
 		s.Warn(name + " uses only base-URL variables, so other clients go unguarded; --via both changes that")
+	} else if r.strict && !r.intercept.Via.Intercepts() {
+		s.Warn("this run uses only base-URL variables, so --strict cannot refuse other hosts; --via both changes that")
 	}
 	return nil
 }
@@ -68,7 +70,8 @@ func (r *proxyRun) listenOptions(s *session.Session, p *proxy.Proxy) child.Optio
 	if o.Intercept.Via.Intercepts() {
 		recorded := s.Manifest()
 		o.Intercept.RecordedURLs = s.URLsByHost()
-		o.Intercept.Hosts = providers.ModelHosts(slices.Concat(p.Upstreams(), recorded.Upstreams), lists.Union(recorded.Hosts, r.proxy.Hosts))
+		o.Intercept.NamedHosts = lists.Union(recorded.Hosts, r.proxy.Hosts)
+		o.Intercept.Hosts = providers.ModelHosts(slices.Concat(p.Upstreams(), recorded.Upstreams), o.Intercept.NamedHosts)
 	}
 	return o
 }

@@ -78,7 +78,7 @@ func (s *Servers) start(p *proxy.Proxy, o Options) error {
 	for i, listener := range s.listeners {
 		handler := p.Handler(i)
 		if s.interceptor != nil {
-			handler = s.interceptor.Handler(upstreams[i], handler)
+			handler = s.interceptor.Handler(hostOf(s.Origins[i]), upstreams[i], handler)
 		}
 		// The proxy reports its own failures, so net/http need not log them.
 		server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}

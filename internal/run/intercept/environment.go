@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func (in *Interceptor) Environment(address string) ([]string, error) {
 }
 
 // directHosts returns the value of NO_PROXY. A program's own local servers are
-// left alone, unless a model is among them and there is no other way to its traffic.
+// left alone, unless a recorded one is among them and there is no other way to its traffic.
 func (in *Interceptor) directHosts(self string) string {
 	onLoopback := func(u cassettes.Upstream) bool {
 		base, err := url.Parse(u.URL)
@@ -45,9 +46,20 @@ func (in *Interceptor) directHosts(self string) string {
 	if in.options.Via == providers.ViaProxy && slices.ContainsFunc(in.proxy.Upstreams(), onLoopback) {
 		return ""
 	}
+	if slices.ContainsFunc(in.options.NamedHosts, namesLoopback) {
+		return ""
+	}
 	direct := []string{"localhost", "127.0.0.1", "::1"}
 	if !slices.Contains(direct, self) {
 		direct = append(direct, self)
 	}
 	return strings.Join(direct, ",")
+}
+
+// namesLoopback reports whether a --host pattern is this machine, with or without a port.
+func namesLoopback(pattern string) bool {
+	if host, _, err := net.SplitHostPort(pattern); err == nil {
+		return isLoopback(host)
+	}
+	return isLoopback(pattern)
 }

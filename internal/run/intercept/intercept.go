@@ -32,6 +32,8 @@ type Options struct {
 	Record bool
 	// Hosts are the hosts whose traffic is recorded or replayed.
 	Hosts providers.Hosts
+	// NamedHosts are the patterns among them that came from --host.
+	NamedHosts []string
 	// RecordedURLs has one URL for each host that the cassette has requests to.
 	RecordedURLs []*url.URL
 	// RefuseOthers refuses every other host, instead of passing its traffic on.
@@ -52,6 +54,8 @@ type Interceptor struct {
 	opened *connQueue   // the connections whose requests are read
 	server *http.Server // reads them
 	passOn http.Handler
+	// listeners leads from each of the run's own addresses to its http.Handler.
+	listeners sync.Map
 	// handshakes is held for reading while a connection is being opened.
 	handshakes sync.RWMutex
 
@@ -93,16 +97,18 @@ func (in *Interceptor) Close() Report {
 	return report
 }
 
-// Handler returns the handler for an upstream's listener. It serves the requests
-// that are meant for a proxy, and gives those for the upstream to recorder.
-func (in *Interceptor) Handler(upstream cassettes.Upstream, recorder http.Handler) http.Handler {
+// Handler returns the handler for an upstream's listener, which is at address. It serves
+// the requests that are meant for a proxy, and gives those for the upstream to recorder.
+func (in *Interceptor) Handler(address string, upstream cassettes.Upstream, recorder http.Handler) http.Handler {
 	base, _ := url.Parse(upstream.URL) // the proxy has parsed it already
 	origin := originOf(base)
+	direct := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { in.serveModelHost(w, r, origin, recorder) })
+	in.listeners.Store(address, direct)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		forProxy := r.Method == http.MethodConnect || r.URL.IsAbs()
 		switch {
 		case !forProxy:
-			in.serveModelHost(w, r, origin, recorder)
+			direct.ServeHTTP(w, r)
 		case !in.admits(r):
 			w.Header().Set("Proxy-Authenticate", `Basic realm="tooltape"`)
 			refuse(w, http.StatusProxyAuthRequired, "the proxy listens beyond loopback, so it needs the password in the command's HTTPS_PROXY")
@@ -126,7 +132,10 @@ func (in *Interceptor) admits(r *http.Request) bool {
 
 // serveRequest answers a readable request that the client meant for origin.
 func (in *Interceptor) serveRequest(w http.ResponseWriter, r *http.Request, origin *url.URL) {
+	listener, isOwn := in.listeners.Load(origin.Host)
 	switch {
+	case isOwn: // when loopback is not exempt, requests to the base URLs come this way too
+		listener.(http.Handler).ServeHTTP(w, r)
 	case providers.IssuesTokens(origin.Hostname()):
 		in.serveCloudToken(w, r, origin)
 	case in.options.Hosts.Match(origin):

@@ -18,7 +18,7 @@ func TestRefuseOthers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	handler := in.Handler(cassettes.Upstream{URL: "https://llm.test"}, nil)
+	handler := in.Handler("127.0.0.1:1", cassettes.Upstream{URL: "https://llm.test"}, nil)
 	for _, r := range []*http.Request{
 		httptest.NewRequest(http.MethodConnect, "docs.test:443", nil),
 		httptest.NewRequest(http.MethodGet, "http://docs.test/", nil),
