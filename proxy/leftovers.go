@@ -21,9 +21,13 @@ func (p *Proxy) Leftovers() (left tape.Leftovers) {
 		}
 	}
 	wholeCassette := !location.IsFolder(p.tape.Name)
+	skippedCases := map[string]bool{}
 	for i, e := range p.tape.Entries {
-		counts := !e.Summary.Superseded && (wholeCassette || touched[e.Summary.Case])
-		if !counts || used[e] {
+		if e.Summary.Superseded || p.mcp.optional[e] || used[e] {
+			continue
+		}
+		if !wholeCassette && !touched[e.Summary.Case] {
+			skippedCases[e.Summary.Case] = true
 			continue
 		}
 		if left.Unused == 0 {
@@ -31,6 +35,7 @@ func (p *Proxy) Leftovers() (left tape.Leftovers) {
 		}
 		left.Unused++
 	}
+	left.SkippedCases = len(skippedCases)
 	left.Unconnected = p.unconnected(touched)
 	return left
 }
@@ -75,6 +80,7 @@ func (p *Proxy) indexMCP(t *tape.Tape) error {
 		e.Key, e.Size = p.rules.Key(tape.ForMatching(request))
 		if t == p.tape && message.Repeatable() {
 			p.mcp.repeatable[e] = true
+			p.mcp.optional[e] = message.DependsOnTiming()
 			p.mcp.anyCase[withoutCase(e.ID())] = e.ID()
 		}
 	}

@@ -52,6 +52,7 @@ type questionID struct {
 type mcpState struct {
 	// These do not change after New.
 	repeatable map[*tape.Entry]bool              // the recorded handshakes and lists
+	optional   map[*tape.Entry]bool              // those of them that a replay need not ask for at all
 	anyCase    map[tape.RequestID]tape.RequestID // leads from a handshake or list without its case to a recorded one
 
 	mu        sync.Mutex // guards the fields below
@@ -62,7 +63,7 @@ type mcpState struct {
 
 func newMCPState() *mcpState {
 	return &mcpState{
-		repeatable: map[*tape.Entry]bool{}, anyCase: map[tape.RequestID]tape.RequestID{},
+		repeatable: map[*tape.Entry]bool{}, optional: map[*tape.Entry]bool{}, anyCase: map[tape.RequestID]tape.RequestID{},
 		servers: map[mcpServer]*serverUse{}, questions: map[questionID]question{},
 	}
 }
@@ -70,6 +71,7 @@ func newMCPState() *mcpState {
 // A serverUse says what a run has done with a server that a client reached.
 type serverUse struct {
 	replayedCall bool // a call was answered from the cassette
+	recordedCall bool // a call went to the server
 	warned       bool
 }
 
@@ -147,10 +149,15 @@ func (p *Proxy) answerMCPRequest(r *request) (response *http.Response, err error
 
 // replayRepeatable answers a handshake or a list however often it is asked for.
 // Tests often share a connection, whose handshake falls in whichever test runs
-// first. So a case that has no answer of its own gets another case's.
+// first. So a case that has no answer of its own gets another case's. A ping has
+// only one possible answer, so it needs no recording.
 func (p *Proxy) replayRepeatable(r *request, nth int) (*http.Response, error) {
 	if other, ok := p.mcp.anyCase[withoutCase(r.id)]; ok && len(p.recorded[r.id].Answers) == 0 {
 		r.id, nth = other, 0
+	}
+	if r.mcp.message.Method == rpc.Ping && len(p.recorded[r.id].Answers) == 0 {
+		header := http.Header{"Content-Type": {eventStream}}
+		return respond(r.Request, "replayed", cassettes.Response{Status: http.StatusOK, Header: header, Body: rpc.Pong(r.mcp.message.ID).Event()}), nil
 	}
 	return p.replayAgain(r, nth)
 }

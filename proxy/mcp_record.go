@@ -166,13 +166,20 @@ func (p *Proxy) finishMCP(r *request, response cassettes.Response) cassettes.Res
 }
 
 // warnIfStateIsMissing warns when a call goes to a server that has not seen the
-// run's earlier calls. The source says how this call was answered.
+// run's earlier calls, and when a recorded answer predates a call that the server
+// has just had. The source says how this call was answered.
 func (p *Proxy) warnIfStateIsMissing(r *request, source string) {
 	p.mcp.mu.Lock()
 	use := p.mcp.use(r.mcp.session.server)
 	use.replayedCall = use.replayedCall || source == "replayed"
+	use.recordedCall = use.recordedCall || source == "recorded"
 	missing := use.replayedCall && source == "recorded"
+	outdated := use.recordedCall && source == "replayed"
 	p.mcp.mu.Unlock()
+	if outdated {
+		p.warnOnce(r, "the MCP server %s got a new call, and a later one was answered from the cassette; "+
+			"if the new call changes that answer, record again with --fresh")
+	}
 	if missing {
 		p.warnOnce(r, "the MCP server %s got a new call, but has not seen the earlier calls that were answered from the cassette; "+
 			"if its answer depends on them, record again with --fresh")

@@ -22,6 +22,10 @@ const eventStream = "text/event-stream"
 // to time out as it did in the recording. The TypeScript SDK gives up after a minute.
 const clientPatience = 90 * time.Second
 
+// progressPause keeps an answer apart from the progress before it. The TypeScript
+// SDK drops any progress that it reads together with the answer.
+const progressPause = 25 * time.Millisecond
+
 func isEventStream(response *http.Response) bool {
 	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), eventStream)
 }
@@ -60,6 +64,8 @@ type mcpPlayback struct {
 	answered chan struct{} // set if that message is a question
 	end      error         // what Read returns after the last message
 	finished bool          // the request has had its answer
+
+	sentProgress bool
 }
 
 func (b *mcpPlayback) Close() error { return b.recorded.Close() }
@@ -106,6 +112,10 @@ func (b *mcpPlayback) nextMessage() {
 	if m.IsRequest() {
 		m = b.ask(m)
 	}
+	if m.IsAnswer() && b.sentProgress {
+		b.waitFor(nil, time.After(progressPause))
+	}
+	b.sentProgress = b.sentProgress || m.Method == rpc.Progress
 	b.finished = b.finished || m.IsAnswer()
 	b.unread = m.Raw
 	if b.asEvents {

@@ -78,7 +78,8 @@ const noInterceptedRequestsAdvice = `
 The command made no request through the proxy. If it calls a model, it may have
 reached the provider directly. Name a provider that tooltape does not know with
 --host or --upstream. A client that ignores HTTPS_PROXY, as Node does before
-22.21, needs a base-URL variable such as OPENAI_BASE_URL, under --via both.`
+22.21, needs a base-URL variable such as OPENAI_BASE_URL, under --via both.
+For a server on this machine, include the port: --host 127.0.0.1:8080.`
 
 // summarize returns the last message of a run, such as "2 recorded, 5 replayed;
 // saved agent.yaml".
@@ -94,6 +95,9 @@ func (r *proxyRun) summarize(name string, s proxy.Summary, ranCommand bool) stri
 	text := cmp.Or(strings.Join(counts, ", "), "no requests")
 	if r.leftovers.Unused > 0 {
 		text += "; " + plain.Number(r.leftovers.Unused) + " not used"
+	}
+	if r.strict && r.leftovers.SkippedCases > 0 {
+		text += "; " + plain.Count(r.leftovers.SkippedCases, "case") + " got no request"
 	}
 	if s.Saved {
 		text += "; saved " + name

@@ -7,6 +7,8 @@ type Leftovers struct {
 	Unused int
 	// FirstUnused is the index of the first of them.
 	FirstUnused int
+	// SkippedCases counts the cases of a folder that the run did not touch.
+	SkippedCases int
 	// Unconnected names the stdio MCP servers that the run's cases recorded and
 	// that never connected.
 	Unconnected []string

@@ -19,6 +19,8 @@ import (
 // The methods that need their own handling.
 const (
 	Initialize = "initialize"
+	Discover   = "server/discover"
+	Ping       = "ping"
 	Listen     = "subscriptions/listen"
 	ListTools  = "tools/list"
 	CallTool   = "tools/call"
@@ -54,7 +56,7 @@ func Parse(text []byte) (m Message, ok bool) {
 // its own. Other protocols use JSON-RPC too, and their ids may matter.
 func ParseMCP(text []byte) (Message, bool) {
 	m, ok := Parse(text)
-	isMCP := m.IsAnswer() || m.Method == Initialize || m.Method == "ping" || strings.Contains(m.Method, "/")
+	isMCP := m.IsAnswer() || m.Method == Initialize || m.Method == Ping || strings.Contains(m.Method, "/")
 	if !ok || !isMCP {
 		return Message{}, false
 	}
@@ -86,11 +88,17 @@ func (m Message) IsAnswer() bool { return m.Raw != nil && m.Method == "" }
 // changes nothing on the server. Clients send these as often as they like.
 func (m Message) Repeatable() bool {
 	switch m.Method {
-	case Initialize, Listen, "server/discover", "ping", "logging/setLevel":
+	case Initialize, Listen, Discover, Ping, "logging/setLevel":
 		return true
 	default:
 		return strings.HasSuffix(m.Method, "/list")
 	}
+}
+
+// DependsOnTiming reports whether a client may send m in one run and not in the
+// next. It pings on a timer, and tries the other handshake if a server is slow to start.
+func (m Message) DependsOnTiming() bool {
+	return m.Method == Ping || m.Method == Initialize || m.Method == Discover
 }
 
 // Case returns the test case that a request names in its _meta, or "".
@@ -156,6 +164,11 @@ func (m Message) WithID(id string) Message {
 	m = m.with("id", id)
 	m.ID = id
 	return m
+}
+
+// Pong returns the answer to the ping with that id.
+func Pong(id string) Message {
+	return Message{Raw: fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":{}}`, id), ID: id}
 }
 
 // internalError is JSON-RPC's code for a failure that is not the caller's mistake.
