@@ -40,6 +40,7 @@ func DecodeTurn(d Dialect, status int, body []byte) Turn {
 	case t.Stop == StopEnd && t.Refusal != "":
 		t.Stop = StopRefusal
 	}
+	t.rejectLostCall()
 	return t
 }
 

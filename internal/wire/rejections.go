@@ -48,6 +48,16 @@ func (t *Turn) rejectByStop(reasons ...string) {
 	}
 }
 
+// rejectLostCall marks the turn as rejected if the server says that it stopped for
+// a call and gives none, as vLLM does when its parser drops one. A call that is
+// still in the text is left to [Turn.HasCallInText].
+func (t *Turn) rejectLostCall() {
+	hasCall := len(t.Calls)+len(t.LaterCalls)+len(t.ServerCalls) > 0 || t.HasCallInText(nil)
+	if t.Stop == StopCalls && !hasCall && t.Error == "" && !t.Unfinished {
+		t.Error, t.Rejected, t.Stop = "the answer stopped for a call, but holds none", true, ""
+	}
+}
+
 // callSyntax matches the markers with which chat templates open a tool call,
 // and a call written as plain JSON.
 var callSyntax = regexp.MustCompile(strings.Join([]string{

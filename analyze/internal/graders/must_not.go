@@ -1,6 +1,7 @@
 package graders
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -11,6 +12,7 @@ type mustNot []string
 
 func (tools mustNot) grade(r *row) (reason string, applies bool) {
 	if called := tools.called(r); len(called) > 0 {
+		called[0] = cmp.Or(called[0], "a tool with no name") // an empty name sorts first
 		return "called " + excerpt(list(called, "and")), true
 	}
 	return "", len(tools) > 0
