@@ -72,7 +72,7 @@ func searchRequest(body []byte) (s search) {
 		return s
 	}
 	s.settings(object, place{extra: extra})
-	if parameters(body, isCredentialParameter) != nil {
+	if mayHoldLinkCredentials(body, isCredentialParameter) {
 		s.links(object, "", 0, isCredentialParameter)
 	}
 	return s
@@ -86,7 +86,7 @@ func searchAnswer(body []byte) (s search) {
 		return s
 	}
 	s.answer(object, 0)
-	if parameters(body, isSignature) != nil {
+	if mayHoldLinkCredentials(body, isSignature) {
 		s.links(object, "", 0, isSignature)
 	}
 	return s
@@ -145,7 +145,7 @@ func (s *search) answer(object gjson.Result, depth int) {
 			s.found = appendString(s.found, key.Str, value)
 		case value.Type == gjson.JSON && isSection:
 			s.settings(value, place{inSection: true, extra: extra})
-			if parameters([]byte(value.Raw), isCredentialParameter) != nil {
+			if mayHoldLinkCredentials([]byte(value.Raw), isCredentialParameter) {
 				s.links(value, name, depth, isCredentialParameter)
 			}
 		case value.IsObject() && name == "response" && depth == 0:
@@ -169,7 +169,7 @@ func (s *search) links(value gjson.Result, name string, depth int, wanted func(n
 			s.links(child, childName, depth+1, wanted)
 		}
 	case strings.HasPrefix(value.Str, "http") && !strings.ContainsAny(value.Str, " \n") && !slices.Contains(textFields, name):
-		for _, p := range parameters([]byte(value.Raw), wanted) {
+		for _, p := range linkCredentials([]byte(value.Raw), wanted) {
 			s.found = append(s.found, span{p.name, value.Index + p.start, value.Index + p.end})
 		}
 	}

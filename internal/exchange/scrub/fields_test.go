@@ -42,6 +42,7 @@ var (
 		`{"tools":[{"type":"mcp","authorization":"GONE","headers":{"X-Team":"GONE","Authorization":"GONE"},"server_url":"https://h/mcp?tavilyApiKey=GONE\u0026v=1"}]}`,
 		` {"mcp_servers": [{"name": "a", "authorization_token": "GONE"}], "max_tokens": 5, "prompt_cache_key": "KEPT"}`,
 		`{"data_sources":[{"parameters":{"index_name":"KEPT","authentication":{"type":"api_key","key":"GONE"},"embedding_dependency":{"authentication":{"key":"GONE"}}}}]}`,
+		`{"mcp_servers":[{"url":"https://KEPT:GONE@h:8443/mcp"},{"url":"https://h:8443/KEPT@1"}],"input":"https://u:KEPT@h/"}`,
 		`{"dataSources":[{"parameters":{"key":"GONE","connectionString":"GONE"}}]}`,
 		`{"tools":[{"container":{"network_policy":{"domain_secrets":[{"name":"KEPT","value":"GONE"}]}}},{"filters":{"key":"KEPT","value":"KEPT"}}]}`,
 		`{"api_key":"GONE","provider":{"apiKey":"GONE"},"extra_headers":{"X-Api-Key":"GONE","X-Title":"KEPT"},"key":"KEPT","code":"KEPT"}`,
@@ -54,6 +55,7 @@ var (
 	}
 	answerBodies = []string{
 		`{"access_token":"GONE","token_type":"Bearer","refresh_token":"GONE","id_token":"GONE"}`,
+		`{"tools":[{"server_url":"https:\/\/u:GONE@h\/mcp"}]}`,
 		`access_token=GONE&scope=KEPT`,
 		`{"client_secret":{"value":"GONE"},"tools":[{"headers":{"A":"GONE"},"server_url":"https://h/?apiKey=GONE"}]}`,
 		`{"data":[{"url":"https:\/\/b\/a.png?sp=r&sig=GONE"}],"next":"https://h/?pageToken=KEPT"}`,

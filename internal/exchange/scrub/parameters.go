@@ -2,6 +2,7 @@ package scrub
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -83,6 +84,34 @@ func valueLength(text []byte) int {
 		}
 	}
 	return len(text)
+}
+
+// urlPassword matches a JSON string that is a URL with a user and a password.
+var urlPassword = regexp.MustCompile(`^"https?:\\?/\\?/[^/?#:"]*:([^/?#"]+)@`)
+
+// linkCredentials returns the password of a URL that is a JSON string, and the
+// parameters that wanted accepts.
+func linkCredentials(link []byte, wanted func(name, value string) bool) []span {
+	spans := parameters(link, wanted)
+	if at := urlPassword.FindSubmatchIndex(link); at != nil {
+		spans = append(spans, span{"password", at[2], at[3]})
+	}
+	return spans
+}
+
+// mayHoldLinkCredentials is a quick test of a whole body, which spares most
+// bodies the search for links.
+func mayHoldLinkCredentials(body []byte, wanted func(name, value string) bool) bool {
+	for rest := body; ; {
+		at := bytes.Index(rest, []byte(`"http`))
+		if at < 0 {
+			return parameters(body, wanted) != nil
+		}
+		if urlPassword.Match(rest[at:]) {
+			return true
+		}
+		rest = rest[at+1:]
+	}
 }
 
 // ParametersIn returns the credentials that were not removed from the URLs in a text.
