@@ -46,8 +46,11 @@ var badCalls = map[string]struct {
 	"broken arguments":              {"chat", findsEmma, fakeprovider.Call("find_book", `{"title":`), "fail", "JSON", 2},
 	"broken arguments on Responses": {"responses", findsEmma, fakeprovider.Call("find_book", `{"title":`), "fail", "JSON", 2},
 	"a list at Anthropic":           {"anthropic", findsEmma, fakeprovider.Call("find_book", `["Emma"]`), "fail", "arguments", 2},
-	"no name":                       {"chat", noCalls, fakeprovider.Call("", `{}`), "fail", "must_not", 2},
+	"no name":                       {"chat", noCalls, fakeprovider.Call("", `{}`), "fail", "called a tool with no name", 2},
 	"no name on Responses":          {"responses", noCalls, fakeprovider.Call("", `{}`), "fail", "must_not", 2},
+	"a lost call":                   {"chat", noCalls, chatStream(`{"delta":{"content":"On it."},"finish_reason":"tool_calls"}`), "fail", "holds none", 1},
+	"a lost call at Anthropic":      {"anthropic", noCalls, fakeprovider.Reply{Body: `{"content":[],"stop_reason":"tool_use"}`}, "fail", "holds none", 1},
+	"no id":                         {"chat", findsEmma, chatStream(callFragment(strings.Replace(wholeCall, "c1", "", 1))), "pass", "find_book → (reply)", 2},
 	"split indexes": {"chat", findsEmma, chatStream(
 		callFragment(wholeCall),
 		callFragment(`{"index":0,"id":"c2","function":{"name":"find_book"}}`),
@@ -108,6 +111,46 @@ func TestFirstReleaseBadCalls(t *testing.T) {
 			r.run(0, eval)
 			r.run(0, eval+" --offline --min pass=0") // which fails if a row has no grade
 			r.received(sent)
+		})
+	}
+}
+
+func TestCallsWithoutIDsGetDistinctOnes(t *testing.T) {
+	call := callFragment(strings.Replace(wholeCall, "c1", "", 1))
+	r := newFirstRun(t, fakeprovider.Account{}, func(p wire.Prompt, _ *http.Request) fakeprovider.Reply {
+		results, ids := 0, map[string]bool{}
+		for _, m := range p.Messages {
+			if m.Role == wire.ToolResult {
+				results++
+				ids[m.CallID] = true
+			}
+		}
+		switch {
+		case ids[""] || len(ids) != results:
+			return fakeprovider.Reply{Status: 400, Error: "each result needs an id of its own"}
+		case results < 4:
+			return chatStream(call, call)
+		}
+		return fakeprovider.Reply{Text: "Done."}
+	})
+	r.write("suite.yaml", suiteThat(findsEmma)+"stubs: {find_book: 'It is {{ref}}.'}\nref: b-{{n}}\nchecks: {all: {required: true, expr: len(results) == 4}}\n")
+	r.run(0, "eval a --suite suite.yaml --min pass=1")
+	r.run(0, "report a --suite suite.yaml --min pass=1")
+	r.received(3)
+}
+
+func TestARefusalNamesItsFix(t *testing.T) {
+	for message, advice := range map[string]string{
+		"Unsupported value: 'temperature' does not support 0 with this model.": "Leave out --temperature.",
+		"Your organization must be verified to stream this model.":             `"stream": false`,
+		"Unknown field stream_options":                                         `"stream_options": null`,
+		"gemma3 does not support tools":                                        "Turn on tool calling",
+		"Invalid schema for function 'get_temperature'":                        "Check --model",
+	} {
+		t.Run(message, func(t *testing.T) {
+			r := newFirstRun(t, fakeprovider.Account{}, thenDone(fakeprovider.Reply{Status: 400, Error: message}))
+			r.write("suite.yaml", suiteThat(noCalls))
+			r.mentions(r.run(3, "eval a --suite suite.yaml"), advice)
 		})
 	}
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -97,7 +98,7 @@ func (b *batch) reasonToStop(f *failure) error {
 			"Check --model and --api, and that --upstream is a base URL like "+b.api.Home+".")
 	case isLargest && f.rejected():
 		return stop(fmt.Sprintf("%s refused the largest request, with %s, for %s", server, plain.Count(len(row.opening().Tools), "tool"), row.label),
-			"Check --model, its context window, and that tool calling is on. "+row.advice)
+			adviceOnRefusal(f))
 	case atStart && failedRows >= maxFailuresAtStart, len(b.streak) >= maxFailingSubjects:
 		advice := "Check the provider's status page, or your server's log."
 		if f.timedOutAfter > 0 {
@@ -106,6 +107,30 @@ func (b *batch) reasonToStop(f *failure) error {
 		return stop(fmt.Sprintf("%s failed %s with no success in between, the last with", server, plain.Count(failedRows, b.rowNoun)), advice)
 	}
 	return nil
+}
+
+// refusalAdvice has the fix for each part of a request that a provider may name
+// when it refuses one.
+var refusalAdvice = []struct {
+	words  *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`(?i)\btemperature\W+(does not support|is (not supported|deprecated))|unsupported parameter\W+temperature\b`),
+		"Leave out --temperature."},
+	{regexp.MustCompile(`\bstream_options\b`), `Add --extra-body '{"stream_options": null}'.`},
+	{regexp.MustCompile(`must be verified to stream`), `Add --extra-body '{"stream": false, "stream_options": null}'.`},
+	{regexp.MustCompile(`does not support tools|--enable-auto-tool-choice|requires --jinja`),
+		"Turn on tool calling at the server, or choose a model that has it."},
+}
+
+// adviceOnRefusal says what to change when the largest request is refused.
+func adviceOnRefusal(f *failure) string {
+	for _, known := range refusalAdvice {
+		if known.words.MatchString(f.Turn.Error) {
+			return known.advice
+		}
+	}
+	return "Check --model, its context window, and that tool calling is on. " + f.task.row.advice
 }
 
 // needsResponses is the error of a run that Chat refused and sent to Responses.

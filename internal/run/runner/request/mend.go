@@ -12,8 +12,8 @@ import (
 	"github.com/tooltape/tooltape/internal/wire"
 )
 
-// Several servers refuse a history in which a call has no name, or has arguments
-// that are not a JSON object. This file mends such calls before they are sent
+// Several servers refuse a history in which a call has no name or no ID, or has
+// arguments that are not a JSON object. This file mends such calls before they are sent
 // back. The recorded answer keeps what the model wrote, and that is what is graded.
 
 // placeholderName stands in for a name that the model left out.
@@ -29,10 +29,27 @@ var menders = map[wire.Dialect]func(entry []byte, calls []wire.Call) []byte{
 // ExtendMended is [API.Extend], but it sends back the calls in a form that
 // servers accept. A call that is already in such a form keeps every byte.
 func (a API) ExtendMended(c *Conversation, answer []byte, calls []wire.Call, results []Result) {
+	if a.Dialect == wire.Chat {
+		calls, results = withIDs(calls, results, len(c.turns))
+	}
 	for _, entry := range wire.Echo(a.Dialect, answer) {
 		c.turns = append(c.turns, json.RawMessage(menders[a.Dialect](entry, calls)))
 	}
 	c.addResults(a, results)
+}
+
+// withIDs gives an ID to each call that has none, and to its result. Gemini's Chat
+// endpoint has sent empty IDs and then refused them. The IDs count up from first,
+// and have the nine letters and digits that Mistral requires.
+func withIDs(calls []wire.Call, results []Result, first int) ([]wire.Call, []Result) {
+	calls, results = slices.Clone(calls), slices.Clone(results)
+	for i := range min(len(calls), len(results)) {
+		if calls[i].ID == "" {
+			calls[i].ID = fmt.Sprintf("call%05d", first+i)
+			results[i].CallID = calls[i].ID
+		}
+	}
+	return calls, results
 }
 
 // mendChatMessage makes the message's tool_calls agree with calls, which also
@@ -54,6 +71,9 @@ func mendChatMessage(message []byte, calls []wire.Call) []byte {
 			entry = []byte(entries[i].Raw) // it may hold a signature
 		}
 		before := string(entry)
+		if gjson.GetBytes(entry, "id").String() == "" {
+			entry = setText(entry, "id", call.ID)
+		}
 		if !gjson.GetBytes(entry, "custom").Exists() {
 			entry = setText(entry, "function.name", cmp.Or(call.Name, placeholderName))
 			entry = setText(entry, "function.arguments", objectOrEmpty(call.Arguments))
