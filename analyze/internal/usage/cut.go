@@ -46,7 +46,8 @@ func (p *PromptSizes) CutWarning() string {
 		allEqual = allEqual && smaller.tokens == largest.tokens
 		stuck := allEqual && i+1 >= minEqualSizes && largest.bytes-smaller.bytes >= minEqualSpread
 		outgrown := smaller.tokens >= largest.tokens && float64(largest.bytes) >= clearGrowth*float64(smaller.bytes)
-		if stuck || outgrown {
+		atLimit := allEqual && i > 0 && isContextLength(largest.tokens)
+		if stuck || outgrown || atLimit {
 			return fmt.Sprintf("Prompt tokens stop growing with the request: %s bytes gave %s tokens, and %s bytes gave %s. "+
 				"The server probably cuts long prompts, so the model did not see every tool, and these figures do not measure its choice. "+
 				"Raise the server's context length (OLLAMA_CONTEXT_LENGTH for Ollama), and record again with --fresh.",
@@ -55,3 +56,7 @@ func (p *PromptSizes) CutWarning() string {
 	}
 	return ""
 }
+
+// isContextLength reports whether a count is a round one such as 4,096, or one
+// less. Two requests of different sizes hardly ever share such a count by chance.
+func isContextLength(tokens int) bool { return tokens%1024 == 0 || tokens%1024 == 1023 }
