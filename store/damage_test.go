@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/tooltape/tooltape/cassettes"
@@ -133,5 +134,16 @@ func TestAKilledMigrationIsDoneAgain(t *testing.T) {
 	}
 	if len(before) < 2 {
 		t.Errorf("the sample has %d takes, want an earlier one too", len(before))
+	}
+}
+
+func TestARebuiltStoreAsksNothingOfTheUser(t *testing.T) {
+	f := newFixture(t)
+	f.record("a")
+	f.runSQL("PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE junk' WHERE name = 'exchange'")
+	f.record("b")
+	f.wantWarning("has been rebuilt")
+	if strings.Contains(f.warnings, "move it aside") {
+		t.Errorf("the store was already moved aside: %s", f.warnings)
 	}
 }

@@ -190,6 +190,18 @@ var corrupt = regexp.MustCompile(`disk image is malformed|malformed database sch
 
 func isDamage(err error) bool { return err != nil && corrupt.MatchString(err.Error()) }
 
+// A damageError tells the user what to do about a damaged store.
+type damageError struct {
+	path  string
+	cause error
+}
+
+func (e damageError) Error() string {
+	return fmt.Sprintf("the store %s is damaged (%v); move it aside, and tooltape rebuilds it from the cassettes", e.path, e.cause)
+}
+
+func (e damageError) Unwrap() error { return e.cause }
+
 // readError explains why a query failed. Only a damaged store should be moved
 // aside. After any other failure, such as a full disk, the store is intact and
 // may hold the only copy of exchanges that were paid for.
@@ -198,7 +210,7 @@ func readError(path string, err error) error {
 	case err == nil:
 		return nil
 	case damaged.MatchString(err.Error()):
-		return fmt.Errorf("the store %s is damaged (%w); move it aside, and tooltape rebuilds it from the cassettes", path, err)
+		return damageError{path, err}
 	}
 	return exitcode.Unfinished("the store %s cannot be used: %w", path, err)
 }

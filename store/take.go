@@ -61,6 +61,9 @@ func (s Store) Begin(cassette string, intent Intent) (*Take, error) {
 	err = t.open(s)
 	if isDamage(err) {
 		cause := err
+		if damage, ok := errors.AsType[damageError](err); ok {
+			cause = damage.cause // its advice is what happens next
+		}
 		var aside string
 		if aside, err = rebuildStore(p.store); err == nil {
 			s.warn("the store %s was damaged (%v), and has been rebuilt; the damaged file is kept as %s", p.store, cause, aside)
