@@ -135,6 +135,46 @@ func TestPlaceholdersInURLs(t *testing.T) {
 	}
 }
 
+func TestARepeatedRequestKeepsEachResponse(t *testing.T) {
+	const interaction = "- {request: {method: GET, url: 'http://a'}, response: {code: 429}}\n"
+	got, err := readForeign([]byte("interactions:\n" + strings.Repeat(interaction, 3)))
+	if len(got) != 3 || err != nil {
+		t.Errorf("got %d exchanges, %v", len(got), err)
+	}
+}
+
+func TestUpstreamsThatServedAModelComeFirst(t *testing.T) {
+	requests := []struct{ url, upstream string }{
+		{"https://telemetry.test/events", "5"},
+		{"https://one.test/v1/files", "openai"}, // a later request shows that this origin serves a model
+		{"https://two.test/gateway/v1/messages?beta=true", "anthropic"},
+		{"https://one.test/v1/chat/completions", "openai"},
+		{"https://one.test:8443/api/responses", "3"},
+		{"https://three.test/openai/deployments/m/chat/completions", "azure"},
+		{"http://one.test/events", "6"},
+	}
+	var exchanges []*Exchange
+	for _, r := range requests {
+		exchanges = append(exchanges, &Exchange{Request: Request{Method: "POST", URL: r.url, Body: []byte(`{"model":"m"}`)}})
+	}
+	want := []Upstream{
+		{"openai", "https://one.test/v1"},
+		{"anthropic", "https://two.test/gateway"},
+		{"3", "https://one.test:8443/api"},
+		{"azure", "https://three.test"},
+		{"5", "https://telemetry.test"},
+		{"6", "http://one.test"},
+	}
+	if diff := cmp.Diff(want, scrubAndAssignUpstreams(exchanges)); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+	for i, r := range requests {
+		if got := exchanges[i].Upstream; got != r.upstream {
+			t.Errorf("%s has the upstream %q, want %q", r.url, got, r.upstream)
+		}
+	}
+}
+
 func TestForeignErrors(t *testing.T) {
 	const request = "interactions:\n- request: {method: GET, url: 'http://a'}\n"
 	aliases := "a0: &a0 [x, x]\n"

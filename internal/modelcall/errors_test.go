@@ -39,6 +39,8 @@ func TestErrorsByWhatTheySay(t *testing.T) {
 		{messages, 400, says("You have reached your specified workspace API usage limits."), NoCredit},
 		{messages, 400, says("anthropic-workspace-id is required"), MissingHeader},
 		{messages, 400, says("prompt is too long: 9 tokens > 8 maximum"), TooLong},
+		{messages + "?beta=true", 200, `{"type":"error","error":{"type":"rate_limit_error","message":"x"}}`, RateLimit},
+		{"/model/m/converse", 403, `{"message":"x"}`, Forbidden},
 		{gemini, 400, "[" + says("API key not valid.") + "]", BadKey},
 		{gemini, 429, says("You exceeded your current quota, please check your plan and billing details."), RateLimit},
 		{"", 200, `{"error":{"code":429,"message":"x"}}`, RateLimit},

@@ -55,6 +55,26 @@ func TestAnswersKeepTheirOrder(t *testing.T) {
 	}
 }
 
+func TestFoundTools(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		dialect Dialect
+		body    string
+		want    []string
+	}{
+		{"no search", Anthropic, anthropicStream, nil},
+		{"one search", Anthropic, anthropicSearch, []string{"tide"}},
+		{"one search", Responses, responsesSearch, []string{"tide"}},
+		{"nothing found", Responses, `{"output":[{"type":"tool_search_output","tools":[]}]}`, []string{}},
+		{"a tool found twice", Responses, `{"output":[{"type":"tool_search_output","tools":[{"name":"wind"}]},
+			{"type":"tool_search_output","tools":[{"name":"tide"},{"name":"wind"}]}]}`, []string{"wind", "tide"}},
+	} {
+		if diff := cmp.Diff(c.want, FoundTools(DecodeTurn(c.dialect, 200, []byte(c.body)).Parts)); diff != "" {
+			t.Errorf("%s, %s: -want +got:\n%s", c.dialect, c.name, diff)
+		}
+	}
+}
+
 func TestConverseStreamsAResult(t *testing.T) {
 	var c converseDecoder
 	c.readEvent(gjson.Parse(`{"contentBlockStart":{"start":{"toolResult":{"toolUseId":"s"}}}}`))

@@ -66,6 +66,26 @@ func TestShortPrompts(t *testing.T) {
 		{Responses, `{"input":"Hi","previous_response_id":"r","tool_choice":"none"}`, Prompt{Messages: []Message{{Role: User, Text: "Hi"}}, PreviousID: "r", ToolChoice: "none"}},
 		{Anthropic, `{"tools":[{"name":"f","defer_loading":true}],"tool_choice":{"type":"any"}}`, Prompt{Tools: []Tool{{Definition: Definition{Name: "f"}, Deferred: true}}, ToolChoice: "required"}},
 		{Chat, `{"functions":[{"name":"f"}],"function_call":"auto"}`, Prompt{Tools: []Tool{{Definition: Definition{Name: "f"}}}, ToolChoice: "auto"}},
+		{Responses, `{"tools":[{"type":"function","name":"f","defer_loading":true},{"type":"tool_search"}]}`,
+			Prompt{Tools: []Tool{{Definition: Definition{Name: "f"}, Deferred: true}, serverTool("tool_search")}}},
+		{Gemini, `{"toolConfig":{"functionCallingConfig":{"mode":"AUTO","allowedFunctionNames":["f"]}}}`, Prompt{ToolChoice: "auto"}},
+		{Gemini, `{"toolConfig":{"functionCallingConfig":{"mode":"ANY","allowedFunctionNames":["f","g"]}}}`, Prompt{ToolChoice: "required"}},
+		{Gemini, `{"tool_config":{"function_calling_config":{"mode":3}}}`, Prompt{ToolChoice: "none"}},
+		{Converse, `{"toolConfig":{"tools":[{"systemTool":{"name":"code"}}],"toolChoice":{"auto":{}}}}`, Prompt{Tools: []Tool{serverTool("code")}, ToolChoice: "auto"}},
+		{Converse, `{"toolConfig":{"toolChoice":{"any":{}}}}`, Prompt{ToolChoice: "required"}},
+		{Converse, `{"toolConfig":{"toolChoice":{"tool":{"name":"f"}}}}`, Prompt{ToolChoice: "f"}},
+		{Interactions, `{"previous_interaction_id":"r","generation_config":{"tool_choice":"any"}}`, Prompt{PreviousID: "r", ToolChoice: "required"}},
+		{Interactions, `{"generation_config":{"tool_choice":{"allowed_tools":{"mode":"any","tools":["f"]}}}}`, Prompt{ToolChoice: "f"}},
+		{Interactions, `{"generation_config":{"tool_choice":{"allowed_tools":{"mode":"auto","tools":["f"]}}}}`, Prompt{ToolChoice: "auto"}},
+		{Interactions, `{"input":[null]}`, Prompt{}},
+		{Interactions, `{"store":false,"input":[{"type":"function_call","id":"1","name":"f"},{"type":"function_call","id":"2","name":"g"},
+			{"type":"function_result","call_id":"1","result":"a"},{"type":"function_result","call_id":"2","result":{"b":1}}]}`,
+			Prompt{Messages: []Message{
+				{Role: Assistant, Calls: []Call{{"1", "f", "{}"}, {"2", "g", "{}"}}},
+				{Role: ToolResult, Text: "a", CallID: "1"},
+				{Role: ToolResult, Text: `{"b":1}`, CallID: "2"},
+			}}},
+		{Ollama, `{"stream":false,"messages":[{"role":"tool","tool_name":"f","content":"a"}]}`, Prompt{Messages: []Message{{Role: ToolResult, Text: "a", Name: "f"}}}},
 		{Chat, `not JSON`, Prompt{}},
 	} {
 		if diff := cmp.Diff(c.want, DecodePrompt(c.dialect, "", []byte(c.body)), ignoreParts); diff != "" {
@@ -88,6 +108,7 @@ func TestOtherTrafficHasNoDialect(t *testing.T) {
 		{"POST", "/chat/messages", `hello`},
 		{"POST", "/forms/7/responses", `<answer>yes</answer>`},
 		{"POST", "/api/chat", `{"id":"c1","model":"m","messages":[]}`},
+		{"POST", "/api/pull", `{"model":"m"}`},
 		{"POST", "/crm/interactions", `{"input":"a"}`},
 	} {
 		if got := Detect(c[0], c[1], []byte(c[2])); got != "" {

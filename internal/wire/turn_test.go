@@ -109,6 +109,23 @@ func TestNoPrefixOfAStreamIsAnAnswer(t *testing.T) {
 	}
 }
 
+// In these streams the provider searches for a tool, and the model calls what it found.
+var (
+	responsesSearch = sse(
+		`{"type":"response.output_item.done","output_index":0,"item":{"type":"tool_search_call","execution":"server","id":"s"}}`,
+		`{"type":"response.output_item.done","output_index":1,"item":{"type":"tool_search_output","tools":[{"name":"tide"}]}}`,
+		`{"type":"response.output_item.done","output_index":2,"item":{"type":"function_call","call_id":"c","name":"tide"}}`,
+		`{"type":"response.completed"}`)
+	anthropicSearch = sse(
+		`{"type":"message_start","message":{"usage":{"input_tokens":5}}}`,
+		`{"type":"content_block_start","index":0,"content_block":{"type":"server_tool_use","id":"s","name":"tool_search_tool_regex","input":{}}}`,
+		`{"type":"content_block_delta","index":0,"delta":{"partial_json":"{\"query\":\"q\"}"}}`,
+		`{"type":"content_block_start","index":1,"content_block":{"type":"tool_search_tool_result","content":{"tool_references":[{"tool_name":"tide"}]}}}`,
+		`{"type":"content_block_start","index":2,"content_block":{"type":"tool_use","id":"c","name":"tide","input":{}}}`,
+		`{"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"input_tokens":50,"output_tokens":2}}`,
+		`{"type":"message_stop"}`)
+)
+
 var quirks = []struct {
 	name    string
 	dialect Dialect
@@ -149,9 +166,32 @@ var quirks = []struct {
 	{"zero values for null", Chat, 200, `{"error":{"message":"","code":0},"choices":[{"finish_reason":"","message":{"content":"a","refusal":"","function_call":{"name":""}}}]}`, Turn{Text: "a"}},
 	{"reasoning only in the total", Chat, 200, `{"choices":[{"message":{}}],"usage":{"prompt_tokens":5,"completion_tokens":1,"total_tokens":9,"prompt_cache_hit_tokens":2}}`,
 		Turn{Usage: tokens(5, 1, 5, 2, 4)}},
+	{"running usage is not added up", Chat, 200, sse(`{"choices":[{"delta":{"content":"a"}}],"usage":{"prompt_tokens":5,"completion_tokens":1}}`,
+		`{"choices":[{"delta":{"content":"b"}}],"usage":{"prompt_tokens":5,"completion_tokens":2}}`, doneMark), Turn{Text: "ab", Usage: tokens(5, 2, 5, 0, 2)}},
+	{"usage under x_groq", Chat, 200, sse(`{"choices":[{"finish_reason":"stop"}],"x_groq":{"usage":{"prompt_tokens":5,"completion_tokens":2}}}`),
+		Turn{Stop: StopEnd, Usage: tokens(5, 2, 5, 0, 2)}},
+	{"an event without choices", Chat, 200, sse(delta(`{"content":"a"}`), `{"id":"r"}`, delta(`{"content":"b"}`), doneMark), Turn{ID: "r", Text: "ab"}},
+	{"the limit comes before any text", Chat, 200, sse(delta(`{"content":""}`), finish("length")), Turn{Stop: StopLength}},
+	{"two choices take turns", Chat, 200, sse(delta(`{"content":"a"}`), `{"choices":[{"index":1,"delta":{"content":"x"}}]}`, delta(`{"content":"b"}`),
+		finish("stop"), `{"choices":[{"index":1,"finish_reason":"length"}]}`), Turn{Text: "ab", Stop: StopEnd}},
+	{"reasoning under its short name", Chat, 200, sse(delta(`{"reasoning":"x"}`), delta(`{"reasoning":"x"}`), doneMark), Turn{Reasoning: "xx"}},
+	{"reasoning only in its details", Chat, 200, sse(delta(`{"reasoning_details":[{"type":"reasoning.text","text":"x"}]}`), doneMark), Turn{Reasoning: "x"}},
+	{"reasoning also in its details", Chat, 200, sse(delta(`{"reasoning":"x","reasoning_details":[{"type":"reasoning.text","text":"x"}]}`), doneMark), Turn{Reasoning: "x"}},
+	{"calls, finish_reason and usage in one event", Chat, 200, sse(`{"usage":{"prompt_tokens":5,"completion_tokens":2},"choices":[{"finish_reason":"tool_calls",` +
+		`"delta":{"tool_calls":[{"index":0,"id":"1","function":{"name":"f","arguments":"{}"}},{"index":1,"id":"2","function":{"name":"g","arguments":"{}"}}]}}]}`),
+		Turn{Calls: []Call{{"1", "f", "{}"}, {"2", "g", "{}"}}, Stop: StopCalls, Usage: tokens(5, 2, 5, 0, 2)}},
+	{"a second call has no id and half its arguments", Chat, 200, sse(fragment(`{"index":0,"id":"1","function":{"name":"f","arguments":"{}"}}`),
+		fragment(`{"index":1,"function":{"name":"g"}}`), fragment(`{"index":1,"function":{"name":null,"arguments":"{\"a"}}`), finish("tool_calls")),
+		Turn{Calls: []Call{{"1", "f", "{}"}, {"", "g", `{"a`}}, Stop: StopCalls}},
+	{"whole, with two calls whose ids are empty", Chat, 200, `{"choices":[{"message":{"tool_calls":[{"id":"","function":{"name":"f"}},{"id":"","function":{"name":"g"}}]}}]}`,
+		Turn{Calls: []Call{{"", "f", "{}"}, {"", "g", "{}"}}}},
+	{"whole, with a function_call", Chat, 200, `{"choices":[{"message":{"function_call":{"name":"f","arguments":"{\"a\":1}"}},"finish_reason":"function_call"}]}`,
+		Turn{Calls: []Call{{"", "f", `{"a":1}`}}, Stop: StopCalls}},
 
 	{"error in a 200", Chat, 200, "\n \n" + `{"error":{"message":"Busy","metadata":{"raw":"try later"}}}`, Turn{Error: "Busy: try later"}},
 	{"error in mid-stream", Chat, 200, sse(delta(`{"content":"a"}`), `{"error":"Busy"}`, doneMark), Turn{Text: "a", Error: "Busy"}},
+	{"error beside choices and usage", Chat, 200, sse(`{"choices":[{"delta":{"content":"a"}}],"error":{"message":"Busy"},"usage":{"prompt_tokens":5,"completion_tokens":2}}`, doneMark),
+		Turn{Text: "a", Error: "Busy", Usage: tokens(5, 2, 5, 0, 2)}},
 	{"error as a field", Chat, 200, sse(delta(`{"content":"a"}`)) + "error: {\"message\":\"Busy\"}\n\n", Turn{Text: "a", Error: "Busy"}},
 	{"error as text", Anthropic, 200, "event: error\ndata: Busy\n\n", Turn{Error: "Busy"}},
 	{"error as a finish_reason", Chat, 200, sse(finish("error")), Turn{Error: "the provider gave up with the finish_reason error"}},
@@ -180,11 +220,35 @@ var quirks = []struct {
 	{"queued", Responses, 200, `{"id":"r","object":"response","status":"queued"}`, Turn{ID: "r"}},
 	{"items without positions", Responses, 200, sse(`{"type":"response.output_item.added","item":{"type":"function_call","call_id":"c","name":"f"}}`,
 		`{"type":"response.function_call_arguments.delta","item_id":"c","delta":"{\"a"}`), Turn{Calls: []Call{{"c", "f", `{"a`}}, Unfinished: true}},
+	{"error event, then failed", Responses, 200, sse(`{"type":"error","error":{"message":"Busy"}}`, `{"type":"response.failed","response":{"error":{"message":"Failed"}}}`),
+		Turn{Error: "Busy"}},
+	{"incomplete while reasoning", Responses, 200, sse(`{"type":"response.incomplete","response":{"output":[{"type":"reasoning","summary":[{"text":"x"}]}]}}`),
+		Turn{Reasoning: "x", Stop: StopLength}},
+	{"interleaved calls", Responses, 200, sse(`{"type":"response.output_item.added","output_index":0,"item":{"type":"function_call","call_id":"1","name":"f"}}`,
+		`{"type":"response.output_item.added","output_index":1,"item":{"type":"function_call","call_id":"2","name":"g"}}`,
+		`{"type":"response.function_call_arguments.delta","output_index":0,"delta":"[1]"}`,
+		`{"type":"response.function_call_arguments.delta","output_index":1,"delta":"[2]"}`, `{"type":"response.completed"}`),
+		Turn{Calls: []Call{{"1", "f", "[1]"}, {"2", "g", "[2]"}}, Stop: StopCalls}},
+	{"the same call twice", Responses, 200, `{"output":[{"type":"function_call","call_id":"1","name":"f"},{"type":"function_call","call_id":"2","name":"f"}]}`,
+		Turn{Calls: []Call{{"1", "f", "{}"}, {"2", "f", "{}"}}}},
+	{"a web search", Responses, 200, sse(`{"type":"response.output_item.done","output_index":0,"item":{"type":"web_search_call","id":"s","action":{"query":"q"}}}`,
+		`{"type":"response.completed"}`), Turn{ServerCalls: []Call{{"s", "web_search", `{"query":"q"}`}}, Stop: StopEnd}},
+	{"a tool search, then a call", Responses, 200, responsesSearch, Turn{ServerCalls: []Call{{"s", "tool_search", "{}"}}, Calls: []Call{{"c", "tide", "{}"}}, Stop: StopCalls}},
+	{"unknown events", Responses, 200, sse(`{"type":"response.reasoning_part.added","part":{"text":"x"}}`, `{"type":"response.novel.delta","delta":"x"}`,
+		`{"type":"response.output_text.delta","delta":"a"}`, `{"type":"response.completed"}`), Turn{Text: "a", Stop: StopEnd}},
 
 	{"whole, paused in a search", Anthropic, 200, `{"stop_reason":"pause_turn","content":[{"type":"server_tool_use","id":"s","name":"web_search","input":{}}]}`,
 		Turn{ServerCalls: []Call{{"s", "web_search", "{}"}}, Stop: StopPause}},
 	{"refusal", Anthropic, 200, `{"stop_reason":"refusal","content":[]}`, Turn{Stop: StopRefusal}},
 	{"overloaded", Anthropic, 200, sse(`{"type":"error","error":{"type":"overloaded_error","message":"Busy"}}`), Turn{Error: "Busy"}},
+	{"a wrong key", Anthropic, 401, `{"type":"error","error":{"type":"authentication_error","message":"Who?"}}`, Turn{Error: "Who?"}},
+	{"max_tokens", Anthropic, 200, sse(`{"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`, `{"type":"message_stop"}`), Turn{Stop: StopLength}},
+	{"the same call twice", Anthropic, 200, `{"content":[{"type":"tool_use","id":"1","name":"f","input":{}},{"type":"tool_use","id":"2","name":"f","input":{}}]}`,
+		Turn{Calls: []Call{{"1", "f", "{}"}, {"2", "f", "{}"}}}},
+	{"an empty delta, and padded events", Anthropic, 200, sse(`{"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"c","name":"f","input":{}}   }`,
+		`{"type":"content_block_delta","index":0,"delta":{"partial_json":""} }  `, `{"type":"message_stop"  }`), Turn{Calls: []Call{{"c", "f", "{}"}}}},
+	{"a search adds to the input, then a call", Anthropic, 200, anthropicSearch,
+		Turn{ServerCalls: []Call{{"s", "tool_search_tool_regex", `{"query":"q"}`}}, Calls: []Call{{"c", "tide", "{}"}}, Stop: StopCalls, Usage: tokens(50, 2, 50, 0, 2)}},
 
 	{"a blocked prompt", Gemini, 200, sse(`{"promptFeedback":{"blockReason":"OTHER"}}`), Turn{Stop: StopRefusal}},
 	{"enums as numbers", Gemini, 200, `{"candidates":[{"finishReason":2},{"index":1,"content":{"parts":[{"text":"b"}]}}]}`, Turn{Stop: StopLength}},
@@ -193,6 +257,29 @@ var quirks = []struct {
 	{"a malformed call", Gemini, 200, `{"candidates":[{"finishReason":"MALFORMED_FUNCTION_CALL"}]}`, Turn{Error: "MALFORMED_FUNCTION_CALL", Rejected: true}},
 	{"error in an array", Gemini, 429, `[{"error":{"message":"Busy"}}]`, Turn{Error: "Busy"}},
 	{"error outside any event", Gemini, 200, sse(`{"candidates":[]}`) + "{\n \"error\": {\"message\": \"Busy\"}\n}\n", Turn{Error: "Busy"}},
+	{"STOP as a number, after calls with no id", Gemini, 200, `{"candidates":[{"finishReason":1,"content":{"parts":[{"functionCall":{"name":"f"}},{"functionCall":{"name":"g"}}]}}]}`,
+		Turn{Calls: []Call{{"", "f", "{}"}, {"", "g", "{}"}}, Stop: StopCalls}},
+	{"the same empty call in two events", Gemini, 200, sse(`{"candidates":[{"content":{"parts":[{"functionCall":{"name":"f","args":{}}}]}}]}`,
+		`{"candidates":[{"content":{"parts":[{"functionCall":{"name":"f","args":{}}}]},"finishReason":"STOP"}]}`), Turn{Calls: []Call{{"", "f", "{}"}, {"", "f", "{}"}}, Stop: StopCalls}},
+	{"a blocked answer has no output count", Gemini, 200, `{"candidates":[{"content":{},"finishReason":"SAFETY"}],"usageMetadata":{"promptTokenCount":3}}`,
+		Turn{Stop: StopRefusal, Usage: Usage{Input: new(3), Prompt: 3}}},
+	{"the last event revises the input", Gemini, 200, sse(`{"usageMetadata":{"promptTokenCount":3}}`,
+		`{"candidates":[{"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":8,"candidatesTokenCount":1}}`), Turn{Stop: StopEnd, Usage: tokens(8, 1, 8, 0, 1)}},
+
+	{"tags stay in the text, before two calls", Converse, 200, converseEvents(`contentBlockDelta {"contentBlockIndex":0,"delta":{"text":"<thinking>x</thinking>"}}`,
+		`contentBlockStart {"contentBlockIndex":1,"start":{"toolUse":{"toolUseId":"1","name":"f"}}}`,
+		`contentBlockStart {"contentBlockIndex":2,"start":{"toolUse":{"toolUseId":"2","name":"f"}}}`, `messageStop {"stopReason":"tool_use"}`),
+		Turn{Text: "<thinking>x</thinking>", Calls: []Call{{"1", "f", "{}"}, {"2", "f", "{}"}}, Stop: StopCalls}},
+	{"an error with only a message", Converse, 403, `{"message":"Who?"}`, Turn{Error: "Who?"}},
+
+	{"calls with no id, on two lines", Ollama, 200, `{"message":{"tool_calls":[{"function":{"name":"f"}}]}}` + "\n" + `{"message":{"tool_calls":[{"function":{"name":"g"}}]},"done":true}` + "\n",
+		Turn{Calls: []Call{{"", "f", "{}"}, {"", "g", "{}"}}, Stop: StopCalls}},
+	{"tags stay in the text of a one-line stream", Ollama, 200, `{"message":{"content":"<think>x</think>a"},"done":true}` + "\n", Turn{Text: "<think>x</think>a", Stop: StopEnd}},
+	{"an error that is a string", Ollama, 404, `{"error":"No such model"}`, Turn{Error: "No such model"}},
+
+	{"running usage, and [DONE]", Interactions, 200, sse(`{"event_type":"step.stop","index":0,"metadata":{"usage":{"total_input_tokens":9,"total_output_tokens":1}}}`,
+		`{"event_type":"interaction.completed",`+interactionsEnd, doneMark), Turn{Stop: StopCalls, Usage: tokens(9, 4, 9, 0, 4)}},
+	{"an error whose code is a word", Interactions, 400, `{"error":{"code":"invalid_request","message":"No input"}}`, Turn{Error: "No input"}},
 }
 
 func TestQuirks(t *testing.T) {
