@@ -25,6 +25,7 @@ type checkpoint struct {
 	dialect Dialect
 	before  []byte // the request up to that bracket
 	key     string // the member that holds the messages, as JSON
+	added   string // the array of the messages that this request added
 	builder promptBuilder
 }
 
@@ -53,7 +54,9 @@ func (r *PromptReader) Read(d Dialect, url string, body []byte) Prompt {
 
 func (c checkpoint) isContinuedBy(d Dialect, body []byte) bool {
 	rest, found := bytes.CutPrefix(body, c.before)
-	return found && d == c.dialect && bytes.HasPrefix(rest, []byte(","))
+	addsMessages := found && d == c.dialect && bytes.HasPrefix(rest, []byte(","))
+	// After broken JSON, the comma may be inside a value.
+	return addsMessages && isJSON(c.added)
 }
 
 func (r *PromptReader) remember(latest checkpoint) {

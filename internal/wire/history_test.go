@@ -3,6 +3,7 @@ package wire_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -39,4 +40,30 @@ func TestAPromptReaderAgreesWithDecodePrompt(t *testing.T) {
 			t.Fatalf("%s as %s:\n%s", body, dialect, diff)
 		}
 	}
+}
+
+// FuzzPromptReader grows a request in the middle, as a conversation does. Whatever
+// the reader has seen, each request must read as it does alone, and stay that way.
+func FuzzPromptReader(f *testing.F) {
+	f.Add(`{"system":"s","messages":[{"role":"user","content":"a"}`, `,{"role":"assistant","content":"b"}`, `,{"role":"tool"}`, `],"tools":[{"name":"f"}]}`)
+	f.Add(`{"input":[{"role":"system","content":"s"},"a"`, `,{"type":"function_call","name":"f"}`, `,"b"`, `],"instructions":"first"}`)
+	f.Add("\ufeff"+`{"contents":[{"parts":[{"text":"a"}]}`, `,{"role":"model","parts":[{"text":"b"}]}`, `,{}`, " ]}\n")
+	f.Add(`{"messages" xxxx["a","b"`, `,"c"`, `,"d"`, `]}`)
+	f.Add(`{"input":["a""b"`, `,"c"`, `,"d"`, `]}`)
+	dialects := []wire.Dialect{wire.Chat, wire.Responses, wire.Anthropic, wire.Gemini, wire.Interactions, wire.Converse, wire.Ollama}
+	f.Fuzz(func(t *testing.T, start, first, second, end string) {
+		bodies := []string{start + end, start + first + end, start + first + second + end, start + second + end}
+		var reader wire.PromptReader
+		for _, dialect := range dialects {
+			var prompts []wire.Prompt
+			for _, body := range bodies {
+				prompts = append(prompts, reader.Read(dialect, "", []byte(body)))
+			}
+			for i, body := range bodies {
+				if want := wire.DecodePrompt(dialect, "", []byte(body)); !reflect.DeepEqual(want, prompts[i]) {
+					t.Fatalf("%q as %s: -alone +in turn:\n%s", body, dialect, cmp.Diff(want, prompts[i]))
+				}
+			}
+		}
+	})
 }

@@ -63,8 +63,10 @@ func (b *promptBuilder) readMembers(dialect *descriptor, text string) (c checkpo
 		}
 		end := value.Index + len(value.Raw)
 		isHistory := len(b.Messages) > messages && value.IsArray() && end < len(text)
-		if isHistory && b.current == nil {
-			c, following = checkpoint{key: strconv.Quote(key), builder: b.snapshot()}, len(text)-end+len("]")
+		// gjson skips stray text before a value, and Index is then too early.
+		if isHistory && b.current == nil && text[value.Index] == '[' {
+			c = checkpoint{key: strconv.Quote(key), added: value.Raw, builder: b.snapshot()}
+			following = len(text) - end + len("]")
 		}
 	}
 	return c, following
