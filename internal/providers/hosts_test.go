@@ -44,3 +44,28 @@ func TestAnUpstreamCannotChooseWhatRuns(t *testing.T) {
 		}
 	}
 }
+
+// FuzzParseHost checks that a pattern matches the hosts that it spells, and that
+// one without a star matches no longer name.
+func FuzzParseHost(f *testing.F) {
+	for _, text := range []string{"llm.test", " *.LLM.test. ", "llm.test:8443", "a*b*:1", "https://llm.test/", "[a-z].test"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		pattern, err := ParseHost(text)
+		if err != nil {
+			return
+		}
+		if again, err := ParseHost(pattern); again != pattern || err != nil {
+			t.Errorf("%q is read back as %q, %v", pattern, again, err)
+		}
+		hosts := Hosts{pattern}
+		host := strings.ToUpper(strings.ReplaceAll(pattern, "*", "a.b"))
+		if !hosts.Match(&url.URL{Host: host}) {
+			t.Errorf("%q does not match %s", pattern, host)
+		}
+		if !strings.Contains(pattern, "*") && hosts.Match(&url.URL{Host: "a." + host}) {
+			t.Errorf("%q matches a.%s", pattern, host)
+		}
+	})
+}
