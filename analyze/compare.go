@@ -67,8 +67,8 @@ func (c *Comparison) Write(w io.Writer, format string) error {
 }
 
 // Gate returns an error that matches [ErrCheckFailed] if a verdict is
-// "regressed" or a planned row has no answer. For plain traffic, which was not
-// graded, it always returns another error.
+// "regressed", a planned row has no answer, or a judged metric has nothing to
+// compare. For plain traffic, which was not graded, it always returns another error.
 func (c *Comparison) Gate() error {
 	if c.comparison == nil {
 		return needsSuite("there is nothing for the gate to judge")

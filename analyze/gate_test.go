@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
@@ -103,4 +104,43 @@ func TestThresholdsForEveryCase(t *testing.T) {
 	notANumber := map[string]float64{"pass": math.NaN()}
 	wantError(t, report.Check(notANumber), 2, "NaN")
 	wantError(t, report.CheckCases(notANumber), 2, "NaN")
+}
+
+func TestGateFailsIfNothingWasCompared(t *testing.T) {
+	// The only case expects a tool that the base lacks, so it is left out of the test.
+	onlyNews := func() *shop {
+		s := newShop(t, "cases:", "needs_tools: [paper]\ncases:", "first: [web], must_not: [shop/*]", "first: [paper]")
+		s.plan.Suite.Selections[0].Cases = []string{"news"}
+		return s
+	}
+	branch := onlyNews()
+	branch.plan.Suite.Tools = append(branch.plan.Suite.Tools, catalog.Tool{Name: "paper"})
+	c, _ := compared(t, analyze.CompareOptions{}, onlyNews().record(t, "base"), branch.record(t, "branch"))
+	wantError(t, c.Gate(), 1, "branch and base have no row that counts towards pass in both")
+
+	inquiry, err := analyze.Blame(withUpstream(onlyNews().record(t, "base")), withUpstream(branch.record(t, "branch")))
+	check(t, err)
+	report, err := inquiry.Report(nil, true)
+	check(t, err)
+	wantError(t, report.Gate(), 1, "no row that counts towards pass")
+
+	// A check whose "when" is never true measures nothing.
+	idle := newShop(t, "no_card: {", `no_card: {when: id == "none", `)
+	c, _ = compared(t, analyze.CompareOptions{Metrics: []string{"no_card"}}, idle.record(t, "base"), idle.record(t, "branch"))
+	wantError(t, c.Gate(), 1, "no row that counts towards no_card")
+}
+
+func TestBlamePassesIfEveryCaseIsAccepted(t *testing.T) {
+	inquiry, err := analyze.Blame(withUpstream(failing(t, "base")), withUpstream(failing(t, "branch", "price", "stock")))
+	check(t, err)
+	check(t, inquiry.Accept([]string{"*"}))
+	report, err := inquiry.Report(nil, true)
+	check(t, err)
+	check(t, report.Gate())
+}
+
+// withUpstream names an upstream in the manifest, as eval does.
+func withUpstream(r *cassettes.Recording) *cassettes.Recording {
+	r.Manifest.Upstreams = []cassettes.Upstream{{Name: "openai", URL: "http://127.0.0.1:1/v1"}}
+	return r
 }

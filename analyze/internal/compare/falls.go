@@ -69,5 +69,5 @@ func (c *Comparison) GateFailuresWithout(caseIDs []string) []string {
 	rest := *c
 	rest.columns, rest.verdicts, rest.clusters = []*column{c.base(), &other}, nil, map[string]int{}
 	rest.judge()
-	return rest.gateFailures(false)
+	return c.gateFailuresGiven(rest.verdicts, false)
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
 
-// Gate returns a failed check if a recording regressed or is missing a planned
-// answer. If strict is true, a broken case also fails the gate.
+// Gate returns a failed check if a recording regressed, is missing a planned
+// answer, or has nothing to compare on a judged metric. If strict is true, a
+// broken case also fails the gate.
 func (c *Comparison) Gate(strict bool) error {
 	if failures := c.gateFailures(strict); len(failures) > 0 {
 		return exitcode.Check("the gate failed: %s", strings.Join(failures, "; "))
@@ -20,8 +21,13 @@ func (c *Comparison) Gate(strict bool) error {
 
 // gateFailures returns a phrase for each reason why the gate fails.
 func (c *Comparison) gateFailures(strict bool) []string {
+	return c.gateFailuresGiven(c.verdicts, strict)
+}
+
+// gateFailuresGiven is like gateFailures, but looks for regressions only in the given verdicts.
+func (c *Comparison) gateFailuresGiven(verdicts []Verdict, strict bool) []string {
 	failures := []string{} // The JSON report must show [] and not null.
-	for _, v := range c.verdicts {
+	for _, v := range verdicts {
 		if v.Verdict == stats.Regressed {
 			failures = append(failures, fmt.Sprintf("%s regressed on %s (%s)", v.Recording, v.Metric, v.pValueText()))
 		}
@@ -33,6 +39,16 @@ func (c *Comparison) gateFailures(strict bool) []string {
 	for _, col := range c.columns {
 		if col.gaps != "" {
 			failures = append(failures, fmt.Sprintf("%s has %s", col.label, col.gaps))
+		}
+	}
+	// Missing answers or missing calls may be why nothing was compared, and they say more.
+	if len(failures) > 0 {
+		return failures
+	}
+	for _, v := range c.verdicts {
+		if v.Difference == nil {
+			failures = append(failures, fmt.Sprintf("nothing was compared, since %s and %s have no %s that counts towards %s in both",
+				v.Recording, c.base().label, c.trialNoun, v.Metric))
 		}
 	}
 	return failures
