@@ -246,3 +246,14 @@ func TestPlainTrafficNeverPassesAGate(t *testing.T) {
 	_, err = analyze.Compare(same, analyze.CompareOptions{})
 	wantError(t, err, 2, "sealed")
 }
+
+func TestAnEditedPromptIsNotAlsoASetting(t *testing.T) {
+	generated := func(name, prompt string) *cassettes.Recording {
+		request := map[string]any{"model": "m", "prompt": prompt, "stream": false}
+		return traffic(name, nil, posted("http://models.test/api/generate", request, map[string]any{"response": "Yes.", "done": true}))
+	}
+	report := string(reviewed(t, generated("old", "Is there any green tea?"), generated("new", "Is there any black tea?"), "text"))
+	if !strings.Contains(report, "have 1 edit,") {
+		t.Errorf("want one edit in:\n%s", report)
+	}
+}

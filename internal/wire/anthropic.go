@@ -19,6 +19,7 @@ var anthropic = descriptor{
 	sdkPath:     `/(v1/)?messages`,
 	streamPaths: []string{":streamRawPredict"},
 	readPrompt:  readAnthropicPrompt,
+	promptKeys:  []string{"system", "messages", "tools"},
 	framings:    sseOrArray,
 	isLastEvent: isLastAnthropicEvent,
 	newDecoder:  func() decoder { return &anthropicDecoder{blockByIndex: map[int64]*block{}} },

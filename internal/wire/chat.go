@@ -20,6 +20,7 @@ var chat = descriptor{
 	sdkPath:     `/chat/completions`,
 	streamPaths: []string{":streamRawPredict"},
 	readPrompt:  readChatPrompt,
+	promptKeys:  []string{"messages", "tools", "functions"},
 	framings:    sseOrArray,
 	newDecoder:  func() decoder { return newChatDecoder() },
 }

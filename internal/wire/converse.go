@@ -18,6 +18,7 @@ var converse = descriptor{
 	sdkPath:     `/model/.*/converse(-stream)?`,
 	streamPaths: []string{"/converse-stream"},
 	readPrompt:  readConversePrompt,
+	promptKeys:  []string{"system", "messages", "toolConfig"},
 	framings:    []*framing{&awsFrames},
 	// The usage comes in an event of its own, after the stop reason.
 	isLastEvent: func(data []byte) bool { return gjson.GetBytes(data, "metadata").Exists() },

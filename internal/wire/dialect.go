@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -42,6 +43,9 @@ type descriptor struct {
 	streamsByDefault bool
 	// readPrompt reads one top-level member of a request's body.
 	readPrompt func(b *promptBuilder, key string, value gjson.Result)
+	// promptKeys name the top-level members that hold the system prompt, the history
+	// and the tools. The other members, apart from "model", are settings.
+	promptKeys []string
 
 	// framings are the ways in which a stream may be split into events. The
 	// usual one comes first, and the proxy uses it to watch a live stream.
@@ -88,6 +92,12 @@ func (d Dialect) Provider() string {
 		return ""
 	}
 	return d.descriptor().provider
+}
+
+// IsSetting reports whether a top-level member of a request in d is a setting, such
+// as "temperature". The model, the system prompt, the history and the tools are not.
+func (d Dialect) IsSetting(key string) bool {
+	return d != "" && key != "model" && !slices.Contains(d.descriptor().promptKeys, key)
 }
 
 // Detect returns the dialect of a request, or "" if it is not a model call.

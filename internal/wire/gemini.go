@@ -18,6 +18,7 @@ var gemini = descriptor{
 	sdkPath:     `/v1(beta\d*|alpha)?/(models|projects|publishers)/.*`,
 	streamPaths: []string{":streamGenerateContent"},
 	readPrompt:  readGeminiPrompt,
+	promptKeys:  []string{"systemInstruction", "system_instruction", "contents", "tools"},
 	framings:    sseOrArray,
 	newDecoder:  func() decoder { return new(geminiDecoder) },
 }

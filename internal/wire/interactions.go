@@ -17,6 +17,7 @@ var interactions = descriptor{
 	matches:     isInteractions,
 	sdkPath:     `/v1(beta\d*|alpha)?/interactions`,
 	readPrompt:  readInteractionsPrompt,
+	promptKeys:  []string{"agent", "system_instruction", "input", "tools", "previous_interaction_id"},
 	framings:    sseOrArray,
 	isLastEvent: func(data []byte) bool { return endsInteraction(gjson.ParseBytes(data)) },
 	newDecoder:  func() decoder { return new(interactionsDecoder) },

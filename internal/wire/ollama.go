@@ -16,6 +16,7 @@ var ollama = descriptor{
 	sdkPath:          `/api/(chat|generate)`,
 	streamsByDefault: true,
 	readPrompt:       readOllamaPrompt,
+	promptKeys:       []string{"system", "prompt", "messages", "tools"},
 	framings:         []*framing{&jsonLines},
 	isLastEvent:      func(data []byte) bool { return gjson.GetBytes(data, "done").Bool() },
 	newDecoder:       func() decoder { return new(ollamaDecoder) },

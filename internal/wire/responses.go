@@ -18,6 +18,7 @@ var responses = descriptor{
 	matches:     isResponses,
 	sdkPath:     `/responses`,
 	readPrompt:  readResponsesPrompt,
+	promptKeys:  []string{"instructions", "input", "tools", "previous_response_id"},
 	framings:    sseOrArray,
 	isLastEvent: isLastResponsesEvent,
 	newDecoder:  func() decoder { return &responsesDecoder{itemByKey: map[string]*accumulator{}} },

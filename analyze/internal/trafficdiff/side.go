@@ -2,7 +2,6 @@ package trafficdiff
 
 import (
 	"encoding/binary"
-	"slices"
 	"strconv"
 	"unique"
 
@@ -82,28 +81,20 @@ func readSide(r *cassettes.Recording, label string, rules match.Rules, prices pl
 func describe(e *cassettes.Exchange, rules match.Rules) (x exchange) {
 	x.request, _ = rules.Key(tape.ForMatching(e.Request))
 	answer := e.Response.Body
-	if wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body) == "" {
+	if dialect := wire.Detect(e.Request.Method, e.Request.URL, e.Request.Body); dialect == "" {
 		x.title, answer = describeOther(e)
 	} else {
-		x.settings = settingsOf(e.Request.Body)
+		x.settings = settingsOf(dialect, e.Request.Body)
 	}
 	x.answer = digestOf(strconv.Itoa(e.Response.Status), string(e.Response.Cut), string(answer))
 	return x
 }
 
-// promptMembers are the members of a request that hold its model, prompt, history
-// and tools, in any dialect.
-var promptMembers = []string{
-	"model", "messages", "input", "contents", "system", "instructions", "systemInstruction", "system_instruction",
-	"tools", "functions", "previous_response_id", "previous_interaction_id",
-}
-
-// settingsOf returns a request without its promptMembers.
-func settingsOf(body []byte) string {
+// settingsOf returns a request's settings as a JSON object.
+func settingsOf(dialect wire.Dialect, body []byte) string {
 	settings := []byte{'{'}
 	gjson.ParseBytes(body).ForEach(func(name, value gjson.Result) bool {
-		holdsTools := name.Str == "toolConfig" && value.Get("tools").Exists() // as at Bedrock
-		if name.Type == gjson.String && !slices.Contains(promptMembers, name.Str) && !holdsTools {
+		if name.Type == gjson.String && dialect.IsSetting(name.Str) {
 			if len(settings) > 1 {
 				settings = append(settings, ',')
 			}
