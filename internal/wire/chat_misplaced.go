@@ -78,7 +78,7 @@ func (c *chatDecoder) laterChoice(index int64) *chatDecoder {
 // own. Some gateways split one answer into a choice for the text and a choice
 // for each call. It is not meant for a request that asked for several answers.
 func (t Turn) WithLaterChoices() Turn {
-	t.Calls = append(t.Calls[:len(t.Calls):len(t.Calls)], t.LaterCalls...)
+	t.Calls = append(slices.Clip(t.Calls), t.LaterCalls...)
 	t.Parts = slices.Clip(t.Parts)
 	for _, call := range t.LaterCalls {
 		t.Parts = append(t.Parts, call.part(CallPart))

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltape/tooltape/analyze/internal/inquiry"
 	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/parallel"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/lists"
 )
@@ -28,14 +29,8 @@ func (q *Inquiry) Work() plan.Inquiry {
 
 // stepsOf reads the exchanges of one row.
 func stepsOf(exchanges []*cassettes.Exchange) []*conversation.Step {
-	each := func(yield func(*cassettes.Exchange, error) bool) {
-		for _, e := range exchanges {
-			if !yield(e, nil) {
-				return
-			}
-		}
-	}
-	log, _ := conversation.Read(&cassettes.Recording{Exchanges: each}) // Only an error from each could fail it.
+	// Reading fails only if the stream of exchanges does, and these are in memory.
+	log, _ := conversation.Read(&cassettes.Recording{Exchanges: parallel.Values(exchanges)})
 	return log.Steps
 }
 

@@ -41,7 +41,7 @@ func (c *Comparison) gateFailuresGiven(verdicts []Verdict, strict bool) []string
 			failures = append(failures, fmt.Sprintf("%s has %s", col.label, col.gaps))
 		}
 	}
-	// Missing answers or missing calls may be why nothing was compared, and they say more.
+	// Another failure, such as a missing answer, is often why nothing was compared, and says more.
 	if len(failures) > 0 {
 		return failures
 	}

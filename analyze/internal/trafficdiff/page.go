@@ -3,6 +3,7 @@ package trafficdiff
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func (d *diff) page() *render.Document {
 	return page
 }
 
-func (e *edit) name() string { return "edit " + strconv.Itoa(e.number) }
+func editName(number int) string { return "edit " + strconv.Itoa(number) }
 
 func editSection(heading string, edits []*edit) []render.Block {
 	if len(edits) == 0 {
@@ -47,7 +48,7 @@ func editSection(heading string, edits []*edit) []render.Block {
 	blocks := lists.Map(edits, func(e *edit) render.Block {
 		diff := e.diff
 		diff.Title = fmt.Sprintf("Edit %d: %s, in %s", e.number, diff.Title, plain.Count(e.conversations, "conversation"))
-		diff.Place = e.name()
+		diff.Place = editName(e.number)
 		if e.isResult() {
 			diff.Spans = beginningOf(diff.Spans)
 		}
@@ -83,7 +84,7 @@ func (d *diff) changedItem(c *difference) render.Item {
 	title := c.other.title()
 	item := render.Item{Text: title, Links: []render.Link{c.other.identity().Link(title)}}
 	if len(c.edits) > 0 {
-		names := lists.Map(c.editNumbers(), func(n int) string { return "edit " + strconv.Itoa(n) })
+		names := lists.Map(c.editNumbers(), editName)
 		item.Lines = []string{"Has " + plain.ShortList(names) + "."}
 		for _, name := range names {
 			item.Links = append(item.Links, render.Link{Text: name, Place: name})
@@ -139,7 +140,9 @@ func (d *diff) usageSection() []render.Block {
 	} else {
 		t.Add(render.Cells("Cost", cmp.Or(a.CostText(), render.None), cmp.Or(b.CostText(), render.None), costChange(a, b))...)
 	}
-	if !slices.Equal(lists.SortedSet(plain.ByCount(a.Models)), lists.SortedSet(plain.ByCount(b.Models))) && len(a.Models) > 0 && len(b.Models) > 0 {
+	modelsBefore, modelsAfter := slices.Sorted(maps.Keys(a.Models)), slices.Sorted(maps.Keys(b.Models))
+	bothKnown := len(modelsBefore) > 0 && len(modelsAfter) > 0
+	if bothKnown && !slices.Equal(modelsBefore, modelsAfter) {
 		t.Note = strings.TrimSpace(fmt.Sprintf("%s was answered by %s, and %s by %s. %s", d.base.label, a.ModelsText(), d.other.label, b.ModelsText(), t.Note))
 	}
 	return []render.Block{render.Heading("Tokens and cost"), t}

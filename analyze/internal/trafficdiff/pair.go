@@ -11,6 +11,7 @@ import (
 // the same case and rep. Each stage looks only at those that are left, and uses hashes,
 // so no conversation is tried against all the others.
 func pair(base, other []*thread) {
+	// The keys go from the strictest to the loosest, so the surest pairs are made first.
 	pairByKey(base, other, func(t *thread) digest {
 		bytes := t.bytes.Bytes()
 		return t.tagged(string(bytes[:]))

@@ -147,8 +147,9 @@ func (v *version) disagreesWith(other *version) bool {
 // describeConflicts returns a line for each pair of sources, which says who won
 // which rows. It skips a loser that is only the beginning of the winner.
 func describeConflicts(conflicts []conflict, parts []*cassettes.Recording, sealed bool) (lines []string) {
-	conflicts = lists.Filter(conflicts, func(c conflict) bool { return c.winner.disagreesWith(c.loser) || !c.winner.asksAllOf(c.loser) })
-	for _, group := range lists.GroupBy(conflicts, func(c conflict) [2]int { return [2]int{c.winner.source, c.loser.source} }) {
+	losesAnswers := func(c conflict) bool { return c.winner.disagreesWith(c.loser) || !c.winner.asksAllOf(c.loser) }
+	sources := func(c conflict) [2]int { return [2]int{c.winner.source, c.loser.source} }
+	for _, group := range lists.GroupBy(lists.Filter(conflicts, losesAnswers), sources) {
 		winner, loser := parts[group[0].winner.source], parts[group[0].loser.source]
 		line := fmt.Sprintf("kept the whole conversation from %s, and not from %s, for %s that both recorded", winner.Name, loser.Name, plain.Count(len(group), "row"))
 		if !sealed {
