@@ -121,7 +121,7 @@ func (r *exchangeRow) entry(codec *tape.Codec, key *seal.Key) (e *tape.Entry, er
 		e, err = unsealEntry(key, r, codec)
 	} else {
 		keys := tape.Keys{Size: r.size}
-		if len(r.keys) > len(keys.Key)+len(keys.RawKey) { // see keysVersion
+		if len(r.keys) > len(keys.Key)+len(keys.RawKey) { // keysVersion follows the keys, so they are up to date
 			copy(keys.Key[:], r.keys)
 			copy(keys.RawKey[:], r.keys[len(keys.Key):])
 		}

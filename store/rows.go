@@ -26,7 +26,7 @@ func (p paths) findTake(db *sql.DB, condition string, args ...any) (t takeRow, e
 		return t, readError(p.store, err)
 	}
 	checksums := "checksum, saved_checksum, draft_checksum"
-	if t.schema == 1 { // only a recording run migrates the store
+	if t.schema == 1 { // the store stays at the old schema until a run records
 		checksums = "NULL, NULL, NULL"
 	}
 	err = db.QueryRow(fmt.Sprintf(`SELECT id, number, saved, manifest, draft, dictionary, %s,

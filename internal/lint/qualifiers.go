@@ -37,7 +37,7 @@ func (qs *qualifiers) isDuplicate(q int) bool {
 	return slices.ContainsFunc(qs.words[:q], func(words []string) bool { return slices.Equal(words, qs.words[q]) })
 }
 
-// isPrefix reports whether words begin with the qualifier q.
+// isPrefix reports whether words begin with the qualifier at index q.
 func (qs *qualifiers) isPrefix(q int, words []string) bool {
 	n := len(qs.words[q])
 	return 0 < n && n <= len(words) && slices.Equal(words[:n], qs.words[q])

@@ -42,7 +42,8 @@ func (l *toolLinter) checkSchema(parameters []byte, at Position) {
 	}
 	for _, mistake := range suite.SchemaMistakes(parameters) {
 		n := schema.Find(parameters, mistake.At)
-		isTuple := n.Key == "items" && n.Value.IsArray() // has a rule of its own
+		// Another rule reports a tuple, so it is not reported here too.
+		isTuple := n.Key == "items" && n.Value.IsArray()
 		if !isTuple && !isGeminiForm(n) {
 			l.add(ruleInvalidSchema, Error, at.inSchema(n), "this is not valid JSON Schema: %s", withhold.Text(mistake.Reason))
 		}

@@ -110,8 +110,8 @@ func (c *Codec) share(s Summary) Summary {
 	return s
 }
 
-// Packed returns the bytes to store for an entry that [Codec.Pack] made. They use
-// buffer if that is large enough.
+// Packed returns the bytes to store for an entry that [Codec.Pack] made. The result
+// reuses buffer's memory if that is large enough.
 func (e *Entry) Packed(buffer Packed) (Packed, error) {
 	return e.Codec.spool.getBoth(e.request, e.response, buffer)
 }

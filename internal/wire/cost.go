@@ -9,8 +9,9 @@ const maxReportedCost = 1e9
 func reportedCost(usage gjson.Result) *float64 {
 	const ticksPerDollar = 1e10
 	var cost float64
-	amount := firstOf(usage, "cost.total_cost", "cost") // Perplexity's, and OpenRouter's
-	ticks := usage.Get("cost_in_usd_ticks")             // xAI's
+	// Perplexity writes cost.total_cost, OpenRouter writes cost, and xAI counts in ticks.
+	amount := firstOf(usage, "cost.total_cost", "cost")
+	ticks := usage.Get("cost_in_usd_ticks")
 	switch {
 	case amount.Type == gjson.Number:
 		cost = amount.Num

@@ -71,7 +71,8 @@ func (q *Inquiry) rulesFor(id string, v inquiry.Version) (rules suite.Suite, new
 	c := *rules.ByID()[id]
 	c.Expect, c.NeedsTools = otherCase.Expect, otherCase.NeedsTools
 	rules.Checks, rules.NeedsTools = q.other.Suite.Checks, q.other.Suite.NeedsTools
-	// A case that expects an added tool passed in the base in some other way.
+	// This version may lack a tool that was added, and that the case now expects.
+	// The case is then graded by what the base expected of it.
 	if len(rules.MissingExpected(otherCase)) > 0 && len(rules.MissingExpected(baseCase)) == 0 {
 		c.Expect, c.NeedsTools = baseCase.Expect, baseCase.NeedsTools
 	}

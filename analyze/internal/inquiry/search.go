@@ -23,7 +23,7 @@ const (
 // findCauses looks for the edits that broke a confirmed case. The convicted
 // edits are those that broke other cases.
 func (f *caseFile) findCauses(convicted []int) {
-	// Reverting one edit may mend the case even though that edit does no harm by
+	// Reverting one edit may fix the case even though that edit does no harm by
 	// itself. So the search goes on until the guilty edits alone break the case.
 	rest := f.Edits
 	for len(rest) > 0 {
@@ -33,7 +33,7 @@ func (f *caseFile) findCauses(convicted []int) {
 		}
 		f.finding.Causes = append(f.finding.Causes, cause)
 		rest = without(rest, cause.Edits)
-		if len(rest) == 0 || f.revert(rest) != mended {
+		if len(rest) == 0 || f.revert(rest) != fixed {
 			return
 		}
 	}
@@ -42,7 +42,7 @@ func (f *caseFile) findCauses(convicted []int) {
 	}
 }
 
-// A lineup holds the probability that each edit is the one whose reverting mends a case.
+// A lineup holds, for each edit, the probability that reverting it fixes a case.
 type lineup struct {
 	edits       []int
 	probability []float64
@@ -101,7 +101,7 @@ func (l *lineup) update(f *caseFile, reverted []int, passed bool) {
 	normalized(l.probability)
 }
 
-// findOne looks for a single edit whose reverting mends the case, and tries to prove it.
+// findOne looks for a single edit that fixes the case when reverted, and tries to prove it.
 func (f *caseFile) findOne(edits, convicted []int) (cause Cause, proved bool) {
 	l := newLineup(edits, f.Likely, convicted)
 	rows := 0

@@ -8,7 +8,7 @@ type effect int
 
 const (
 	unclear     effect = iota
-	mended             // the case does as well as in the base
+	fixed              // the case does as well as in the base
 	stillBroken        // the case does as badly as in the other recording
 )
 
@@ -30,7 +30,7 @@ func (f *caseFile) revert(edits []int) effect {
 		}
 		ratio *= chance(passed[0], estimate(f.base)) / chance(passed[0], estimate(f.other))
 		if ratio >= clearRatio {
-			return mended
+			return fixed
 		}
 		if ratio <= 1.0/clearRatio {
 			return stillBroken
@@ -39,7 +39,7 @@ func (f *caseFile) revert(edits []int) effect {
 	return unclear
 }
 
-// findSet looks for a smallest set of edits that must all be reverted to mend
+// findSet looks for a smallest set of edits that must all be reverted to fix
 // the case, and tries to prove it.
 func (f *caseFile) findSet() {
 	ofAll := stillBroken
@@ -47,7 +47,7 @@ func (f *caseFile) findSet() {
 		ofAll = f.revert(f.Edits)
 	}
 	f.finding.NotInEdits = ofAll == stillBroken
-	if ofAll != mended {
+	if ofAll != fixed {
 		return
 	}
 	if cause, proved := f.prove(f.shrink(f.Edits)); proved {
@@ -55,15 +55,15 @@ func (f *caseFile) findSet() {
 	}
 }
 
-// shrink takes edits whose reverting mends the case, and drops those that are
-// not needed. As in delta debugging, it tries to drop halves, then quarters, and
-// so on down to single edits.
+// shrink is given edits that fix the case when all are reverted. It drops those that
+// need not be reverted. As in delta debugging, it tries to drop halves, then
+// quarters, and so on down to single edits.
 func (f *caseFile) shrink(edits []int) []int {
 	for size := len(edits); size > 1; {
 		size = (size + 1) / 2
 		for part := range slices.Chunk(edits, size) {
 			rest := without(edits, part)
-			if len(rest) > 0 && f.revert(rest) == mended {
+			if len(rest) > 0 && f.revert(rest) == fixed {
 				edits = rest
 			}
 		}

@@ -21,8 +21,8 @@ const (
 
 // A searchSummary says how the expected tools fared behind a tool search.
 type searchSummary struct {
-	// Found is out of the graded rows that expect a deferred tool, and Picked is
-	// out of those in which it was found.
+	// Found is how often the search found the tool, in the graded rows that expect
+	// a deferred one. Picked is how often the model then called it.
 	Found  result.Metric `json:"found"`
 	Picked result.Metric `json:"picked"`
 	Misses []searchMiss  `json:"misses"`

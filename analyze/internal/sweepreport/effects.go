@@ -18,8 +18,10 @@ type contrast struct {
 	// label names the subtraction, for JSON. step names the same contrast for people,
 	// as a move from the easier level to the harder.
 	label, step string
-	levels      []sweep.Cell // two levels, or every tool count for a slope
-	slope       bool         // measure the change each time the tool count doubles
+	// levels are the two levels that are compared. For a slope, they are all the tool counts.
+	levels []sweep.Cell
+	// slope is true if the contrast is the change each time the tool count doubles.
+	slope bool
 	// density is set if the contrast covers one density in a sweep that has both.
 	density string
 	items   []*Item // the items from which pairs are taken

@@ -86,7 +86,7 @@ func compareOtherRequests(base, other *side) []*requestGroup {
 // takeCommon pairs the exchanges of a and b that have equal keys. It returns one of
 // each pair, and what is left of the two lists.
 func takeCommon(a, b []exchange, keyOf func(exchange) exchange) (common, restOfA, restOfB []exchange) {
-	unpaired := map[exchange]int{} // in a
+	unpaired := map[exchange]int{} // counts the exchanges of a that have no partner yet
 	for _, e := range a {
 		unpaired[keyOf(e)]++
 	}

@@ -148,9 +148,12 @@ func plainLength(text []byte) (n int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
 		w := binary.LittleEndian.Uint64(text[n:])
-		// Subtracting k from each byte sets the high bit of the first byte below k. After
-		// an XOR with c, a byte that equalled c is 0, and so is below 1.
-		controls, quotes, backslashes := w-' '*ones, (w^'"'*ones)-ones, (w^'\\'*ones)-ones
+		// A byte that goes below zero wraps around, which sets its high bit. So
+		// subtracting a space from every byte marks the first control character.
+		controls := w - ' '*ones
+		// XOR turns the wanted character into zero, and subtracting one then marks it.
+		quotes := (w ^ '"'*ones) - ones
+		backslashes := (w ^ '\\'*ones) - ones
 		// Bytes whose high bit was already set are not ASCII, and are left out.
 		if found := (controls | quotes | backslashes) &^ w & highs; found != 0 {
 			return n + bits.TrailingZeros64(found)/8
