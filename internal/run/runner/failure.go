@@ -130,7 +130,7 @@ func adviceOnRefusal(f *failure) string {
 			return known.advice
 		}
 	}
-	return "Check --model, its context window, and that tool calling is on. " + f.task.row.advice
+	return "Check --model, its context window, and that tool calling is on. " + f.task.advice
 }
 
 // needsResponses is the error of a run that Chat refused and sent to Responses.
