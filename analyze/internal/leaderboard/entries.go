@@ -59,6 +59,9 @@ type Entry struct {
 	trials  map[string]trial
 	gaps    string
 	caveats []string
+
+	catalogSHA256 string      // of a sweep
+	crowd         suite.Crowd // of a suite
 }
 
 type trial struct {
@@ -69,6 +72,14 @@ type trial struct {
 type point struct {
 	Count   int                      `json:"count"`
 	Metrics map[string]result.Metric `json:"metrics"`
+}
+
+func curve(byCount map[int]map[string]result.Metric) []point {
+	points := []point{}
+	for _, count := range slices.Sorted(maps.Keys(byCount)) {
+		points = append(points, point{count, byCount[count]})
+	}
+	return points
 }
 
 func (e *Entry) answered(key string) bool {
@@ -93,8 +104,8 @@ func (g *Graded) Entry(report *result.Report) *Entry {
 
 func ofSweep(s *sweepreport.Sweep, report *result.Report) *Entry {
 	e := &Entry{
-		Model: s.Settings.Model, Metrics: report.Metrics, Usage: s.Usage, Counts: []point{},
-		kind: sweeps, trials: map[string]trial{}, gaps: report.Gaps,
+		Model: s.Settings.Model, Metrics: report.Metrics, Usage: s.Usage, Counts: curve(s.ByCount()),
+		kind: sweeps, trials: map[string]trial{}, gaps: report.Gaps, catalogSHA256: s.CatalogSHA256,
 		caveats: lists.NonEmpty(s.Usage.ModelWarning(s.Settings.Model)),
 	}
 	if s.Forced {
@@ -106,10 +117,6 @@ func ofSweep(s *sweepreport.Sweep, report *result.Report) *Entry {
 			e.trials[s.PairingKey(it.Key)] = trial{s.Family(it.Key.Target), it.Outcome == sweepreport.Correct}
 		}
 	}
-	byCount := s.ByCount()
-	for _, count := range slices.Sorted(maps.Keys(byCount)) {
-		e.Counts = append(e.Counts, point{count, byCount[count]})
-	}
 	return e
 }
 
@@ -117,8 +124,8 @@ func ofSuite(run *suitereport.Run, report *result.Report, prices plan.Prices) *E
 	models := lists.Map(run.Steps(), func(step *conversation.Step) string { return step.Model })
 	e := &Entry{
 		Model: strings.Join(lists.SortedSet(models), ", "), Metrics: report.Metrics,
-		Usage: conversation.Usage(run.Log.Steps, prices), Counts: []point{},
-		kind: suites, trials: map[string]trial{}, gaps: report.Gaps,
+		Usage: conversation.Usage(run.Log.Steps, prices), Counts: curve(run.ByCount()),
+		kind: suites, trials: map[string]trial{}, gaps: report.Gaps, crowd: run.Suite.Crowd,
 	}
 	for _, row := range run.Rows {
 		if passed, graded := row.Metrics[suite.MetricPass]; graded {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/result"
 	"github.com/tooltape/tooltape/analyze/internal/stats"
+	"github.com/tooltape/tooltape/analyze/internal/suitereport"
 	"github.com/tooltape/tooltape/internal/text/lists"
 	"github.com/tooltape/tooltape/internal/text/plain"
 )
@@ -48,10 +49,15 @@ func Report(entries []*Entry) (*result.Report, error) {
 	}
 	first := entries[0]
 	shared := slices.Collect(maps.Keys(first.trials))
-	for _, e := range entries {
+	for i, e := range entries {
 		if e.kind != first.kind {
 			return nil, fmt.Errorf("%s is a %s and %s is a %s; a leaderboard ranks only sweeps, or only suites",
 				first.Name, first.kind.name, e.Name, e.kind.name)
+		}
+		for _, earlier := range entries[:i] {
+			if err := suitereport.CheckSameCrowd(earlier.Name, earlier.crowd, e.Name, e.crowd); err != nil {
+				return nil, err
+			}
 		}
 		if len(e.trials) == 0 {
 			return nil, fmt.Errorf("%s has no answered %s, so it cannot be ranked; finish it or leave it out", e.Name, e.kind.trialNoun)
@@ -128,6 +134,10 @@ func (b *board) warn() {
 		b.Warnings = append(b.Warnings, fmt.Sprintf(
 			"The recordings differ in what they asked or had answered. The ranking and the tests count only the %s that all answered. The other figures are each recording's own.",
 			plain.Count(b.Shared, b.of.trialNoun)))
+	}
+	catalogs := lists.SortedSet(lists.Map(b.Recordings, func(e *Entry) string { return e.catalogSHA256 }))
+	if len(catalogs) > 1 {
+		b.Warnings = append(b.Warnings, "The catalogs differ, so an item is shared only if its tools and query are the same in all.")
 	}
 }
 

@@ -17,6 +17,10 @@ type measurer struct {
 	bootstraps map[int]*stats.Bootstrap
 }
 
+func (run *Run) measurer() measurer {
+	return measurer{metrics: run.Suite.Metrics(), bootstraps: map[int]*stats.Bootstrap{}}
+}
+
 func (m measurer) measure(rows []*Row) map[string]result.Metric {
 	cases := lists.GroupBy(rows, caseID)
 	// Sorting keeps the intervals the same when a suite's cases are reordered.

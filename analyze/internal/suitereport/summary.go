@@ -6,7 +6,6 @@ import (
 
 	"github.com/tooltape/tooltape/analyze/internal/conversation"
 	"github.com/tooltape/tooltape/analyze/internal/result"
-	"github.com/tooltape/tooltape/analyze/internal/stats"
 	"github.com/tooltape/tooltape/analyze/internal/usage"
 	"github.com/tooltape/tooltape/internal/plan"
 	"github.com/tooltape/tooltape/internal/text/lists"
@@ -57,7 +56,7 @@ func (run *Run) Report(prices plan.Prices, partial bool) *result.Report {
 }
 
 func (run *Run) summarize(prices plan.Prices) *summary {
-	m := measurer{metrics: run.Suite.Metrics(), bootstraps: map[int]*stats.Bootstrap{}}
+	m := run.measurer()
 	s := &summary{
 		Kind:       "suite",
 		Metrics:    m.measure(run.Rows),
