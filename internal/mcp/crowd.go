@@ -64,5 +64,7 @@ func isOwnServer(own *suite.Suite, name string, listing *Listing) bool {
 	sameNames := slices.Equal(toolNames, own.ServerToolNames())
 	// Two different servers may well each have a single tool named "search".
 	sameTools := sameNames && (len(toolNames) > 1 || listing.Tools[0].Description == own.Tools[0].Description)
-	return sameTools || strings.EqualFold(name, own.Server)
+	// A config may run another version of the server, with some other tools.
+	sharesTool := slices.ContainsFunc(toolNames, func(tool string) bool { return slices.Contains(own.ServerToolNames(), tool) })
+	return sameTools || (sharesTool && strings.EqualFold(name, own.Server))
 }
