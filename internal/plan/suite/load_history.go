@@ -14,7 +14,7 @@ import (
 func (l *loader) readHistory(v value) (messages []history.Message) {
 	for _, item := range v.Items("a message of history") {
 		if item.Has("role") {
-			item.Fail("a message of history has no role; write user: TEXT, assistant: TEXT or calls: [{tool: NAME, arguments: {}, result: TEXT}]")
+			item.Fail("role is not used in history; write user: TEXT, assistant: TEXT or calls: [{tool: NAME, arguments: {}, result: TEXT}]")
 			return nil
 		}
 		var m history.Message

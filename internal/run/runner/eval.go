@@ -63,7 +63,7 @@ func (j *job) addSuite(ctx context.Context, eo EvalOptions) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range warnings {
+	for _, warning := range slices.Concat(warnings, eo.Suite.Placeholders) {
 		note(j.Notes, "warning: %s", warning)
 	}
 	current.Crowd, err = j.crowd(ctx, eo, current, past.Crowd)
