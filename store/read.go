@@ -181,7 +181,7 @@ func (s Store) warnIfLeftBehind(db *sql.DB, p paths) {
 func (s Store) warnIfUnsaved(p paths, row takeRow, intent Intent) {
 	count := plain.Count(row.unsaved, "unsaved exchange")
 	if row.unsaved > 0 && intent == Extend {
-		s.warn("the store has %s for %s, from a run that did not finish; repeat that command, or save with `tooltape export %s %[3]s`",
+		s.warn("the store has %s for %s, from a run that has not finished; if it has stopped, repeat that command, or save with `tooltape export %s %[3]s`",
 			count, p.cassette, plain.Quote(p.cassette))
 	} else if row.unsaved > 0 {
 		s.warn("the store has %s for %s, from a run with --%s that did not finish; repeat that command, or forget it with `tooltape rm %s`",
