@@ -278,7 +278,8 @@ var quirks = []struct {
 	{"an error that is a string", Ollama, 404, `{"error":"No such model"}`, Turn{Error: "No such model"}},
 
 	{"running usage, and [DONE]", Interactions, 200, sse(`{"event_type":"step.stop","index":0,"metadata":{"usage":{"total_input_tokens":9,"total_output_tokens":1}}}`,
-		`{"event_type":"interaction.completed",`+interactionsEnd, doneMark), Turn{Stop: StopCalls, Usage: tokens(9, 4, 9, 0, 4)}},
+		`{"event_type":"interaction.completed","interaction":{"status":"completed","usage":{"total_input_tokens":9,"total_output_tokens":4}}}`, doneMark),
+		Turn{Stop: StopEnd, Usage: tokens(9, 4, 9, 0, 4)}},
 	{"an error whose code is a word", Interactions, 400, `{"error":{"code":"invalid_request","message":"No input"}}`, Turn{Error: "No input"}},
 }
 
