@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"os"
+	"os/signal"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -18,7 +20,20 @@ var (
 	commands = map[string]func(*testscript.TestScript, bool, []string){"exits": exits}
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+func TestMain(m *testing.M) { testscript.Main(testRun{m}, programs) }
+
+type testRun struct{ *testing.M }
+
+// Run lets the tests signal their children under nohup or in a background job too.
+// A child inherits a signal that is ignored, but not one that is caught and dropped.
+func (m testRun) Run() int {
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
+	return m.M.Run()
+}
 
 func TestScripts(t *testing.T) { runScripts(t, "script", "") }
 
