@@ -64,12 +64,12 @@ func Grade(r *cassettes.Recording, o Options) (*Report, error) {
 	if p := o.Price; p != nil {
 		prices = plan.OnePrice(&plan.Price{Input: p.Input, Output: p.Output, Cached: p.Cached})
 	}
-	return GradeWithPrices(r, o, prices)
+	return gradeWithPrices(r, o, prices)
 }
 
-// GradeWithPrices is [Grade] with the tooltape command's prices for each model,
+// gradeWithPrices is [Grade] with the tooltape command's prices for each model,
 // in place of [Options.Price].
-func GradeWithPrices(r *cassettes.Recording, o Options, prices plan.Prices) (*Report, error) {
+func gradeWithPrices(r *cassettes.Recording, o Options, prices plan.Prices) (*Report, error) {
 	p, err := plan.Of(r.Manifest)
 	if p != nil && !prices.Given() {
 		prices = plan.OnePrice(p.Settings.Price)

@@ -42,11 +42,11 @@ type Comparison struct {
 // Two recordings of plain traffic, with no suite, get no verdicts. Their comparison
 // lists the conversations that differ, and the edits to prompts and tools.
 func Compare(recordings []*cassettes.Recording, o CompareOptions) (*Comparison, error) {
-	return CompareWithPrices(recordings, o, plan.Prices{})
+	return compareWithPrices(recordings, o, plan.Prices{})
 }
 
-// CompareWithPrices is [Compare] with the tooltape command's prices for plain traffic.
-func CompareWithPrices(recordings []*cassettes.Recording, o CompareOptions, prices plan.Prices) (*Comparison, error) {
+// compareWithPrices is [Compare] with the tooltape command's prices for plain traffic.
+func compareWithPrices(recordings []*cassettes.Recording, o CompareOptions, prices plan.Prices) (*Comparison, error) {
 	if isPlainTraffic(recordings, o) {
 		return compareTraffic(recordings, o, prices)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/catalog"
 	"github.com/tooltape/tooltape/internal/dev/fakeprovider"
+	"github.com/tooltape/tooltape/internal/plan/bridge"
 	"github.com/tooltape/tooltape/internal/plan/suite"
 )
 
@@ -118,7 +119,7 @@ func TestGateFailsIfNothingWasCompared(t *testing.T) {
 	c, _ := compared(t, analyze.CompareOptions{}, onlyNews().record(t, "base"), branch.record(t, "branch"))
 	wantError(t, c.Gate(), 1, "branch and base have no row that counts towards pass in both")
 
-	inquiry, err := analyze.Blame(withUpstream(onlyNews().record(t, "base")), withUpstream(branch.record(t, "branch")))
+	inquiry, err := bridge.Blame(withUpstream(onlyNews().record(t, "base")), withUpstream(branch.record(t, "branch")))
 	check(t, err)
 	report, err := inquiry.Report(nil, true)
 	check(t, err)
@@ -131,7 +132,7 @@ func TestGateFailsIfNothingWasCompared(t *testing.T) {
 }
 
 func TestBlamePassesIfEveryCaseIsAccepted(t *testing.T) {
-	inquiry, err := analyze.Blame(withUpstream(failing(t, "base")), withUpstream(failing(t, "branch", "price", "stock")))
+	inquiry, err := bridge.Blame(withUpstream(failing(t, "base")), withUpstream(failing(t, "branch", "price", "stock")))
 	check(t, err)
 	check(t, inquiry.Accept([]string{"*"}))
 	report, err := inquiry.Report(nil, true)

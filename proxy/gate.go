@@ -7,9 +7,9 @@ import (
 	"github.com/tooltape/tooltape/internal/modelcall"
 )
 
-// SetGate makes the proxy ask gate before it sends a request to a provider. The
+// setGate makes the proxy ask gate before it sends a request to a provider. The
 // tooltape command keeps to its budget in this way. Call it before the first request.
-func (p *Proxy) SetGate(gate modelcall.Gate) { p.gate = gate }
+func (p *Proxy) setGate(gate modelcall.Gate) { p.gate = gate }
 
 // forwardIfAdmitted forwards a request, unless the gate refuses it. A refusal
 // is not recorded, so a later run sends the request.

@@ -9,10 +9,10 @@ import (
 	"github.com/tooltape/tooltape/internal/providers"
 )
 
-// HostHandler returns a handler for requests that a client addressed to origin
+// hostHandler returns a handler for requests that a client addressed to origin
 // itself, as it does through HTTPS_PROXY. The origin need not be an upstream's.
 // When the proxy records, it sends the requests there, whatever the host.
-func (p *Proxy) HostHandler(origin *url.URL) http.Handler {
+func (p *Proxy) hostHandler(origin *url.URL) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		base := &url.URL{Scheme: origin.Scheme, Host: origin.Host}
 		address := *base

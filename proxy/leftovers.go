@@ -9,8 +9,8 @@ import (
 	"github.com/tooltape/tooltape/internal/tape"
 )
 
-// Leftovers says which parts of the recording a replay has not reached.
-func (p *Proxy) Leftovers() (left tape.Leftovers) {
+// leftovers says which parts of the recording a replay has not reached.
+func (p *Proxy) leftovers() (left tape.Leftovers) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	touched, used := map[string]bool{}, map[*tape.Entry]bool{}

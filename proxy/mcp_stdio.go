@@ -18,9 +18,9 @@ import (
 	"github.com/tooltape/tooltape/internal/exchange/rpc"
 )
 
-// RelayMCP serves one client of a stdio MCP server, until both have finished. It
-// is for the command `tooltape mcp`, and its argument cannot be made elsewhere.
-func (p *Proxy) RelayMCP(c rpc.Connection) {
+// relayMCP serves one client of a stdio MCP server, until both have finished.
+// The client is the command `tooltape mcp`.
+func (p *Proxy) relayMCP(c rpc.Connection) {
 	s := &stdioRelay{
 		Connection: c, proxy: p, session: strconv.Itoa(p.tick()),
 		route: route{name: "mcp:" + c.Name, base: &url.URL{Scheme: rpc.StdioScheme}},

@@ -50,7 +50,7 @@ type Proxy struct {
 	reuse     []otherRecording
 	mcp       *mcpState
 
-	gate modelcall.Gate // nil unless SetGate was called
+	gate modelcall.Gate // nil unless setGate was called
 	// recordedNames holds the upstream of each exchange in the tape.
 	recordedNames map[string]bool
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltape/tooltape/analyze"
 	"github.com/tooltape/tooltape/cassettes"
 	"github.com/tooltape/tooltape/internal/exchange/location"
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan/bridge"
 	"github.com/tooltape/tooltape/internal/run/runner"
 	"github.com/tooltape/tooltape/internal/run/spending"
 )
@@ -51,7 +51,7 @@ would.`,
 		if err := cmp.Or(baseErr, otherErr); err != nil {
 			return err
 		}
-		inquiry, err := analyze.Blame(base, other)
+		inquiry, err := bridge.Blame(base, other)
 		if err != nil {
 			return err
 		}

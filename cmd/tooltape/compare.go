@@ -77,7 +77,7 @@ tokens and cost. --gate is refused.`,
 			recordings = append(recordings, recording)
 		}
 		o.Gate, o.Strict = gate != "", gate == "strict"
-		comparison, err := analyze.CompareWithPrices(recordings, o, prices)
+		comparison, err := compareWithPrices(recordings, o, prices)
 		if err != nil {
 			return err
 		}

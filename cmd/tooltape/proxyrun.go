@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltape/tooltape/internal/exitcode"
+	"github.com/tooltape/tooltape/internal/plan/bridge"
 	"github.com/tooltape/tooltape/internal/run/child"
 	"github.com/tooltape/tooltape/internal/run/intercept"
 	"github.com/tooltape/tooltape/internal/run/mcplink"
@@ -127,7 +128,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 		return 0, proxy.Failed, err
 	}
 	if r.meter != nil {
-		p.SetGate(r.meter.Admit)
+		bridge.Proxy(p).SetGate(r.meter.Admit)
 	}
 	r.intercept.RefuseOthers = r.strict
 	servers, err := child.Serve(p, r.listenOptions(s, p))
@@ -149,7 +150,7 @@ func (r *proxyRun) serve(cmd *cobra.Command, s *session.Session, command []strin
 		}
 	}()
 	if !r.session.Record {
-		defer func() { r.leftovers = p.Leftovers() }()
+		defer func() { r.leftovers = bridge.Proxy(p).Leftovers() }()
 	}
 	link, err := mcplink.Listen(p, r.session.Record)
 	if err != nil {

@@ -53,7 +53,7 @@ error.`,
 				if err != nil {
 					return err
 				}
-				report, err := analyze.GradeWithPrices(recording, options, prices)
+				report, err := gradeWithPrices(recording, options, prices)
 				if err != nil {
 					return nameIfSeveral(err, name, args)
 				}

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/tooltape/tooltape/cassettes"
+	"github.com/tooltape/tooltape/internal/plan/bridge"
 	"github.com/tooltape/tooltape/internal/providers"
 	"github.com/tooltape/tooltape/proxy"
 )
@@ -139,7 +140,7 @@ func (in *Interceptor) serveRequest(w http.ResponseWriter, r *http.Request, orig
 	case providers.IssuesTokens(origin.Hostname()):
 		in.serveCloudToken(w, r, origin)
 	case in.options.Hosts.Match(origin):
-		in.serveModelHost(w, r, origin, in.proxy.HostHandler(origin))
+		in.serveModelHost(w, r, origin, bridge.Proxy(in.proxy).HostHandler(origin))
 	default:
 		in.serveOtherHost(w, r, origin)
 	}

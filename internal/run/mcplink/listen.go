@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tooltape/tooltape/internal/exchange/rpc"
+	"github.com/tooltape/tooltape/internal/plan/bridge"
 	"github.com/tooltape/tooltape/proxy"
 )
 
@@ -94,5 +95,5 @@ func (l *Link) serveClient(conn *net.TCPConn, number int, hello greeting) {
 			return
 		}
 	}
-	l.proxy.RelayMCP(c)
+	bridge.Proxy(l.proxy).RelayMCP(c)
 }

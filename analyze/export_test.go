@@ -1,0 +1,3 @@
+package analyze
+
+var CompareWithPrices = compareWithPrices
