@@ -47,6 +47,7 @@ type Options struct {
 type Interceptor struct {
 	options   Options
 	proxy     *proxy.Proxy
+	controls  bridge.ProxyControls
 	password  string // empty if only this machine can connect
 	authority *authority
 	folder    string // holds the files that the command's variables name
@@ -67,7 +68,7 @@ type Interceptor struct {
 // New returns an interceptor for p. If other machines can reach it, it asks
 // clients for a password, which is part of the command's proxy variables.
 func New(p *proxy.Proxy, o Options, beyondLoopback bool) (_ *Interceptor, err error) {
-	in := &Interceptor{options: o, proxy: p, opened: newConnQueue(), passOn: newPassOn(), hosts: map[string]*hostLog{}}
+	in := &Interceptor{options: o, proxy: p, controls: bridge.Proxy(p), opened: newConnQueue(), passOn: newPassOn(), hosts: map[string]*hostLog{}}
 	if beyondLoopback {
 		in.password = rand.Text()
 	}
@@ -140,7 +141,7 @@ func (in *Interceptor) serveRequest(w http.ResponseWriter, r *http.Request, orig
 	case providers.IssuesTokens(origin.Hostname()):
 		in.serveCloudToken(w, r, origin)
 	case in.options.Hosts.Match(origin):
-		in.serveModelHost(w, r, origin, bridge.Proxy(in.proxy).HostHandler(origin))
+		in.serveModelHost(w, r, origin, in.controls.HostHandler(origin))
 	default:
 		in.serveOtherHost(w, r, origin)
 	}
