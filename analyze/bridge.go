@@ -13,14 +13,21 @@ func init() {
 	bridge.Blame = newInquiry
 }
 
-// inquiry fits a [blame.Inquiry] to [bridge.Inquiry].
+// inquiry wraps a [blame.Inquiry] so that its Report returns the bridge's interface.
 type inquiry struct{ *blame.Inquiry }
 
 func newInquiry(base, other *cassettes.Recording) (bridge.Inquiry, error) {
 	q, err := blame.New(base, other)
-	return inquiry{q}, err
+	if err != nil {
+		return nil, err
+	}
+	return inquiry{q}, nil
 }
 
 func (q inquiry) Report(recording *cassettes.Recording, showGate bool) (bridge.Findings, error) {
-	return q.Inquiry.Report(recording, showGate)
+	report, err := q.Inquiry.Report(recording, showGate)
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
 }
