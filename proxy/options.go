@@ -20,7 +20,7 @@ type Options struct {
 	// Upstreams are the base URLs to record from, each as URL or NAME=URL. The
 	// default is OpenAI, Anthropic and Gemini, or wherever their SDKs' variables point.
 	Upstreams []string
-	// Via and Hosts are saved in the manifest, and tell `tooltape replay` how to reach a command.
+	// Via and Hosts are the values of the command's --via and --host, to save in the manifest.
 	// Via replaces the cassette's, and Hosts add to it. With "both", Ollama is an upstream too.
 	Via   string
 	Hosts []string

@@ -2,8 +2,8 @@
 // export. Whatever a public package exports is promised to users for good, and these
 // parts must stay free to change.
 //
-// Each package sets its variables here when it is loaded. This package cannot import
-// them in return, so it cannot name their types.
+// Packages analyze and proxy import this one, and set its variables at start-up. It
+// cannot import them too, so it uses interfaces in place of their types.
 package bridge
 
 import (
@@ -20,8 +20,8 @@ import (
 
 // These are set by package analyze.
 var (
-	// Grade and Compare hold the functions of the same names in analyze, with a
-	// [plan.Prices] as a last argument.
+	// Grade and Compare are like analyze.Grade and analyze.Compare, but also take
+	// a [plan.Prices]. The caller asserts each one's function type.
 	Grade, Compare any
 	// Blame prepares an inquiry into two recordings of a suite. It sends nothing.
 	Blame func(base, other *cassettes.Recording) (Inquiry, error)
